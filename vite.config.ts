@@ -1,0 +1,133 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { playwright } from '@vitest/browser-playwright';
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+import { chromiumArgs, findChromium } from './scripts/browser.mjs';
+import { root, sourceEntries } from './scripts/entries.mjs';
+import { nodeWorkers } from './scripts/node-workers.mjs';
+
+const host = '127.0.0.1';
+const isolation = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
+const shared = {
+  resolve: {
+    alias: Object.entries(sourceEntries).map(([name, file]) => ({
+      find: new RegExp(`^${name}$`),
+      replacement: file,
+    })),
+  },
+  oxc: { jsx: { runtime: 'automatic' as const } },
+  worker: { format: 'es' as const },
+  // A dependency that Vite discovers late reloads the page in the middle of a test.
+  optimizeDeps: {
+    noDiscovery: true,
+    include: [
+      '@tweenjs/tween.js',
+      'animejs',
+      'comlink',
+      'fast-check',
+      'gsap',
+      'motion',
+      'pixi.js',
+      'pixijs-actions',
+      'react',
+      'react/jsx-dev-runtime',
+      'react/jsx-runtime',
+      'react-dom',
+      'react-dom/client',
+      'react-dom/server',
+      'three',
+    ],
+  },
+};
+
+const drivesItsOwnBrowser = ['test/e2e/**', 'test/package/**'];
+
+// Projects run one after another (groupOrder): tests on the real clock suffer when they compete.
+function nodeProject(
+  name: string,
+  groupOrder: number,
+  test: TestProjectInlineConfiguration['test'],
+): TestProjectInlineConfiguration {
+  return {
+    ...shared,
+    root,
+    plugins: [nodeWorkers()],
+    test: { name, sequence: { groupOrder }, execArgv: ['--expose-gc'], ...test },
+  };
+}
+
+function browserProject(
+  name: string,
+  groupOrder: number,
+  isolated: boolean,
+): TestProjectInlineConfiguration {
+  return {
+    ...shared,
+    root,
+    server: { headers: isolated ? isolation : {} },
+    test: {
+      name,
+      sequence: { groupOrder },
+      include: ['test/**/*.test.{ts,tsx}'],
+      exclude: ['**/*.node.test.*', ...drivesItsOwnBrowser],
+      setupFiles: ['test/support/check-isolation.ts'],
+      provide: { isolated },
+      testTimeout: 30_000,
+      hookTimeout: 30_000,
+      browser: {
+        enabled: true,
+        headless: true,
+        screenshotFailures: false,
+        fileParallelism: false,
+        // Several test runs may share a machine. A port that is taken gives way to the next.
+        api: { host, port: 20_000 + ((process.pid * 4 + groupOrder) % 10_000), strictPort: false },
+        provider: playwright({
+          launchOptions: {
+            executablePath: findChromium(),
+            args: [...chromiumArgs, '--js-flags=--expose-gc'],
+          },
+        }),
+        instances: [{ browser: 'chromium' }],
+      },
+    },
+  };
+}
+
+const demo = join(root, 'demo');
+const demoPages = readdirSync(demo, { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.html'))
+  .map((file) => join(demo, file));
+
+const slow = { testTimeout: 120_000, hookTimeout: 240_000, fileParallelism: false };
+
+export default defineConfig({
+  ...shared,
+  root: demo,
+  appType: 'mpa',
+  server: { host, headers: isolation },
+  preview: { host, headers: isolation },
+  build: {
+    outDir: join(root, '.cache/demo'),
+    emptyOutDir: true,
+    rolldownOptions: { input: demoPages },
+  },
+  test: {
+    root,
+    projects: [
+      nodeProject('node', 0, {
+        include: ['test/**/*.test.{ts,tsx}'],
+        exclude: ['**/*.browser.test.*', ...drivesItsOwnBrowser],
+        testTimeout: 30_000,
+        hookTimeout: 30_000,
+      }),
+      browserProject('isolated', 1, true),
+      browserProject('plain', 2, false),
+      nodeProject('e2e', 3, { include: ['test/e2e/**/*.e2e.test.ts'], ...slow }),
+      nodeProject('package', 4, { include: ['test/package/*.node.test.ts'], ...slow }),
+    ],
+  },
+});
