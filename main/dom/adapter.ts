@@ -1,0 +1,80 @@
+import { CHANNELS } from '../../src/channels.js';
+import type { StyledAdapter } from '../targets/adapter.js';
+import {
+  inlineText,
+  keyOf,
+  locate,
+  propertiesOf,
+  propertyOf,
+  textOf,
+  writeText,
+  type Property,
+} from './property.js';
+import { nameOf, translate } from './translate.js';
+
+/** What the next `flush` writes. */
+const pending = /* @__PURE__ */ new Map<Property, string>();
+
+/** Animates HTML and SVG elements, of any window. */
+export const elementAdapter: StyledAdapter<Element> = {
+  matches: (target) => (target as Partial<Node>).nodeType === 1 && 'style' in target,
+
+  read(element, channel) {
+    const [key, index] = locate(channel);
+    // Channels that `translate` made are named after their property; a user's key may not be.
+    const named = /^[@.]|#/.test(channel) || key !== channel || key === 'opacity';
+    const name = named ? key : nameOf(element, key);
+    return name === undefined ? name : propertyOf(element, name).numbers[index];
+  },
+
+  write(element, values, changed) {
+    const touched = new Set<Property>();
+    let property: Property | undefined;
+    for (const channel of [...CHANNELS.filter((known) => changed[known]), ...changed.others]) {
+      const [name, index] = locate(channel);
+      if (property?.name !== name) touched.add((property = propertyOf(element, name, true)));
+      property.numbers[index] = values[channel]!;
+      property.own = true;
+    }
+    for (property of touched) pending.set(property, textOf(property));
+  },
+
+  flush() {
+    for (const [property, text] of pending) {
+      pending.delete(property);
+      writeText(property, text);
+    }
+  },
+
+  translate,
+
+  remove: (element) => element.remove(),
+
+  release(element) {
+    for (const property of propertiesOf(element)) {
+      // Text such as `auto` or `2rem` may mean other numbers by the next run.
+      if (property.spellings.size) property.own = false;
+      property.spellings.clear();
+    }
+  },
+
+  remember(element, channels) {
+    const saved = channels.map((channel) => {
+      const [name, index] = locate(channel);
+      const property = propertyOf(element, name);
+      const { numbers, origin } = property;
+      const present = [inlineText(property), keyOf(numbers)] as const;
+      return { property, index, number: numbers[index]!, texts: [origin!, present] };
+    });
+    return () => {
+      for (const { property, index, number } of saved) property.numbers[index] = number;
+      for (const { property, texts } of saved) {
+        // Another run may have moved the property's other channels, and those stay.
+        const before = texts.find(([, numbers]) => numbers === keyOf(property.numbers));
+        pending.delete(property);
+        writeText(property, before?.[0] ?? textOf(property));
+        if (before?.[0] === '') property.own = false;
+      }
+    };
+  },
+};

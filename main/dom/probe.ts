@@ -1,0 +1,63 @@
+/** An element with an inline style: HTML, SVG or MathML. */
+export type Styled = Element & ElementCSSInlineStyle;
+
+/** A property's computed value. The element's own window is asked, since it may be in a frame. */
+export const computed = (element: Element, name: string): string =>
+  (element.ownerDocument.defaultView ?? globalThis)
+    .getComputedStyle(element)
+    .getPropertyValue(name)
+    .trim();
+
+/** A detached element with one declaration. Its style is empty if the browser refuses the text. */
+export function declare(element: Element, name: string, text: string): HTMLElement {
+  const scratch = element.ownerDocument.createElementNS('http://www.w3.org/1999/xhtml', 'i');
+  scratch.style.setProperty(name, text);
+  return scratch;
+}
+
+/** What `read` would compute to if the element had this declaration. */
+export function probe(element: Element, name: string, text: string, read = name): string {
+  let undo: () => void;
+  if (element.isConnected && 'animate' in element) {
+    // Unlike an inline style, an animation starts no transition and wakes no observer.
+    const key = name.replace(/(?<=\w)-(\w)/g, (_, letter: string) => letter.toUpperCase());
+    const animation = element.animate({ [key]: [text, text] }, { fill: 'both' });
+    undo = () => animation.cancel();
+  } else {
+    const root = element.ownerDocument.documentElement;
+    element = root.appendChild(declare(element, name, text));
+    undo = () => element.remove();
+  }
+  const result = computed(element, read);
+  undo();
+  return result;
+}
+
+/** Pixels in one of a length unit, as `name` sees it; NaN for what is no length. */
+export function pixelsPer(element: Element, unit: string, name: string): number {
+  const property = name === 'font-size' ? name : 'text-indent';
+  const text = 100 + unit;
+  if (!declare(element, property, text).style.length) return NaN;
+  const result = probe(element, property, text);
+  if (result.endsWith('px')) return parseFloat(result) / 100;
+  // A DOM with no layout, such as jsdom, converts nothing: take a browser's defaults.
+  const { innerWidth = NaN, innerHeight = NaN } = element.ownerDocument.defaultView ?? {};
+  return { rem: 16, em: 16, vw: innerWidth / 100, vh: innerHeight / 100 }[unit] ?? NaN;
+}
+
+/** Red, green and blue in 0..255 and alpha in 0..1, of a colour in any spelling. */
+export function toColor(element: Element, text: string): number[] | undefined {
+  if (!/^rgba?\([\d., ]+\)$/.test(text)) {
+    if (!declare(element, 'color', text).style.length) return undefined;
+    text = probe(element, 'outline-color', text);
+    // Newer colour spaces compute to themselves, but a mix computes to the space it is made in.
+    if (!text.startsWith('rgb')) {
+      text = probe(element, 'outline-color', `color-mix(in srgb,${text},${text})`);
+    }
+  }
+  const scale = text.startsWith('color(srgb ') ? 255 : text.startsWith('rgb') ? 1 : 0;
+  const [r, g, b, alpha = 1] = text.match(/-?[\d.]+(e-?\d+)?/g)?.map(Number) ?? [];
+  return scale && b! + alpha + r! + g! > -Infinity
+    ? [...[r!, g!, b!].map((part) => Math.min(Math.max(part * scale, 0), 255)), alpha]
+    : undefined;
+}

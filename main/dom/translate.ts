@@ -1,0 +1,126 @@
+import { computed, declare, probe, toColor, type Styled } from './probe.js';
+import { channelOf, keyOf, propertyOf, spaceOut } from './property.js';
+import { TRANSFORM_CHANNELS, unitOf } from './transform.js';
+import { neutralValue, parseValue } from './value.js';
+
+type Channels = Record<string, number>;
+
+/** Words that stand for no amount at all. A maximum of `none` is not one of them. */
+const isNothing = (name: string, text: string): boolean =>
+  /^(none|auto|normal|)$/.test(text) && !(text && name.startsWith('max-'));
+
+/** The property that a key means on this element, if any. */
+export function nameOf(element: Element, key: string): string | undefined {
+  if (/^--[\w-]+$/.test(key)) return key;
+  const attribute = key.replace(/^attr:/, '');
+  if (!/^-?[a-z][\w-]*$/i.test(attribute)) return undefined;
+  const name = key.replace(/^webkit|[A-Z]/g, (start) => '-' + start.toLowerCase());
+  const field = Reflect.get(element, attribute) as { baseVal?: unknown } | undefined;
+  const isStyle = globalThis.CSS?.supports?.(name, 'inherit');
+  if (
+    'ownerSVGElement' in element &&
+    !/^(on|href|style|class|id$|transform)/i.test(attribute) &&
+    (key !== attribute || key === 'd' || field?.baseVal || (!isStyle && element.hasAttribute(key)))
+  ) {
+    return '@' + attribute;
+  }
+  if (isStyle ?? name in (element as Styled).style) return name;
+  return typeof field === 'number' ? '.' + key : undefined;
+}
+
+/** A known channel's number, from text such as `50%`, `2rem` or `0.5turn`. */
+function channelValue(element: Element, key: string, text: string): number {
+  const index = TRANSFORM_CHANNELS.indexOf(key);
+  const unit = index < 0 ? '' : unitOf(index);
+  if (unit === 'px' && /\(/.test(text) && declare(element, 'text-indent', text).style.length) {
+    text = probe(element, 'text-indent', text);
+  }
+  const { shape, numbers } = parseValue(element, key, text);
+  const [amount = NaN, percent = 0] = numbers;
+  if (shape === '{N}' || shape === '{N}' + unit) return amount;
+  if (shape !== '{L}' || unit === 'deg') return NaN;
+  if (!unit) return amount || !/^[so]/.test(key) ? NaN : percent / 100;
+  if (!percent) return amount;
+  // As in CSS, a percentage is of the element's own box.
+  const side = ['width', 'height'][index] as 'width' | 'height' | undefined;
+  const size =
+    side &&
+    ((element as Partial<HTMLElement>)[index ? 'offsetHeight' : 'offsetWidth'] ??
+      (element as Partial<SVGGraphicsElement>).getBBox?.()[side] ??
+      0);
+  return amount + (percent * (size ?? NaN)) / 100;
+}
+
+/** Turns a value that a user gave into numbers on channels, or throws, naming the key. */
+export function translate(
+  element: Element,
+  key: string,
+  value: number | string,
+  relative: boolean,
+): Channels {
+  const refuse = (why: string): never => {
+    throw new TypeError(`Cannot animate "${key}" to ${JSON.stringify(value)}: ${why}.`);
+  };
+  const unusable = (): never => refuse('give a number, length, angle or colour that it takes');
+  let text = String(value).trim();
+  // Nothing that could end a declaration, open a string or fetch anything gets further.
+  if (!/^[\w\s.,%#()+*/-]+$/.test(text) || /url\(|\/\*/i.test(text)) unusable();
+
+  const channels: Channels = {};
+  const known = key === 'rotate' ? 'rotation' : key === 'scale' ? 'scaleX' : key;
+  if (key === 'tint') {
+    const color = toColor(element, text) ?? unusable();
+    for (const index of [0, 1, 2]) channels[channelOf('color', index)] = color[index]!;
+  } else if (TRANSFORM_CHANNELS.includes(known) || /^(opacity|[rgb]|visible)$/.test(key)) {
+    channels[known] = channelValue(element, known, text);
+    if (key === 'scale') channels.scaleY = channels[known];
+  } else {
+    if (key === 'transform') refuse('use x, y, rotation, scale and the like');
+    if (key === 'visibility') refuse('use "visible"');
+    const name = nameOf(element, key) ?? refuse('the element has no such property');
+    // The browser checks no negative width, so an amount to take away is checked without its sign.
+    const sign = relative && /^-[\d.]+[a-z%]*$/i.test(text) ? -1 : 1;
+    if (sign < 0) text = text.slice(1);
+
+    const isStyle = /^-?[a-z]/.test(name);
+    let parts = [[name, text]] as [name: string, text: string][];
+    if (isStyle) {
+      if (!declare(element, name, text).style.length) text += 'px';
+      // A shorthand becomes its longhands, so that `padding` and `paddingLeft` share a channel.
+      const { style } = declare(element, name, text);
+      parts = Array.from(style, (part) => [part, style.getPropertyValue(part)]);
+    } else if (name[0] !== '-') {
+      if (/[()#]/.test(text)) unusable();
+      parts = [[name, spaceOut(text)]];
+    }
+
+    for (const [part, spelling] of parts) {
+      const property = propertyOf(element, part);
+      const variable = /^var\((--[\w-]+)\)$/.exec(spelling);
+      let end = parseValue(element, part, variable ? computed(element, variable[1]!) : spelling);
+      if (end.shape !== property.shape) {
+        if (property.shape === '{L}' && end.shape === '{N}' && !isStyle) {
+          end = { shape: '{L}', numbers: [end.numbers[0]!, 0] };
+        } else if (isStyle && !(isNothing(part, property.shape) && /^{.}$/.test(end.shape))) {
+          end = parseValue(element, part, probe(element, name, text, part) || spelling);
+        }
+      }
+      if (end.shape !== property.shape) {
+        const zero = property.shape === '{N}' && !property.numbers[0] && !property.spellings.size;
+        if (property.numbers.length && end.shape === 'none' && isNothing(part, 'none')) {
+          end = neutralValue(property.shape);
+        } else if (end.numbers.length && (zero || isNothing(part, property.shape))) {
+          Object.assign(property, neutralValue(end.shape));
+          property.origin = [property.seen!, keyOf(property.numbers)];
+          property.own = true;
+        } else refuse(`its present ${part} has another form; give it a like one to start from`);
+      }
+      property.spellings.set(relative ? '' : keyOf(end.numbers), spelling || text);
+      end.numbers.forEach(
+        (number, index) => (channels[channelOf(part, index)] = number * sign + 0),
+      );
+    }
+  }
+  const numbers = Object.values(channels);
+  return numbers.length && numbers.every(Number.isFinite) ? channels : unusable();
+}
