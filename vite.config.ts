@@ -5,6 +5,7 @@ import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config
 import { chromiumArgs, findChromium } from './scripts/browser.mjs';
 import { root, sourceEntries } from './scripts/entries.mjs';
 import { nodeWorkers } from './scripts/node-workers.mjs';
+import { openOnly } from './scripts/other-browsers.mjs';
 
 const host = '127.0.0.1';
 const isolation = {
@@ -60,6 +61,13 @@ function nodeProject(
   };
 }
 
+const browser = (process.env.TEST_BROWSER ?? 'chromium') as 'chromium' | 'firefox' | 'webkit';
+
+function drivenChromium(): ReturnType<typeof playwright> {
+  const args = [...chromiumArgs, '--js-flags=--expose-gc'];
+  return playwright({ launchOptions: { executablePath: findChromium(), args } });
+}
+
 function browserProject(
   name: string,
   groupOrder: number,
@@ -85,13 +93,8 @@ function browserProject(
         fileParallelism: false,
         // Several test runs may share a machine. A port that is taken gives way to the next.
         api: { host, port: 20_000 + ((process.pid * 4 + groupOrder) % 10_000), strictPort: false },
-        provider: playwright({
-          launchOptions: {
-            executablePath: findChromium(),
-            args: [...chromiumArgs, '--js-flags=--expose-gc'],
-          },
-        }),
-        instances: [{ browser: 'chromium' }],
+        provider: browser === 'chromium' ? drivenChromium() : openOnly(browser, isolated),
+        instances: [{ browser }],
       },
     },
   };
