@@ -52,7 +52,9 @@ export function toColor(element: Element, text: string): number[] | undefined {
     text = probe(element, 'outline-color', text);
     // Newer colour spaces compute to themselves, but a mix computes to the space it is made in.
     if (!text.startsWith('rgb')) {
-      text = probe(element, 'outline-color', `color-mix(in srgb,${text},${text})`);
+      const mix = `color-mix(in srgb,${text},${text})`;
+      // On a detached element, because an animation would turn the result into Oklab again.
+      text = probe(declare(element, 'color', mix), 'color', mix);
     }
   }
   const scale = text.startsWith('color(srgb ') ? 255 : text.startsWith('rgb') ? 1 : 0;

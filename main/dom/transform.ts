@@ -51,7 +51,8 @@ const cross = ([a, b, c]: Vector, [d, e, f]: Vector): Vector => [
   a * e - b * d,
 ];
 const divide = (vector: Vector, by: number): Vector => vector.map((part) => part / by) as Vector;
-const angle = (y: number, x: number): number => (Math.atan2(y, x) * 180) / Math.PI;
+// Adding zero turns -0 into 0, and so half a turn into 180 rather than -180.
+const angle = (y: number, x: number): number => (Math.atan2(y + 0, x) * 180) / Math.PI;
 
 /** Splits the numbers of `matrix()` or `matrix3d()` into channels. Perspective is dropped. */
 function decompose(numbers: number[]): number[] {
@@ -99,7 +100,7 @@ export function parseTransform(text: string, resolve?: () => string): number[] {
   const pose = [...IDENTITY];
   let exact = /\(/.test(text);
   let last = -1;
-  for (const [, name, axis, list] of text.matchAll(/([a-z]+?)([xyz]|3d)?\(([^)]*)/gi)) {
+  for (const [, name, axis, list] of text.matchAll(/(matrix|[a-z]+?)([xyz]|3d)?\(([^)]*)/gi)) {
     const values = list!.split(',');
     if (name === 'matrix' && !resolve) return decompose(values.map(parseFloat));
     const base = { translate: 0, rotate: 3, skew: 6, scale: 8 }[name!];

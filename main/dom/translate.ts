@@ -85,14 +85,16 @@ export function translate(
     const isStyle = /^-?[a-z]/.test(name);
     let parts = [[name, text]] as [name: string, text: string][];
     if (isStyle) {
-      if (!declare(element, name, text).style.length) text += 'px';
+      // jsdom takes any text for the lengths that the pattern names.
+      const isLength = !isNaN(+text) && /(radius|gap|spacing|size)$|^m(in|ax)-/.test(name);
+      if (isLength || !declare(element, name, text).style.length) text += 'px';
       // A shorthand becomes its longhands, so that `padding` and `paddingLeft` share a channel.
       const { style } = declare(element, name, text);
       parts = Array.from(style, (part) => [part, style.getPropertyValue(part)]);
     } else if (name[0] !== '-') {
       if (/[()#]/.test(text)) unusable();
       parts = [[name, spaceOut(text)]];
-    }
+    } else if (!declare(element, name, text).style.length) unusable();
 
     for (const [part, spelling] of parts) {
       const property = propertyOf(element, part);
