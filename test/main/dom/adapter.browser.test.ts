@@ -15,6 +15,8 @@ function mount<T extends Element = HTMLElement>(html: string) {
 const box = (style = '', sheet = '') =>
   mount(`<style>#it { ${sheet} }</style><div id="it" style="${style}"></div>`);
 const css = (element: Element, name: string) => getComputedStyle(element).getPropertyValue(name);
+/** Browsers differ in which arguments they leave out. */
+const spelled = (transform: string) => Object.assign(new Image().style, { transform }).transform;
 const read = (element: Element, ...channels: string[]) =>
   channels.map((channel) => adapter.read(element, channel));
 
@@ -75,7 +77,9 @@ describe('known channels', () => {
     adapter.flush();
     expect(observer.takeRecords()).toHaveLength(1);
     expect(element.style.transform).toBe(
-      'translate(1px, 9px) rotateX(2deg) rotateY(3deg) rotate(4deg) skew(5deg, 0deg) scale(2, 1)',
+      spelled(
+        'translate(1px, 9px) rotateX(2deg) rotateY(3deg) rotate(4deg) skew(5deg, 0deg) scale(2, 1)',
+      ),
     );
   });
 
@@ -93,7 +97,7 @@ describe('known channels', () => {
     show(element, { x: 1 });
     element.style.transform = 'scale(3)';
     show(element, { x: 2 });
-    expect(element.style.transform).toBe('translate(2px, 0px) scale(3, 3)');
+    expect(element.style.transform).toBe(spelled('translate(2px, 0px) scale(3, 3)'));
   });
 
   test.each([
@@ -196,7 +200,8 @@ describe('other properties', () => {
       '<p id="it" style="height: 9px; overflow: auto">a<br>b<br>c<br>d<br>e</p>',
     );
     begin(element, 'scrollTop', 20)(0.5);
-    expect(element.scrollTop).toBe(10);
+    // A browser may snap a scroll position to a device pixel.
+    expect(Math.round(element.scrollTop)).toBe(10);
   });
 
   test.each([
