@@ -1,11 +1,6 @@
-function refuse(argument: string, expected: string, value: unknown): never {
-  const shown = typeof value === 'string' ? JSON.stringify(value) : String(value);
-  throw new RangeError(`staggerFrom: "${argument}" must be ${expected}, got ${shown}.`);
-}
+import { checkCount, checkNumber, checkObject, refuse } from '../src/check.js';
 
-function isWhole(value: unknown, least: number, below = Infinity): value is number {
-  return typeof value === 'number' && Number.isInteger(value) && value >= least && value < below;
-}
+const WHERE = 'staggerFrom';
 
 /**
  * Makes a `stagger` function for starts that spread out from one place in a list or a grid. The
@@ -26,20 +21,18 @@ export function staggerFrom(
     readonly columns?: number;
   },
 ): (index: number) => number {
-  if (!isWhole(count, 0)) refuse('count', 'the number of targets', count);
-  if (typeof options !== 'object' || !options) refuse('options', 'like { each: 0.1 }', options);
-  const size = Math.max(count, 1);
-  const { each, from = 'start', columns = size } = options;
-  if (!Number.isFinite(each) || each < 0) refuse('each', 'seconds, 0 or more', each);
-  if (!isWhole(columns, 1)) refuse('columns', 'a whole number, 1 or more', columns);
+  const size = Math.max(checkCount(WHERE, 'count', count), 1);
+  const { each, from = 'start', columns = size } = checkObject(WHERE, 'options', options);
+  checkNumber(WHERE, 'each', each, 0);
+  checkCount(WHERE, 'columns', columns, 1);
 
   const width = Math.min(columns, size);
   let column = (width - 1) / 2;
   let row = (Math.ceil(size / width) - 1) / 2;
   if (from !== 'center') {
     const origin = from === 'start' ? 0 : from === 'end' ? size - 1 : from;
-    if (!isWhole(origin, 0, size)) {
-      refuse('from', `"start", "center", "end" or an index from 0 to ${size - 1}`, from);
+    if (!Number.isInteger(origin) || origin < 0 || origin >= size) {
+      refuse(WHERE, 'from', `"start", "center", "end" or an index from 0 to ${size - 1}`, from);
     }
     column = origin % width;
     row = Math.floor(origin / width);
@@ -48,7 +41,7 @@ export function staggerFrom(
   const nearest = Math.hypot(column % 1, row % 1);
 
   return (index) => {
-    if (!isWhole(index, 0, count)) refuse('count', `more than the target index ${index}`, count);
+    if (index >= count) refuse(WHERE, 'count', `more than the target index ${index}`, count);
     return each * (Math.hypot((index % width) - column, Math.floor(index / width) - row) - nearest);
   };
 }

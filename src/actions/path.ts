@@ -1,28 +1,24 @@
+import { checkNumber, checkObject, checkType, refuse, refuseLimit } from '../check.js';
 import { LIMITS } from '../limits.js';
-import type { Action } from './action.js';
+import type { Plain, Seconds } from './action.js';
 import { flatten, straight, type Chord, type Vector } from './path/flatten.js';
 import { parsePath } from './path/parse.js';
 import { tabulate } from './path/tabulate.js';
 import { table } from './table.js';
 
+const WHERE = 'followPath';
+
 function* chordsThrough(points: readonly Vector[]): Generator<Chord, void> {
-  const axes = points[0]?.z === undefined ? (['x', 'y'] as const) : (['x', 'y', 'z'] as const);
+  const spatial = points[0]?.z !== undefined;
   let previous: Vector | undefined;
   for (const [index, point] of points.entries()) {
-    for (const axis of axes) {
-      const value: unknown = point?.[axis];
-      if (!Number.isFinite(value)) {
-        throw new TypeError(
-          `followPath: "path[${index}].${axis}" must be a finite number, got ${String(value)}. ` +
-            `Give each point as { ${axes.join(', ')} }.`,
-        );
-      }
-    }
-    if (axes.length === 2 && point.z !== undefined) {
-      throw new TypeError(
-        `followPath: "path[${index}].z" is ${point.z}, but the first point has no z. ` +
-          'Give z for every point or for none.',
-      );
+    const name = `path[${index}]`;
+    const { x, y, z } = checkObject(WHERE, name, point);
+    checkNumber(WHERE, `${name}.x`, x);
+    checkNumber(WHERE, `${name}.y`, y);
+    if (spatial) checkNumber(WHERE, `${name}.z`, z);
+    else if (z !== undefined) {
+      refuse(WHERE, `${name}.z`, 'left out', z, 'Give z for every point or for none.');
     }
     yield straight(previous ?? point, point);
     previous = point;
@@ -30,20 +26,16 @@ function* chordsThrough(points: readonly Vector[]): Generator<Chord, void> {
 }
 
 function chordsOf(path: string | readonly Vector[]): Chord[] {
-  if (typeof path !== 'string' && !(Array.isArray(path) && path.length > 0)) {
-    throw new TypeError(
-      `followPath: "path" must be SVG path data or a list of points, got ${String(path)}. ` +
-        'Give "M0 0 L100 50", or [{ x: 0, y: 0 }, { x: 100, y: 50 }].',
-    );
+  if (typeof path !== 'string') {
+    if (!Array.isArray(path) || path.length === 0) {
+      refuse(WHERE, 'path', 'SVG path data or an array of one or more { x, y } points', path);
+    }
+    if (path.length > LIMITS.pathPoints) refuseLimit(WHERE, 'pathPoints');
+    return [...chordsThrough(path)];
   }
   const chords: Chord[] = [];
-  for (const chord of typeof path === 'string' ? flatten(parsePath(path)) : chordsThrough(path)) {
-    if (chords.push(chord) > LIMITS.pathPoints) {
-      throw new RangeError(
-        `followPath: "path" has more than the limit of ${LIMITS.pathPoints} points, counting ` +
-          'those that its curves are flattened to. Simplify it, or split it into a sequence.',
-      );
-    }
+  for (const chord of flatten(parsePath(path))) {
+    if (chords.push(chord) > LIMITS.pathPoints) refuseLimit(WHERE, 'pathPoints');
   }
   return chords;
 }
@@ -57,11 +49,12 @@ function chordsOf(path: string | readonly Vector[]): Chord[] {
  * @example runtime.run(plane, followPath(2, 'M0 0 C80 -90 160 90 240 0', { orient: true }));
  */
 export function followPath(
-  seconds: number,
+  seconds: Seconds,
   path: string | readonly { readonly x: number; readonly y: number; readonly z?: number }[],
   options: { readonly orient?: boolean } = {},
-): Action {
-  const { orient = false } = options;
+): Plain {
+  const { orient = false } = checkObject(WHERE, 'options', options);
+  checkType(WHERE, 'orient', orient, 'boolean');
   const { stops, columns } = tabulate(chordsOf(path), orient);
-  return table('followPath', seconds, stops, columns);
+  return table(WHERE, seconds, stops, columns);
 }

@@ -1,3 +1,5 @@
+import { refuseLimit } from '../../check.js';
+import { LIMITS } from '../../limits.js';
 import { between, type Arc, type Flat, type Segment } from './parse.js';
 
 /** A point or a direction. Without `z` it lies in the plane. */
@@ -23,6 +25,9 @@ const TURN_DEPTH = 16;
 const DISTANCE_DEPTH = 32;
 
 function mustSplit(distance: number, turn: number, depth: number): boolean {
+  // Halving a chord quarters its distance, so a hopeless curve is known before it is flattened.
+  if (Math.sqrt(distance / MAX_DISTANCE) > LIMITS.pathPoints)
+    refuseLimit('followPath', 'pathPoints');
   return (
     (distance > MAX_DISTANCE && depth < DISTANCE_DEPTH) || (turn > MAX_TURN && depth < TURN_DEPTH)
   );

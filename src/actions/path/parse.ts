@@ -1,3 +1,5 @@
+import { LIMITS } from '../../limits.js';
+
 /** A point in the plane. */
 export interface Flat {
   readonly x: number;
@@ -60,9 +62,9 @@ class Scanner {
   number(): number {
     const token = this.#argument(NUMBER, 'a number');
     const value = Number(token);
-    if (Number.isFinite(value)) return value;
+    if (Math.abs(value) <= LIMITS.magnitude) return value;
     this.#position -= token.length;
-    return this.#fail('a finite number');
+    return this.#fail(`a number within ±${LIMITS.magnitude}`);
   }
 
   /** A flag is one character, so `01` is two flags. */

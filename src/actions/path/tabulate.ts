@@ -66,7 +66,7 @@ export function tabulate(
   }
   if (!Number.isFinite(travelled)) {
     throw new RangeError(
-      `followPath: "path" must have a finite length, got ${travelled}. Use smaller coordinates.`,
+      `followPath: "path" must have a finite length, got ${travelled}. Check the radii of its arcs.`,
     );
   }
 
