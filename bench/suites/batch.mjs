@@ -1,0 +1,46 @@
+import {
+  casesOf,
+  figure,
+  frameColumns,
+  holds60Hz,
+  measureFrames,
+  movedEachFrame,
+  withLead,
+} from '../driver/frames.mjs';
+import { atLeast, ratio } from '../driver/report.mjs';
+
+export const batch = {
+  title: 'Batch rows, each with its own goals and duration, without end',
+  sizes: [100_000, 500_000, 1_000_000],
+  smokeSizes: [1000, 2000, 4000],
+  columns: {
+    name: 'contender',
+    size: 'rows',
+    lead: 'x GSAP',
+    ...frameColumns,
+    overBare: 'tick x bare',
+  },
+  cases: (sizes) => [
+    ...casesOf(
+      ['gsap'],
+      sizes.slice(0, 1).filter((size) => size <= 100_000),
+    ),
+    ...casesOf(['batch', 'bare'], sizes),
+  ],
+  // Rows begin to turn round after a second, and the timed frames must include that work.
+  measure: (tab, trial) => measureFrames(tab, 'batch', trial, { warmSeconds: 1.5, seconds: 3 }),
+  compare: (rows) =>
+    withLead(rows, ['gsap']).map((row) => ({
+      ...row,
+      overBare: ratio(row.tickMs, figure(rows, 'bare', row.size, 'tickMs')),
+    })),
+  targets: (rows, sizes) => [
+    atLeast(
+      `${sizes[0]}: frame, times below GSAP on objects`,
+      figure(rows, 'batch', sizes[0], 'lead'),
+      25,
+    ),
+    ...sizes.flatMap((size) => holds60Hz(rows, 'batch', size)),
+    movedEachFrame(rows),
+  ],
+};
