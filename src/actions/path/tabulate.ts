@@ -76,12 +76,12 @@ export function tabulate(
     x: points.map((point) => point.x),
     y: points.map((point) => point.y),
   };
-  if (spatial) columns['z'] = points.map((point) => point.z ?? 0);
+  if (spatial) columns.z = points.map((point) => point.z ?? 0);
   if (orient && moves) {
-    columns['rotation'] = rows.map((row) => row.rotation);
+    columns.rotation = rows.map((row) => row.rotation);
     if (spatial) {
-      columns['rotationX'] = rows.map(() => 0);
-      columns['rotationY'] = rows.map((row) => row.rotationY);
+      columns.rotationX = rows.map(() => 0);
+      columns.rotationY = rows.map((row) => row.rotationY);
     }
   }
   return { stops: moves ? rows.map((row) => row.travelled / travelled) : [0, 1], columns };

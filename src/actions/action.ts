@@ -1,0 +1,119 @@
+import { refuse, refuseLimit } from '../check.js';
+import { LIMITS } from '../limits.js';
+import type { Amount, PerRow } from './per-row.js';
+
+/** What an action may ask about the target it is about to run on. */
+export interface Fitter {
+  /** Whether the target lives in a plane, so that only `rotation` turns it. */
+  readonly flat: boolean;
+  /** The numbers, by channel, that stand for a value on this target. */
+  translate(key: string, value: number | string, relative: boolean): Record<string, number>;
+}
+
+export const FOR_ELEMENTS = 1;
+export const FOR_ALL = 2;
+
+/** Makes a leaf anew for one target, where its meaning depends on the target. */
+export interface Refit {
+  readonly needed: typeof FOR_ELEMENTS | typeof FOR_ALL;
+  readonly make: (fitter: Fitter) => Recipe;
+}
+
+/** The refit of a leaf that is made from another leaf. */
+export function mapRefit(
+  refit: Refit | undefined,
+  map: (fitted: Recipe) => Recipe,
+): Refit | undefined {
+  return refit && { needed: refit.needed, make: (fitter) => map(refit.make(fitter)) };
+}
+
+/** What an action is made of. Only `survey` ever changes. */
+export interface Recipe {
+  /** The builder that made it. */
+  readonly name: string;
+  readonly op: number;
+  readonly duration: Amount;
+  /** The channels a leaf writes, in the order of its parameters. */
+  readonly channels: readonly number[];
+  readonly params: readonly Amount[];
+  readonly children: readonly Recipe[];
+  /** What cannot be a number: a callback, another target, a label, a custom definition. */
+  readonly subject: unknown;
+  readonly refit: Refit | undefined;
+  /** On which targets any of its parts needs its `refit`: 0 for none. */
+  readonly fitting: number;
+  readonly depth: number;
+  readonly parts: number;
+  /** What a runtime found out about it, kept here to save a map lookup for each run. */
+  survey: unknown;
+}
+
+/** Seconds, for all targets or for each. */
+export type Seconds = number | PerRow;
+
+export const NONE: readonly never[] = [];
+
+let open: (action: Action) => Recipe;
+
+/**
+ * A frozen description of a change over time. It holds no state, so one action runs on any number
+ * of targets at once. `Key` is the properties that it needs its target to have.
+ * @example const pop: Action = sequence(scaleTo(0.1, 1.2), scaleTo(0.1, 1));
+ */
+export class Action<out Key extends string = string> {
+  /** Exists for the type checker only. */
+  declare readonly keys?: readonly Key[];
+  readonly #recipe: Recipe;
+
+  /** @internal */
+  constructor(recipe: Recipe) {
+    this.#recipe = recipe;
+    open ??= (action) => action.#recipe;
+    Object.freeze(this);
+  }
+}
+
+/** An action that names no property of its own choosing, and so fits any target. */
+export type Plain = Action<never>;
+
+export function recipeOf(where: string, action: unknown): Recipe {
+  if (action instanceof Action) return open(action);
+  return refuse(where, 'action', 'an action', action, 'Make one with a builder such as moveBy().');
+}
+
+export function leaf(
+  name: string,
+  op: number,
+  duration: Amount,
+  channels: readonly number[],
+  params: readonly Amount[],
+  subject?: unknown,
+  refit?: Refit,
+): Recipe {
+  // Both literals keep one shape, so that code reading recipes stays monomorphic.
+  // prettier-ignore
+  return { name, op, duration, channels, params, children: NONE, subject, refit, fitting: refit?.needed ?? 0, depth: 1, parts: 1, survey: undefined };
+}
+
+export function group(
+  name: string,
+  op: number,
+  duration: Amount,
+  children: readonly Recipe[],
+  params: readonly Amount[] = NONE,
+  subject?: unknown,
+): Recipe {
+  let depth = 1;
+  let parts = 1;
+  let fitting = 0;
+  for (const child of children) {
+    depth = Math.max(depth, child.depth + 1);
+    parts += child.parts;
+    // Inside `targeted`, the run's own target says nothing about what is needed.
+    fitting = Math.max(fitting, child.fitting && subject ? FOR_ALL : child.fitting);
+  }
+  if (depth > LIMITS.nesting) refuseLimit(name, 'nesting');
+  if (parts > LIMITS.actionParts) refuseLimit(name, 'actionParts');
+  // prettier-ignore
+  return { name, op, duration, channels: NONE, params, children, subject, refit: undefined, fitting, depth, parts, survey: undefined };
+}

@@ -1,0 +1,160 @@
+import { checkCount, checkNumber, checkObject, refuse, refuseLimit } from '../check.js';
+import { LIMITS } from '../limits.js';
+import {
+  DELAY,
+  REPEAT,
+  REVERSE_TIME,
+  SEQUENCE,
+  SPAWN,
+  SPEED,
+  TARGETED,
+  YOYO,
+} from '../protocol/ops.js';
+import {
+  Action,
+  NONE,
+  group,
+  leaf,
+  recipeOf,
+  type Plain,
+  type Recipe,
+  type Seconds,
+} from './action.js';
+import { checkSeconds, combine, longest, type Amount } from './per-row.js';
+
+/** The properties that a list of actions needs between them. */
+type KeysIn<Actions extends readonly Action[]> = NonNullable<Actions[number]['keys']>[number];
+
+const add = (a: number, b: number): number => a + b;
+// No time stays no time at any rate, and no laps take none.
+const multiply = (a: number, b: number): number => a && b && a * b;
+const divide = (a: number, b: number): number => a && a / b;
+
+export function pause(duration: Amount): Recipe {
+  return leaf('delay', DELAY, duration, NONE, NONE);
+}
+
+/** Joins recipes one after another (SEQUENCE) or side by side (SPAWN). */
+export function join(where: string, op: number, children: readonly Recipe[]): Recipe {
+  let duration: Amount = 0;
+  for (const child of children)
+    duration = combine(duration, child.duration, op === SPAWN ? Math.max : add);
+  return children.length ? group(where, op, duration, children) : pause(0);
+}
+
+export function finiteRecipe(where: string, action: unknown): Recipe {
+  const recipe = recipeOf(where, action);
+  if (longest(recipe.duration) < Infinity) return recipe;
+  return refuse(
+    where,
+    'action',
+    'of finite duration',
+    Infinity,
+    `Put ${where}() inside the endless action.`,
+  );
+}
+
+/**
+ * Runs actions one after another. Time left over from one carries into the next.
+ * @example sequence(moveBy(0.4, { x: 120 }), fadeOut(0.2));
+ */
+export function sequence<Actions extends readonly Action[]>(
+  ...actions: Actions
+): Action<KeysIn<Actions>> {
+  return new Action(
+    join(
+      'sequence',
+      SEQUENCE,
+      actions.map((action) => recipeOf('sequence', action)),
+    ),
+  );
+}
+
+/**
+ * Runs actions side by side, for as long as the longest.
+ * @example spawn(moveBy(0.4, { y: -20 }), fadeIn(0.2));
+ */
+export function spawn<Actions extends readonly Action[]>(
+  ...actions: Actions
+): Action<KeysIn<Actions>> {
+  return new Action(
+    join(
+      'spawn',
+      SPAWN,
+      actions.map((action) => recipeOf('spawn', action)),
+    ),
+  );
+}
+
+/**
+ * Waits.
+ * @example sequence(delay(2), fadeOut(0.3));
+ */
+export function delay(seconds: Seconds): Plain {
+  return new Action(pause(checkSeconds('delay', seconds)));
+}
+
+/**
+ * Runs an action a number of times, each lap from the values that the last one left.
+ * @example repeat(moveBy(0.2, { x: 10 }), 5);
+ */
+export function repeat<Key extends string>(action: Action<Key>, times: number): Action<Key> {
+  const child = recipeOf('repeat', action);
+  checkCount('repeat', 'times', times, 0, 'To loop without end, use repeatForever().');
+  if (times > LIMITS.lapsPerTick && !longest(child.duration)) refuseLimit('repeat', 'lapsPerTick');
+  if (!times) return new Action(pause(0));
+  return new Action(
+    group('repeat', REPEAT, combine(child.duration, times, multiply), [child], [times]),
+  );
+}
+
+/**
+ * Runs an action until it is stopped. An action that takes no time runs once a tick.
+ * @example runtime.run(spinner, repeatForever(rotateBy(1, 360)));
+ */
+export function repeatForever<Key extends string>(action: Action<Key>): Action<Key> {
+  return new Action(
+    group('repeatForever', REPEAT, Infinity, [recipeOf('repeatForever', action)], [Infinity]),
+  );
+}
+
+/**
+ * Plays an action from its end to its start: the target jumps to the far end, and returns.
+ * @example runtime.run(card, reverseTime(moveTo(0.4, { x: 300 })));
+ */
+export function reverseTime<Key extends string>(action: Action<Key>): Action<Key> {
+  const child = finiteRecipe('reverseTime', action);
+  return new Action(group('reverseTime', REVERSE_TIME, child.duration, [child]));
+}
+
+/**
+ * Plays an action, then retraces it to where it started. Instants fire on the way out only.
+ * @example runtime.run(card, repeatForever(yoyo(scaleTo(0.5, 1.1))));
+ */
+export function yoyo<Key extends string>(action: Action<Key>): Action<Key> {
+  const child = finiteRecipe('yoyo', action);
+  return new Action(group('yoyo', YOYO, combine(child.duration, 2, multiply), [child]));
+}
+
+/**
+ * Runs an action `rate` times as fast. At 0 it never ends.
+ * @example speed(sequence(fadeOut(1), fadeIn(1)), 2);
+ */
+export function speed<Key extends string>(action: Action<Key>, rate: number): Action<Key> {
+  const child = recipeOf('speed', action);
+  if (checkNumber('speed', 'rate', rate) < 0)
+    refuse('speed', 'rate', '>= 0', rate, 'To go backwards, use reverseTime().');
+  return new Action(
+    group('speed', SPEED, combine(child.duration, rate + 0, divide), [child], [rate + 0]),
+  );
+}
+
+/**
+ * Runs an action on another target. `pause` and `stop` go by the run's own target.
+ * @example runtime.play(sequence(targeted(title, fadeIn(0.3)), targeted(card, fadeIn(0.3))));
+ */
+export function targeted(target: object, action: Action): Plain {
+  checkObject('targeted', 'target', target);
+  const child = recipeOf('targeted', action);
+  return new Action(group('targeted', TARGETED, child.duration, [child], NONE, target));
+}

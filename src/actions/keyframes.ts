@@ -1,0 +1,62 @@
+import { FIRST_OTHER, channelId } from '../channels.js';
+import { checkNumber, checkObject, refuse, refuseLimit } from '../check.js';
+import { LIMITS } from '../limits.js';
+import { SPAWN } from '../protocol/ops.js';
+import {
+  Action,
+  FOR_ALL,
+  FOR_ELEMENTS,
+  recipeOf,
+  type Fitter,
+  type Recipe,
+  type Seconds,
+} from './action.js';
+import { join } from './compose.js';
+import { table } from './table.js';
+
+const WHERE = 'keyframes';
+
+function track(seconds: Seconds, key: string, given: readonly (number | string)[]): Recipe {
+  if (!Array.isArray(given) || given.length < 2)
+    refuse(WHERE, key, 'an array of two or more values', given);
+  if (given.length > LIMITS.pathPoints) refuseLimit(WHERE, 'pathPoints');
+  const values = Array.from(given, (value) =>
+    typeof value === 'string' ? value : checkNumber(WHERE, key, value),
+  );
+  const stops = values.map((_, index) => index / (values.length - 1));
+  const build = (columns: Record<string, number[]>): Recipe =>
+    recipeOf(WHERE, table(WHERE, seconds, stops, columns));
+  const plain = build({ [key]: values.map((value) => (typeof value === 'string' ? 0 : value)) });
+  const text = values.some((value) => typeof value === 'string');
+  if (!text && channelId(WHERE, key) < FIRST_OTHER) return plain;
+  const make = (fitter: Fitter): Recipe => {
+    const rows = values.map((value) => fitter.translate(key, value, false));
+    const names = [...new Set(rows.flatMap((row) => Object.keys(row)))];
+    return build(
+      Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name] ?? 0)])),
+    );
+  };
+  const needed = text ? FOR_ALL : FOR_ELEMENTS;
+  return { ...plain, refit: { needed, make }, fitting: needed };
+}
+
+/**
+ * Takes each property through its values, evenly spaced in time, starting on the first.
+ * @example runtime.run(card, keyframes(0.4, { x: [0, -8, 8, -4, 0] }));
+ */
+export function keyframes<Key extends string>(
+  seconds: Seconds,
+  values: Readonly<Record<Key, readonly (number | string)[]>>,
+): Action<Key> {
+  const entries = Object.entries<readonly (number | string)[]>(
+    checkObject(WHERE, 'values', values),
+  );
+  if (!entries.length) refuse(WHERE, 'values', 'an object with at least one property', values);
+  return new Action(
+    join(
+      WHERE,
+      SPAWN,
+      entries.map(([key, given]) => track(seconds, key, given)),
+    ),
+  );
+}

@@ -1,0 +1,88 @@
+import {
+  ROTATION,
+  ROTATION_X,
+  ROTATION_Y,
+  SCALE_X,
+  SCALE_Y,
+  SCALE_Z,
+  X,
+  Y,
+  Z,
+} from '../channels.js';
+import { checkNumber, checkObject, refuse } from '../check.js';
+import { basisFromQuaternion, eulerFromBasis } from '../math/rotation.js';
+import { POSE } from '../protocol/ops.js';
+import { Action, leaf, type Plain, type Seconds } from './action.js';
+import { checkSeconds } from './per-row.js';
+
+// A POSE has one goal for each channel. The first three are Euler angles, and go by slerp.
+
+/**
+ * Turns to an orientation by the short arc, on `rotationX`, `rotationY` and `rotation`.
+ * @example orientTo(1, { x: 0, y: Math.SQRT1_2, z: 0, w: Math.SQRT1_2 });
+ */
+export function orientTo(
+  seconds: Seconds,
+  quaternion:
+    | { readonly x: number; readonly y: number; readonly z: number; readonly w: number }
+    | ArrayLike<number>,
+): Plain {
+  const duration = checkSeconds('orientTo', seconds);
+  const given = checkObject('orientTo', 'quaternion', quaternion);
+  const parts = (['x', 'y', 'z', 'w'] as const).map((key, index) =>
+    checkNumber('orientTo', key, 'w' in given ? given[key] : given[index]),
+  );
+  const length = Math.hypot(...parts);
+  if (!length)
+    refuse(
+      'orientTo',
+      'quaternion',
+      'longer than 0',
+      length,
+      'No turn is { x: 0, y: 0, z: 0, w: 1 }.',
+    );
+  const basis: number[] = [];
+  const angles: number[] = [];
+  basisFromQuaternion(
+    parts.map((part) => part / length),
+    basis,
+  );
+  eulerFromBasis(basis, angles, 0);
+  return new Action(leaf('orientTo', POSE, duration, [ROTATION_X, ROTATION_Y, ROTATION], angles));
+}
+
+function cross(a: number[], b: number[]): number[] {
+  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+}
+
+/**
+ * Goes to the position, orientation and scale of a matrix: 16 numbers, column-major. A mirroring
+ * matrix gives a negative `scaleX`. Shear and perspective are ignored.
+ * @example transformTo(1, [2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 10, 20, 30, 1]);
+ */
+export function transformTo(seconds: Seconds, matrix: ArrayLike<number>): Plain {
+  const where = 'transformTo';
+  const duration = checkSeconds(where, seconds);
+  if (checkObject(where, 'matrix', matrix).length !== 16)
+    refuse(where, 'matrix', '16 numbers', matrix);
+  const numbers = Array.from(matrix, (value) => checkNumber(where, 'matrix', value));
+  const columns = [0, 4, 8].map((at) => numbers.slice(at, at + 3));
+  const scale = columns.map((column) => Math.hypot(...column));
+  const volume = cross(columns[0], columns[1]).reduce(
+    (sum, part, axis) => sum + part * columns[2][axis],
+    0,
+  );
+  if (volume < 0) scale[0] = -scale[0];
+  const axes = columns.map((column, axis) =>
+    column.map((part, row) => (scale[axis] ? part / scale[axis] : +(row === axis))),
+  );
+  // An axis scaled to nothing has no direction of its own, so the other two give it one.
+  const flat = scale.indexOf(0);
+  if (flat >= 0) axes[flat] = cross(axes[(flat + 1) % 3], axes[(flat + 2) % 3]);
+  const angles: number[] = [];
+  eulerFromBasis(axes.flat(), angles, 0);
+  const channels = [ROTATION_X, ROTATION_Y, ROTATION, X, Y, Z, SCALE_X, SCALE_Y, SCALE_Z];
+  return new Action(
+    leaf(where, POSE, duration, channels, [...angles, ...numbers.slice(12, 15), ...scale]),
+  );
+}

@@ -1,0 +1,123 @@
+import { FIRST_OTHER, channelId } from '../channels.js';
+import { checkObject, refuse } from '../check.js';
+import { BY, FROM, TO, TWEEN } from '../protocol/ops.js';
+import {
+  Action,
+  FOR_ALL,
+  FOR_ELEMENTS,
+  leaf,
+  type Fitter,
+  type Recipe,
+  type Seconds,
+} from './action.js';
+import { checkAmount, checkSeconds, type Amount, type PerRow } from './per-row.js';
+
+/** Values by property name. Text is for elements: lengths with units, colours. */
+export type Properties<Key extends string> = Readonly<Record<Key, number | string | PerRow>>;
+
+/** The channels and amounts that stand for some values on one target. */
+export function translateAll(
+  where: string,
+  entries: readonly (readonly [string, Amount | string])[],
+  fitter: Fitter,
+  relative: boolean,
+): Map<number, Amount> {
+  const amounts = new Map<number, Amount>();
+  for (const [key, value] of entries) {
+    const parts =
+      typeof value === 'object' ? { [key]: value } : fitter.translate(key, value, relative);
+    for (const name in parts) amounts.set(channelId(where, name), parts[name]);
+  }
+  return amounts;
+}
+
+/** Builds a step with one amount for each property. */
+export function valuesLeaf(
+  where: string,
+  op: number,
+  seconds: Seconds,
+  values: Properties<string>,
+): Recipe {
+  const duration = checkSeconds(where, seconds);
+  const keys = Object.keys(checkObject(where, 'values', values));
+  if (!keys.length) refuse(where, 'values', 'an object with at least one property', values);
+  const channels = keys.map((key) => channelId(where, key));
+  let text = false;
+  const params = keys.map((key) => {
+    const value = values[key];
+    if (typeof value !== 'string') return checkAmount(where, key, value);
+    text = true;
+    return 0;
+  });
+  if (!text && channels.every((id) => id < FIRST_OTHER))
+    return leaf(where, op, duration, channels, params);
+  const entries = keys.map(
+    (key, index) => [key, typeof values[key] === 'string' ? values[key] : params[index]] as const,
+  );
+  const make = (fitter: Fitter): Recipe => {
+    const amounts = translateAll(where, entries, fitter, op === BY);
+    return leaf(where, op, duration, [...amounts.keys()], [...amounts.values()]);
+  };
+  return leaf(where, op, duration, channels, params, undefined, {
+    needed: text ? FOR_ALL : FOR_ELEMENTS,
+    make,
+  });
+}
+
+/**
+ * Goes to values, on any numeric properties. Elements also take CSS properties, units and colours.
+ * @example runtime.run(card, to(0.3, { x: 100, width: '50%', backgroundColor: 'tomato' }));
+ */
+export function to<Key extends string>(seconds: Seconds, values: Properties<Key>): Action<Key> {
+  return new Action(valuesLeaf('to', TO, seconds, values));
+}
+
+/**
+ * Adds to values, on any numeric properties.
+ * @example runtime.run({ score: 0 }, by(1, { score: 250 }));
+ */
+export function by<Key extends string>(seconds: Seconds, values: Properties<Key>): Action<Key> {
+  return new Action(valuesLeaf('by', BY, seconds, values));
+}
+
+/**
+ * Goes from these values to those that the target has. At the head of a run, it shows them before
+ * `run` returns, whatever the stagger.
+ * @example runtime.run(cards, from(0.4, { y: 20, opacity: 0 }), { stagger: 0.05 });
+ */
+export function from<Key extends string>(seconds: Seconds, values: Properties<Key>): Action<Key> {
+  return new Action(valuesLeaf('from', FROM, seconds, values));
+}
+
+/**
+ * Takes one property from one number to another, whatever it was before.
+ * @example runtime.run({ health: 100 }, tween(0.5, 'health', 100, 40));
+ */
+export function tween<Key extends string>(
+  seconds: Seconds,
+  key: Key,
+  start: number | PerRow,
+  end: number | PerRow,
+): Action<Key> {
+  const duration = checkSeconds('tween', seconds);
+  const channel = channelId('tween', key);
+  const ends = [checkAmount('tween', 'from', start), checkAmount('tween', 'to', end)];
+  const make = (fitter: Fitter): Recipe => {
+    const [starts, goals] = ends.map((value) =>
+      translateAll('tween', [[key, value]], fitter, false),
+    );
+    const params = [...goals].flatMap(([id, goal]) => [starts.get(id) ?? goal, goal]);
+    return leaf('tween', TWEEN, duration, [...goals.keys()], params);
+  };
+  return new Action(
+    leaf(
+      'tween',
+      TWEEN,
+      duration,
+      [channel],
+      ends,
+      undefined,
+      channel < FIRST_OTHER ? undefined : { needed: FOR_ELEMENTS, make },
+    ),
+  );
+}

@@ -1,0 +1,79 @@
+import { channelName } from '../channels.js';
+import { checkNumber, checkObject, checkPositive, isObject, refuse } from '../check.js';
+import { springResponse } from '../math/spring.js';
+import { SPRING, TO } from '../protocol/ops.js';
+import { Action, leaf, mapRefit, type Recipe } from './action.js';
+import { valuesLeaf, type Properties } from './property.js';
+
+const WHERE = 'springTo';
+/** A spring has settled when this much of its distance is left. */
+const SETTLED = 1e-4;
+
+/**
+ * How a spring feels.
+ * @example const bouncy: SpringOptions = { stiffness: 300, damping: 12 };
+ */
+export interface SpringOptions<Key extends string = string> {
+  /** Default 170. */
+  stiffness?: number;
+  /** Default 26, which with the other defaults barely overshoots. */
+  damping?: number;
+  /** Default 1. */
+  mass?: number;
+  /** Units a second, for all properties or by name. Default: each one's present velocity. */
+  velocity?: number | Readonly<Partial<Record<Key, number>>>;
+}
+
+/** When the spring's energy, which only ever falls, is that of an offset of SETTLED. */
+function settlingTime(decay: number, frequencySquared: number): number {
+  const io = new Float64Array(2);
+  const restless = (time: number): boolean => {
+    io[0] = time;
+    springResponse(io, decay, frequencySquared);
+    return io[0] ** 2 + frequencySquared * io[1] ** 2 > SETTLED ** 2;
+  };
+  let late = 1e-3;
+  while (restless(late)) late *= 2;
+  for (let width = late / 4; width > late / 1e4; width /= 2)
+    if (!restless(late - width)) late -= width;
+  return late;
+}
+
+/**
+ * Springs to values, taking over their present velocity. A newer `springTo` on the same properties
+ * ends this one, so it can be started again on every pointer move. It lasts until a ten-thousandth
+ * of the distance is left, and ends exactly on the goal.
+ * @example runtime.run(card, springTo({ x: 200 }, { stiffness: 300, damping: 20 }));
+ */
+export function springTo<Key extends string>(
+  values: Properties<Key>,
+  options: SpringOptions<NoInfer<Key>> = {},
+): Action<Key> {
+  const {
+    stiffness = 170,
+    damping = 26,
+    mass = 1,
+    velocity,
+  } = checkObject(WHERE, 'options', options);
+  const frequencySquared =
+    checkPositive(WHERE, 'stiffness', stiffness) / checkPositive(WHERE, 'mass', mass);
+  const decay = checkPositive(WHERE, 'damping', damping) / (2 * mass);
+  if (!(frequencySquared > 1e-12 && frequencySquared < 1e12 && decay > 1e-12 && decay < 1e12)) {
+    refuse(WHERE, 'mass', 'within a factor of 1e12 of stiffness and damping', mass);
+  }
+  const duration = settlingTime(decay, frequencySquared);
+  const goals = valuesLeaf(WHERE, TO, duration, values);
+  const named = new Map<string, number>();
+  for (const [key, value] of isObject(velocity) ? Object.entries(velocity) : []) {
+    if (value !== undefined) named.set(key, checkNumber(WHERE, `velocity.${key}`, value));
+  }
+  // NaN tells the engine to take the present velocity.
+  const common =
+    velocity === undefined || isObject(velocity) ? NaN : checkNumber(WHERE, 'velocity', velocity);
+  const spring = ({ channels, params, refit }: Recipe): Recipe => {
+    const speeds = channels.map((id) => named.get(channelName(id)) ?? common);
+    const all = [decay, frequencySquared, ...params, ...speeds];
+    return leaf(WHERE, SPRING, duration, channels, all, undefined, mapRefit(refit, spring));
+  };
+  return new Action(spring(goals));
+}

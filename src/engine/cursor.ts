@@ -1,0 +1,84 @@
+import { refuseLimit } from '../check.js';
+import { LIMITS } from '../limits.js';
+import { STAGE_SIZE } from '../protocol/commands.js';
+import { Cells } from './cells.js';
+
+/** The time of a step whose turn has not come. Other times below 0 are an easing's overshoot. */
+export const BEFORE = -Infinity;
+/** The time of a step that has read its start values and taken its channels, but moved nothing. */
+export const PRIMED = -1e300;
+/** Times this close are the same time. */
+export const EPSILON = 1e-9;
+/** The seconds over which a velocity is measured for a spring to take over. */
+export const PROBE = 1e-6;
+
+/** What the steps need from the engine around them. */
+export interface Surroundings {
+  cellsOf(ref: number): Cells;
+  emit(kind: number, value: number): void;
+}
+
+/**
+ * Everything a step needs to move one target from one time to another. Times travel in fields, not
+ * arguments, because a fraction passed to a call that is not inlined is boxed, and a tick must not
+ * allocate.
+ */
+export class Cursor {
+  from = BEFORE;
+  to = BEFORE;
+  /** For `Leaf.sample`. */
+  progress = NaN;
+
+  cells = new Cells(0);
+  slot = 0;
+  /** Steps keep their state at `base` + their own offset. NaN is "not read yet". */
+  heap = new Float64Array(0);
+  base = 0;
+
+  /** No callbacks. */
+  quiet = false;
+  /** Going over old ground under an easing, or going back: no instant acts. */
+  retracing = false;
+  /** Taking back what was never shown: instants are undone, and start values forgotten. */
+  rewinding = false;
+  /** Going again over what was taken back: instants act again, but callbacks have been sent. */
+  redoing = false;
+  /** Seeking or playing backwards, after which instants are due again. */
+  rearming = false;
+  /** Changes are not to be interpolated. */
+  jumping = false;
+  /** The engine's tick, or 0 for a move that is no tick. */
+  tick = 0;
+  /** Laps passed in this move. */
+  laps = 0;
+  /** Whether the target is to skip its transforms. */
+  reduced = false;
+
+  /** Whether the action has a spring, and so needs velocities. */
+  springs = false;
+  /** While above 0, changes are added to `velocities` as if they took this many seconds. */
+  probing = 0;
+  readonly velocities = new Map<number, number>();
+  /** Ticks to a second of this run, where another run may be moving the target too; else 0. */
+  crowdedRate = 0;
+
+  constructor(readonly engine: Surroundings) {}
+
+  get ref(): number {
+    return this.cells.stage * STAGE_SIZE + this.slot;
+  }
+
+  aim(ref: number): void {
+    this.cells = this.engine.cellsOf(ref);
+    this.slot = (ref % STAGE_SIZE) | 0;
+  }
+
+  /** Names a cell of the present stage in `velocities`. */
+  keyOf(cell: number): number {
+    return this.cells.stage * 2 ** 32 + cell;
+  }
+
+  countLap(): void {
+    if (++this.laps > LIMITS.lapsPerTick) refuseLimit('repeat', 'lapsPerTick');
+  }
+}

@@ -1,0 +1,62 @@
+import { STAGE_SIZE } from '../protocol/commands.js';
+import type { Engine } from './engine.js';
+import { NEXT_ON_NODE, STATE } from './tracks.js';
+
+/**
+ * Runs some nodes' tracks ahead, a tick at a time, and then puts everything back. Call it just after
+ * a tick. The nodes must include the own target of every run that writes the cells of interest, in
+ * the order in which they became busy.
+ *
+ * `visit` is called at tick 0 (now) and after each tick, until it returns false. It can read
+ * `Cells.values`, and `Cells.changes`, which is NaN where that tick made a jump. It is told whether
+ * any of the tracks is still running.
+ */
+export function forecast(
+  engine: Engine,
+  refs: readonly number[],
+  visit: (tick: number, running: boolean) => boolean,
+): void {
+  const { mover, manager, controls } = engine;
+  const { words, integers } = mover.heap;
+  const tracks: number[] = [];
+  for (const ref of refs) {
+    const stage = mover.stageOf(ref);
+    stage.wake(ref % STAGE_SIZE);
+    for (
+      let track = stage.firstTrack[ref % STAGE_SIZE];
+      track;
+      track = integers[2 * track + NEXT_ON_NODE]
+    )
+      tracks.push(track);
+  }
+  const used = tracks.flatMap((track) =>
+    controls.cellsUsed(track, ({ cells }, _slot, _channel, cell) => ({ cells, cell })),
+  );
+  const restorers = used.map(({ cells, cell }) => cells.remember(cell));
+  for (const track of tracks) {
+    const block = words.slice(track, track + STATE + mover.programOf(track).stateSize);
+    const run = mover.runOf(track);
+    const { remaining, paused } = run;
+    restorers.push(() => {
+      words.set(block, track);
+      Object.assign(run, { remaining, paused });
+    });
+  }
+  const { clock } = mover;
+  const running = (track: number): boolean =>
+    mover.isRunning(track) && mover.runOf(track).speed !== 0;
+  mover.log.muted = true;
+  try {
+    for (let tick = 0; visit(tick, engine.timeScale > 0 && tracks.some(running));) {
+      for (const { cells, cell } of used) cells.changes[cell] = 0;
+      mover.clock += engine.timeScale;
+      mover.cursor.tick = -++tick;
+      for (const ref of refs) manager.updateNode(mover.stageOf(ref), ref % STAGE_SIZE, false);
+    }
+  } finally {
+    mover.cursor.tick = 0;
+    mover.log.muted = false;
+    mover.clock = clock;
+    for (const restore of restorers) restore();
+  }
+}

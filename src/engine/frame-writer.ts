@@ -1,0 +1,85 @@
+import { END, Frame, HEADER_WORDS } from '../protocol/frame.js';
+
+/** Where one stage's frames go. */
+export interface Outlet {
+  readonly bytes: number;
+  /** The serial that every reader has shown in full. */
+  acked(): number;
+  open(): Frame;
+  /** Swaps the open frame for an empty one of at least `words`. */
+  grow(words: number): Frame;
+  close(): void;
+}
+
+/** An outlet that keeps only the latest frame, in ordinary memory. */
+export class LatestFrame implements Outlet {
+  frame = new Frame(new ArrayBuffer(8 * 64));
+
+  get bytes(): number {
+    return this.frame.f64.byteLength;
+  }
+
+  acked(): number {
+    return 0;
+  }
+
+  open(): Frame {
+    return this.frame;
+  }
+
+  grow(words: number): Frame {
+    return (this.frame = new Frame(new ArrayBuffer(8 * words)));
+  }
+
+  close(): void {}
+}
+
+/** Fills one frame after another. A frame is opened when the first thing is put in it. */
+export class FrameWriter {
+  frame: Frame | undefined;
+  /** The next free word. */
+  at = 0;
+  /** The word that heads the last section. */
+  private section = 0;
+
+  constructor(readonly outlet: Outlet) {}
+
+  reserve(words: number): Frame {
+    if (!this.frame) {
+      this.frame = this.outlet.open();
+      this.at = HEADER_WORDS;
+      this.section = 0;
+    }
+    const needed = this.at + words;
+    const { f64, i32 } = this.frame;
+    if (needed <= f64.length) return this.frame;
+    this.frame = this.outlet.grow(Math.max(needed + 64, f64.length + (f64.length >> 2)));
+    this.frame.i32.set(i32.subarray(0, 2 * this.at));
+    return this.frame;
+  }
+
+  /** Makes room for up to `words` of records with this key. Follow it with `wrote`. */
+  begin(key: number, words: number): Frame {
+    const frame = this.reserve(words + 1);
+    if (!this.section || frame.i32[2 * this.section] !== key) {
+      this.section = this.at++;
+      frame.i32[2 * this.section] = key;
+      frame.i32[2 * this.section + 1] = 0;
+    }
+    return frame;
+  }
+
+  wrote(frame: Frame, records: number, stride: number): void {
+    frame.i32[2 * this.section + 1] += records;
+    this.at += records * stride;
+  }
+
+  /** Publishes the frame, if one was opened. */
+  close(header: Float64Array): void {
+    if (!this.frame) return;
+    this.frame.f64.set(header);
+    this.frame.f64[END] = this.at;
+    this.frame = undefined;
+    this.outlet.close();
+  }
+}

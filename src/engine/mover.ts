@@ -1,0 +1,183 @@
+import { toError } from '../check.js';
+import { REDUCED, STAGE_SIZE } from '../protocol/commands.js';
+import {
+  ENDED,
+  EVENT_OWNER,
+  EVENT_PROGRAM,
+  EVENT_REF,
+  EVENT_RUN,
+  EVENT_VALUE,
+  FAILED,
+  RUN_TIME,
+} from '../protocol/events.js';
+import type { Cells } from './cells.js';
+import { BEFORE, Cursor, EPSILON, PRIMED, type Surroundings } from './cursor.js';
+import { EventLog } from './event-log.js';
+import type { Program } from './program.js';
+import type { Stage } from './stage.js';
+import type { Step } from './steps/step.js';
+import * as field from './tracks.js';
+import { TrackHeap, type Run } from './tracks.js';
+
+/** How a track gets to a time. Forward, callbacks fire; back, what was never shown is taken back. */
+export const PLAY = 0;
+/** No callbacks; going back makes instants due again. */
+export const SCRUB = 1;
+
+/** Holds the engine's runs, programs and stages, and takes one track at a time through its steps. */
+export class Mover implements Surroundings {
+  readonly heap = new TrackHeap();
+  readonly runs: Run[] = [];
+  readonly programs: Program[] = [];
+  readonly stages: Stage[] = [];
+  readonly log = new EventLog();
+  readonly cursor = new Cursor(this);
+  /** In ticks, scaled by the time scale. */
+  clock = NaN;
+  /** The selected track's own time, which `goTo` takes it to. */
+  time = NaN;
+  /** The selected track's run's time. */
+  runTime = NaN;
+  private track = 0;
+
+  constructor(readonly tickRate: number) {
+    this.clock = 0;
+  }
+
+  stageOf(ref: number): Stage {
+    return this.stages[Math.floor(ref / STAGE_SIZE)];
+  }
+
+  cellsOf(ref: number): Cells {
+    return this.stageOf(ref).cells;
+  }
+
+  runOf(track: number): Run {
+    return this.runs[this.heap.integers[2 * track + field.RUN_ID]];
+  }
+
+  programOf(track: number): Program {
+    return this.programs[this.heap.integers[2 * track + field.PROGRAM_ID]];
+  }
+
+  /** Whether time passes for a track. */
+  isRunning(track: number): boolean {
+    const flags = this.heap.integers[2 * track + field.FLAGS];
+    return !(flags & (field.DONE | field.HELD)) && !this.runOf(track).paused;
+  }
+
+  /** Sets `runTime` by the clock. */
+  readClock(run: Run): void {
+    this.runTime =
+      run.paused || run.fresh
+        ? run.time
+        : run.time + ((this.clock - run.clock) * run.speed) / this.tickRate;
+  }
+
+  /** Aims the cursor at a track, sets `time` by the clock, and returns the steps. */
+  select(track: number): Step {
+    const { cursor } = this;
+    const { integers, words } = this.heap;
+    const stage = this.stages[integers[2 * track + field.STAGE]];
+    const root = this.programOf(track).bind(integers[2 * track + field.ROW]);
+    this.track = track;
+    cursor.cells = stage.cells;
+    cursor.slot = integers[2 * track + field.SLOT];
+    cursor.reduced = !!(stage.flags[cursor.slot] & REDUCED);
+    cursor.heap = words;
+    cursor.base = track + field.STATE;
+    cursor.springs = root.hasSprings;
+    this.readClock(this.runOf(track));
+    this.time = this.runTime - words[track + field.DELAY];
+    return root;
+  }
+
+  /** Takes the selected track to `time`. A step that throws ends its own run, and no other. */
+  goTo(root: Step, mode: number): void {
+    try {
+      this.move(root, mode);
+    } catch (error) {
+      this.cursor.probing = 0;
+      this.runOf(this.track).paused = true;
+      this.emit(FAILED, 0, toError(error));
+    }
+  }
+
+  private move(root: Step, mode: number): void {
+    const { cursor, track, time } = this;
+    const { words, integers } = this.heap;
+    const to =
+      time < -EPSILON
+        ? BEFORE
+        : time >= root.duration - EPSILON
+          ? root.duration
+          : Math.max(time, 0);
+    let from = words[track + field.TIME];
+    if (to === BEFORE && from === BEFORE) return;
+    words[track + field.TIME] = to;
+    cursor.laps = 0;
+    if (integers[2 * track + field.FLAGS] & field.AT_START && mode === PLAY && cursor.tick) {
+      integers[2 * track + field.FLAGS] &= ~field.AT_START;
+      this.setMode(SCRUB, true);
+      cursor.from = from;
+      cursor.to = words[track + field.REACHED] = from = BEFORE;
+      root.advance(cursor);
+    }
+    this.setMode(mode, to < from);
+    const reached = words[track + field.REACHED];
+    words[track + field.REACHED] = mode === SCRUB ? to : Math.max(reached, to);
+    if (mode === PLAY && to > from && reached > from && reached > PRIMED) {
+      cursor.quiet = cursor.redoing = true;
+      cursor.from = from;
+      cursor.to = from = Math.min(to, reached);
+      root.advance(cursor);
+      cursor.quiet = cursor.redoing = false;
+      if (to <= reached) return;
+    }
+    cursor.from = from;
+    cursor.to = to;
+    root.advance(cursor);
+  }
+
+  private setMode(mode: number, back: boolean): void {
+    const { cursor } = this;
+    cursor.quiet = mode === SCRUB || back;
+    cursor.retracing = back;
+    cursor.rearming = back && mode === SCRUB;
+    cursor.rewinding = back && mode === PLAY;
+    cursor.redoing = false;
+  }
+
+  /** Takes a running track to the clock's time, and notes whether that ends it. */
+  follow(track: number): void {
+    const root = this.select(track);
+    const run = this.runOf(track);
+    this.goTo(root, run.speed < 0 ? SCRUB : PLAY);
+    const atEnd =
+      this.heap.words[track + field.TIME] === root.duration && (run.speed > 0 || !root.duration);
+    if (!run.paused && (run.speed < 0 ? this.runTime <= EPSILON : atEnd)) this.settle(track);
+  }
+
+  /** Counts a track as done. */
+  settle(track: number): void {
+    this.heap.integers[2 * track + field.FLAGS] |= field.DONE;
+    const run = this.runOf(track);
+    if (--run.remaining) return;
+    this.track = track;
+    this.emit(ENDED, 0);
+  }
+
+  emit(kind: number, value: number, error?: Error): void {
+    const { next } = this.log;
+    const { integers } = this.heap;
+    next[EVENT_RUN] = integers[2 * this.track + field.RUN_ID];
+    // A callback gets the target it is aimed at; the run's own target decides whether it is due.
+    next[EVENT_REF] = this.cursor.ref;
+    next[EVENT_OWNER] =
+      integers[2 * this.track + field.STAGE] * STAGE_SIZE + integers[2 * this.track + field.SLOT];
+    next[EVENT_PROGRAM] = integers[2 * this.track + field.PROGRAM_ID];
+    next[EVENT_VALUE] = value;
+    next[RUN_TIME] = this.runTime;
+    this.log.add(kind, error);
+  }
+}

@@ -1,0 +1,122 @@
+import { FIRST_OTHER } from '../channels.js';
+import { progress, type Curve } from '../easing/curve.js';
+import type { Cursor } from './cursor.js';
+
+/** A lane is left this close to either end, so that the steps themselves cross every boundary. */
+export const LANE_START = 1e-10;
+export const LANE_END = 1 - 1e-6;
+/** In shorter steps, LANE_END would be closer to the end than times can be told apart. */
+const SHORTEST = 0.01;
+
+/** A lane in the making. */
+export class Draft {
+  /** As a frame section's key. */
+  key = 0;
+  /** progress = (clock - begin) × rate. */
+  begin = NaN;
+  rate = NaN;
+  curve: Curve | undefined = undefined;
+  eased = NaN;
+  /** By channel id; a channel beyond the known ones uses index 0. */
+  readonly firsts = new Float64Array(FIRST_OTHER);
+  readonly spans = new Float64Array(FIRST_OTHER);
+}
+
+/**
+ * Asks a node's steps what they will do until their next boundary. If all of it is straight lines
+ * on separate channels, the answer is a few lanes, and the steps are left alone until one runs out.
+ */
+export class Planner {
+  clock = NaN;
+  /** The present step's own time. */
+  time = NaN;
+  /** Its seconds for each unit of the clock. */
+  slope = NaN;
+  /** The easing around it. */
+  curve: Curve | undefined = undefined;
+  /** Its eased progress, set by `open`. */
+  eased = NaN;
+  /** For `add`: the value is first + span × eased. */
+  first = NaN;
+  span = NaN;
+
+  readonly drafts: Draft[] = [];
+  count = 0;
+  /** The clock units until the nearest boundary that no draft ends on. */
+  waiting = Infinity;
+  private mask = 0;
+  private begin = NaN;
+  private rate = NaN;
+
+  constructor(readonly cursor: Cursor) {}
+
+  reset(): void {
+    this.count = this.mask = 0;
+    this.waiting = Infinity;
+  }
+
+  /** Asks to be woken when the present step's time has changed by this much. */
+  wait(seconds: number): boolean {
+    const units = seconds / this.slope;
+    this.waiting = Math.min(this.waiting, units);
+    return units > 0.5;
+  }
+
+  /** Begins a step that lasts until either of its ends. */
+  open(step: { readonly duration: number }): boolean {
+    const { duration } = step;
+    const { slope, time } = this;
+    progress[0] = time / duration;
+    if (duration < SHORTEST || progress[0] > LANE_END) return false;
+    this.rate = slope / duration;
+    this.begin = this.clock - time / slope;
+    this.curve?.apply();
+    this.eased = progress[0];
+    if (slope) this.waiting = Math.min(this.waiting, (slope > 0 ? duration - time : -time) / slope);
+    return this.waiting > 0;
+  }
+
+  /** Adds a channel to the open step. */
+  add(channel: number): boolean {
+    if (!this.rate) return true;
+    const known = channel < FIRST_OTHER;
+    if (known && this.mask & (1 << channel)) return false;
+    let draft: Draft | undefined;
+    for (let index = 0; index < this.count; index++) {
+      const other = this.drafts[index];
+      if (other.key === -channel && !known) return false;
+      const together =
+        other.begin === this.begin && other.rate === this.rate && other.curve === this.curve;
+      if (known && other.key > 0 && together) draft = other;
+    }
+    if (!draft) {
+      draft = this.drafts[this.count++] ??= new Draft();
+      draft.key = known ? 0 : -channel;
+      draft.begin = this.begin;
+      draft.rate = this.rate;
+      draft.curve = this.curve;
+      draft.eased = this.eased;
+    }
+    if (known) {
+      draft.key |= 1 << channel;
+      this.mask |= 1 << channel;
+    }
+    draft.firsts[known ? channel : 0] = this.first;
+    draft.spans[known ? channel : 0] = this.span;
+    return true;
+  }
+
+  /** Adds a draft with no channels, if a boundary comes before any of the others ends. */
+  close(): void {
+    for (let index = 0; index < this.count; index++) {
+      const { begin, rate } = this.drafts[index];
+      if (begin + (rate > 0 ? 1 / rate : 0) - this.clock <= this.waiting * (1 + 1e-9)) return;
+    }
+    if (this.waiting === Infinity) return;
+    const draft = (this.drafts[this.count++] ??= new Draft());
+    draft.key = 0;
+    draft.begin = this.clock;
+    draft.rate = 1 / this.waiting;
+    draft.curve = undefined;
+  }
+}

@@ -1,0 +1,155 @@
+import type { AnyDefinition } from '../actions/custom.js';
+import { ANY, type CommandReader } from '../protocol/commands.js';
+import { CALLED, REMOVED } from '../protocol/events.js';
+import * as op from '../protocol/ops.js';
+import { Bezier, Jump, Spline, Spring, Table } from './steps/curves.js';
+import { Custom } from './steps/custom.js';
+import { Blink, Frames, Switch } from './steps/discrete.js';
+import { By, From, Multiply, To, TurnTo, Tween } from './steps/linear.js';
+import { Repeat, Sequence } from './steps/series.js';
+import { Delay, Signal, Timer } from './steps/signals.js';
+import { Follow, LookAt, Orbit, Pose } from './steps/spatial.js';
+import { Spawn } from './steps/spawn.js';
+import { usesOf, type Parts, type Step, type Use } from './steps/step.js';
+import { Ease, ReverseTime, Speed, Targeted, Yoyo } from './steps/wrappers.js';
+
+/** What decoding needs from the engine. */
+export interface ProgramContext {
+  readonly definitions: ReadonlyMap<string, AnyDefinition>;
+  isReduced(ref: number): boolean;
+}
+
+/** A custom action as it is sent. An engine on the page's own thread gets the definition too. */
+export interface SentCustom {
+  readonly name: string;
+  readonly params: unknown;
+  readonly definition?: AnyDefinition | undefined;
+}
+
+/** A parameter, or with index -1 a duration, that differs by row. */
+interface Binding {
+  readonly step: Step;
+  readonly index: number;
+  readonly rows: ArrayLike<number>;
+}
+
+const NOTHING: never[] = [];
+
+const TO_STEPS: Readonly<Record<number, new (parts: Parts, isTo: boolean) => Step>> = {
+  [op.TO]: To,
+  [op.TURN_TO]: TurnTo,
+  [op.FROM]: From,
+  [op.TWEEN]: Tween,
+  [op.TABLE]: Table,
+  [op.SPRING]: Spring,
+  [op.POSE]: Pose,
+  [op.ORBIT]: Orbit,
+  [op.BLINK]: Blink,
+  [op.FRAMES]: Frames,
+};
+
+const OTHER_STEPS: Readonly<Record<number, new (parts: Parts, isTo: boolean) => Step>> = {
+  [op.BY]: By,
+  [op.MULTIPLY]: Multiply,
+  [op.JUMP]: Jump,
+  [op.BEZIER]: Bezier,
+  [op.SPLINE]: Spline,
+  [op.SWITCH]: Switch,
+  [op.DELAY]: Delay,
+  [op.TIMER]: Timer,
+  [op.SEQUENCE]: Sequence,
+  [op.SPAWN]: Spawn,
+  [op.REPEAT]: Repeat,
+  [op.SPEED]: Speed,
+  [op.EASE]: Ease,
+  [op.REVERSE_TIME]: ReverseTime,
+  [op.YOYO]: Yoyo,
+};
+
+/** An action as the engine holds it: one tree of steps, for all its runs. */
+export class Program {
+  readonly root: Step;
+  /** The words of state that each target needs. */
+  readonly stateSize: number;
+  /** The nodes other than a run's own that it writes or reads. */
+  guests: number[] = NOTHING;
+  private bindings: Binding[] = NOTHING;
+  private retimed = false;
+  private row = -1;
+  private knownUses: Use[] | undefined;
+
+  constructor(reader: CommandReader, context: ProgramContext) {
+    this.root = this.decode(reader, context);
+    this.stateSize = this.root.layOut(0, this.root.rivals);
+  }
+
+  get uses(): readonly Use[] {
+    return (this.knownUses ??= usesOf(this.root, ANY));
+  }
+
+  /** Gives the steps one row's numbers. */
+  bind(row: number): Step {
+    const { bindings, root } = this;
+    if (row === this.row || !bindings.length) return root;
+    this.row = row;
+    for (let index = 0; index < bindings.length; index++) {
+      const binding = bindings[index];
+      if (binding.index < 0) binding.step.duration = binding.rows[row];
+      else binding.step.params[binding.index] = binding.rows[row];
+    }
+    if (this.retimed) root.remeasure();
+    return root;
+  }
+
+  /** Reads what the page's `encode` wrote. */
+  private decode(reader: CommandReader, context: ProgramContext): Step {
+    const kind = reader.integer();
+    const duration = reader.number();
+    const subject = reader.number();
+    const channels = reader.list(() => reader.integer());
+    const params = reader.list(() => reader.number());
+    const bound = reader.list(() => ({
+      index: reader.integer(),
+      rows: reader.object() as ArrayLike<number>,
+    }));
+    const children = reader.list(() => this.decode(reader, context));
+    const step = this.build(
+      kind,
+      { duration, channels, params, children },
+      subject,
+      reader,
+      context,
+    );
+    for (const { index, rows } of bound) {
+      if (this.bindings === NOTHING) this.bindings = [];
+      this.bindings.push({ step, index, rows });
+      this.retimed ||= index < 0;
+    }
+    return step;
+  }
+
+  private build(
+    kind: number,
+    parts: Parts,
+    subject: number,
+    reader: CommandReader,
+    context: ProgramContext,
+  ): Step {
+    if (kind === op.CALL || kind === op.REMOVE)
+      return new Signal(parts, kind === op.CALL ? CALLED : REMOVED, subject);
+    if (kind === op.CUSTOM) {
+      const {
+        name,
+        params,
+        definition = context.definitions.get(name),
+      } = reader.objectAt(subject) as SentCustom;
+      return new Custom(parts, name, definition, params);
+    }
+    if (kind in TO_STEPS) return new TO_STEPS[kind](parts, true);
+    if (kind in OTHER_STEPS) return new OTHER_STEPS[kind](parts, false);
+    if (this.guests === NOTHING) this.guests = [];
+    this.guests.push(subject);
+    if (kind === op.TARGETED) return new Targeted(parts, subject, context.isReduced(subject));
+    return new (kind === op.FOLLOW ? Follow : LookAt)(parts, subject);
+  }
+}

@@ -1,0 +1,107 @@
+import { withRoom } from '../grow.js';
+import { STAGE_SIZE } from '../protocol/commands.js';
+import { Cells } from './cells.js';
+import { FrameWriter, type Outlet } from './frame-writer.js';
+import { Lanes } from './lanes.js';
+
+// Node flags, after the protocol's own.
+/** Its steps are advanced each tick, and its cells are up to date. */
+export const AWAKE = 4;
+/** It is in lanes, and its tracks and cells have fallen behind. */
+export const IN_LANES = 8;
+/** From this bit on, a count of the programs that reach it from other targets. */
+export const GUEST = 16;
+
+/** An order and a slot must fit one float64 together. */
+const ORDERS = 2 ** 29;
+
+/** A set of nodes with its own stream of frames: all ordinary targets, or one batch. */
+export class Stage {
+  readonly cells: Cells;
+  readonly lanes: Lanes;
+  readonly writer: FrameWriter;
+  /** How many rows it has, if it is a batch. */
+  rows = 0;
+  flags = new Int32Array(0);
+  /** The address of each node's oldest track, or 0. */
+  firstTrack = new Int32Array(0);
+  awake = new Int32Array(0);
+  awakeCount = 0;
+  private order = new Int32Array(0);
+  private lastOrder = 0;
+  private sortKeys = new Float64Array(0);
+
+  /** `catchUp` brings the tracks of a node that leaves its lanes to the present. */
+  constructor(
+    readonly index: number,
+    outlet: Outlet,
+    private readonly catchUp: (stage: Stage, slot: number) => void,
+  ) {
+    this.cells = new Cells(index);
+    this.lanes = new Lanes(this.cells);
+    this.writer = new FrameWriter(outlet);
+  }
+
+  get bytes(): number {
+    return (
+      this.flags.length * 16 +
+      this.sortKeys.byteLength +
+      this.cells.bytes +
+      this.lanes.bytes +
+      this.writer.outlet.bytes
+    );
+  }
+
+  get busy(): boolean {
+    return this.awakeCount > 0 || this.cells.touched || this.lanes.live;
+  }
+
+  reserveSlots(count: number): void {
+    if (count <= this.flags.length) return;
+    this.flags = withRoom(this.flags, count);
+    const { length } = this.flags;
+    this.firstTrack = withRoom(this.firstTrack, length);
+    this.awake = withRoom(this.awake, length);
+    this.order = withRoom(this.order, length);
+    this.cells.reserveSlots(length);
+    this.lanes.reserveSlots(length);
+  }
+
+  /** Must come before anything reads or changes a node's cells or tracks. */
+  wake(slot: number): void {
+    const flags = this.flags[slot];
+    if (flags & AWAKE) return;
+    this.flags[slot] = (flags | AWAKE) & ~IN_LANES;
+    this.awake[this.awakeCount++] = slot;
+    if (!(flags & IN_LANES)) return;
+    // What the lanes did belongs to frames already written.
+    this.cells.serial--;
+    this.lanes.leave(slot);
+    this.catchUp(this, slot);
+    this.cells.serial++;
+  }
+
+  /** Nodes take their turns in the order in which they became busy. */
+  becomeBusy(slot: number): void {
+    this.order[slot] = this.lastOrder = (this.lastOrder + 1) % ORDERS;
+  }
+
+  sortAwake(): void {
+    const { awake, order, awakeCount } = this;
+    let sorted = 1;
+    while (sorted < awakeCount && order[awake[sorted - 1]] <= order[awake[sorted]]) sorted++;
+    if (sorted >= awakeCount) return;
+    // Those woken since the last tick are sorted on their own, then merged in from the back.
+    let rest = awakeCount - sorted;
+    const keys = (this.sortKeys = withRoom(this.sortKeys, rest));
+    for (let index = 0; index < rest; index++)
+      keys[index] = order[awake[sorted + index]] * STAGE_SIZE + awake[sorted + index];
+    keys.subarray(0, rest).sort();
+    while (rest) {
+      const slot = keys[rest - 1] - Math.floor(keys[rest - 1] / STAGE_SIZE) * STAGE_SIZE;
+      if (sorted && order[awake[sorted - 1]] > order[slot])
+        awake[sorted + rest - 1] = awake[--sorted];
+      else awake[sorted + --rest] = slot;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import type { AnyDefinition } from '../../actions/custom.js';
+import type { Cursor } from '../cursor.js';
+import { RememberingLeaf } from './leaf.js';
+import type { Parts } from './step.js';
+
+let starts = 0;
+
+/** Runs a user's `defineAction`. */
+export class Custom extends RememberingLeaf {
+  /**
+   * What `start` returned, by state address. The heap holds only the number of that start, so when
+   * a forecast puts the heap back, a later lap's state is not mistaken for this one's.
+   */
+  private readonly states = new Map<number, { readonly start: number; readonly state: unknown }>();
+  private readonly values: Record<string, number> = {};
+
+  constructor(
+    parts: Parts,
+    private readonly name: string,
+    private readonly definition: AnyDefinition | undefined,
+    private readonly given: unknown,
+  ) {
+    super(parts, !parts.params[0]);
+  }
+
+  protected override extraSize(): number {
+    return this.channels.length + 1;
+  }
+
+  protected override begin(cursor: Cursor, at: number): void {
+    cursor.heap[at + 2 * this.channels.length] = ++starts;
+  }
+
+  protected sample(cursor: Cursor, at: number, out: Float64Array): void {
+    const { definition, values } = this;
+    if (!definition)
+      throw new Error(
+        `The worker has no action "${this.name}". Give it to serve({ actions }) in your own worker entry, and that entry to createRuntime({ worker }).`,
+      );
+    const names = definition.channels;
+    for (let index = 0; index < names.length; index++)
+      values[names[index]] = cursor.heap[at + index];
+    const start = cursor.heap[at + 2 * names.length];
+    let entry = this.states.get(at);
+    if (entry?.start !== start) {
+      entry = {
+        start,
+        state: definition.start ? definition.start({ ...values }, this.given) : this.given,
+      };
+      this.states.set(at, entry);
+    }
+    definition.update(cursor.progress, values, entry.state);
+    for (let index = 0; index < names.length; index++) {
+      out[index] = values[names[index]];
+      if (!Number.isFinite(out[index]))
+        throw new RangeError(
+          `${this.name}: update() set "${names[index]}" to ${values[names[index]]}.`,
+        );
+    }
+  }
+}

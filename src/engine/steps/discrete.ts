@@ -1,0 +1,84 @@
+import { BLINKING, VISIBLE, clampOutput, visibleAtRest } from '../../channels.js';
+import { ON, TOGGLE } from '../../protocol/ops.js';
+import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
+import { Leaf, samples } from './leaf.js';
+import type { Parts } from './step.js';
+
+/** A leaf whose values are states, not amounts: nothing adds to them, and they are never interpolated. */
+abstract class Discrete extends Leaf {
+  protected override leaps(): boolean {
+    return true;
+  }
+
+  protected override share(): void {}
+}
+
+export class Blink extends Discrete {
+  protected sample(cursor: Cursor, at: number, out: Float64Array): void {
+    const rest = clampOutput(VISIBLE, visibleAtRest(cursor.heap[at]));
+    const shown = +((cursor.progress * this.params[0]) % 1 > 0.5 + EPSILON);
+    out[0] = cursor.progress === 1 ? rest : BLINKING * (1 + rest) + shown;
+  }
+}
+
+/** Parameters: the first frame and the last. */
+export class Frames extends Discrete {
+  protected sample(cursor: Cursor, _at: number, out: Float64Array): void {
+    const first = this.params[0];
+    const span = this.params[1] - first;
+    const passed = Math.floor(cursor.progress * (Math.abs(span) + 1) + EPSILON);
+    out[0] = first + Math.sign(span) * Math.max(0, Math.min(passed, Math.abs(span)));
+  }
+}
+
+/** Shows, hides, toggles or flips. Going back does not undo it, unless it was never shown. */
+export class Switch extends Leaf {
+  override hasInstants = true;
+
+  constructor(parts: Parts) {
+    // A flip multiplies the scale and a toggle depends on what it finds, so neither yields to later steps.
+    super(parts, parts.channels[0] === VISIBLE && parts.params[0] !== TOGGLE);
+  }
+
+  protected sample(cursor: Cursor, at: number, out: Float64Array): void {
+    const start = cursor.heap[at];
+    const state = this.params[0];
+    if (this.channels[0] === VISIBLE)
+      out[0] = state === TOGGLE ? 1 - clampOutput(VISIBLE, start) : state;
+    else out[0] = state === ON ? 0 - Math.abs(start) : Math.abs(start);
+  }
+
+  protected override readsStart(): boolean {
+    return true;
+  }
+
+  protected override share(cursor: Cursor, cell: number): void {
+    if (this.channels[0] === VISIBLE) return;
+    cursor.cells.setStretch(cell, -cursor.cells.stretchOf(cell));
+    samples.after[0] = 0 - cursor.cells.values[cell];
+  }
+
+  /** One word: 1 once it has acted. */
+  protected override extraSize(): number {
+    return 1;
+  }
+
+  protected override jumpToOrigin(): void {}
+
+  protected override readStart(cursor: Cursor, at: number): void {
+    // A toggle that is passed again in the same lap gives the same result, so scrubbing does not flicker.
+    if (this.params[0] !== TOGGLE || cursor.heap[at + 1] !== 1) super.readStart(cursor, at);
+  }
+
+  override advance(cursor: Cursor): void {
+    const acted = cursor.base + this.offset + 1;
+    if (cursor.to === BEFORE) {
+      if (!cursor.rewinding || cursor.heap[acted] !== 1) return;
+      super.advance(cursor);
+      cursor.heap[acted] = NaN;
+    } else if (cursor.from <= PRIMED && (cursor.redoing || !cursor.retracing)) {
+      super.advance(cursor);
+      cursor.heap[acted] = 1;
+    }
+  }
+}

@@ -1,0 +1,231 @@
+import { FIRST_OTHER, OPACITY } from '../../channels.js';
+import { OTHERS } from '../cells.js';
+import { BEFORE, PRIMED, type Cursor } from '../cursor.js';
+import { Step, type Parts, type Use } from './step.js';
+
+/** Beyond this a value's change would not fit a frame. */
+export const LARGEST = 1e37;
+
+/** Scratch for the two samples of a move, and a third for reduced motion. One leaf moves at a time. */
+export const samples = {
+  before: new Float64Array(16),
+  after: new Float64Array(16),
+  spare: new Float64Array(16),
+};
+
+/**
+ * A step that writes channels. A kind of leaf says only what its values are at a given progress when
+ * it is alone. This class adds how it shares a channel: it moves a cell by the difference between
+ * two such samples, so what others did to the cell stays, and a To step yields to a later one.
+ *
+ * State: a start value for each channel; `extraSize` words; and, among rivals, each channel's
+ * previous owner and stretch, to hand back when time goes back past the start.
+ */
+export abstract class Leaf extends Step {
+  protected readonly channels: readonly number[];
+  private handsBack = false;
+
+  constructor(parts: Parts, isTo: boolean) {
+    super(parts);
+    this.channels = parts.channels;
+    for (const channel of parts.channels)
+      this.writes |= channel < FIRST_OTHER ? 1 << channel : OTHERS;
+    this.owns = isTo ? this.writes : 0;
+    const count = parts.channels.length;
+    if (count <= samples.before.length) return;
+    for (const key of ['before', 'after', 'spare'] as const) samples[key] = new Float64Array(count);
+  }
+
+  /** Writes the values at `cursor.progress`. The start values are in the heap from `at` on. */
+  protected abstract sample(cursor: Cursor, at: number, out: Float64Array): void;
+
+  protected extraSize(): number {
+    return 0;
+  }
+
+  /** Called once the start values are read. */
+  protected begin(_cursor: Cursor, _at: number): void {}
+
+  /** The values before its turn. */
+  protected origin(cursor: Cursor, at: number, out: Float64Array): void {
+    for (let index = 0; index < this.channels.length; index++) out[index] = cursor.heap[at + index];
+  }
+
+  /** Whether a channel got from `samples.before` to `samples.after` by a jump. */
+  protected leaps(_cursor: Cursor, _index: number): boolean {
+    return false;
+  }
+
+  protected override stateSize(rivals: boolean): number {
+    this.handsBack = rivals && !!this.owns;
+    return this.channels.length * (this.handsBack ? 3 : 1) + this.extraSize();
+  }
+
+  override collect(uses: Use[], ref: number): void {
+    for (const channel of this.channels) uses.push({ ref, channel, readsStart: this.readsStart() });
+  }
+
+  protected readsStart(): boolean {
+    return !!this.owns;
+  }
+
+  protected readStart(cursor: Cursor, at: number): void {
+    const { cells, slot, heap } = cursor;
+    for (let index = 0; index < this.channels.length; index++) {
+      const cell = cells.find(slot, this.channels[index]);
+      heap[at + index] = cells.values[cell];
+    }
+    this.begin(cursor, at);
+  }
+
+  override prime(cursor: Cursor): void {
+    const { cells, slot, heap } = cursor;
+    const { channels } = this;
+    const at = cursor.base + this.offset;
+    const kept = heap[at] === heap[at];
+    if (!kept) this.readStart(cursor, at);
+    if (!this.owns) return;
+    const back = at + channels.length + this.extraSize();
+    for (let index = 0; index < channels.length; index++) {
+      const cell = cells.find(slot, channels[index]);
+      if (this.handsBack) {
+        heap[back + 2 * index] = cells.owners[cell];
+        heap[back + 2 * index + 1] = cells.stretchOf(cell);
+      }
+      cells.owners[cell] = at;
+      cells.setStretch(cell, 1);
+    }
+    if (kept) this.jumpToOrigin(cursor, at);
+  }
+
+  protected jumpToOrigin(cursor: Cursor, at: number): void {
+    const { cells, slot } = cursor;
+    this.origin(cursor, at, samples.after);
+    for (let index = 0; index < this.channels.length; index++) {
+      const cell = cells.find(slot, this.channels[index]);
+      if (alike(cells.values[cell], samples.after[index])) continue;
+      cells.touch(slot, this.channels[index], cell);
+      cells.values[cell] = samples.after[index];
+      cells.changes[cell] = NaN;
+    }
+  }
+
+  advance(cursor: Cursor): void {
+    const { from, to } = cursor;
+    const { duration } = this;
+    const at = cursor.base + this.offset;
+    if (from === BEFORE) this.prime(cursor);
+    if (from <= PRIMED) {
+      if (to === BEFORE) return this.leave(cursor, at);
+      // A step of no length jumps from wherever the cell is by now.
+      if (!duration) this.readStart(cursor, at);
+      this.origin(cursor, at, samples.before);
+      cursor.progress = duration ? 0 : 1;
+      this.look(cursor, at, samples.after);
+      this.commit(cursor, at, true);
+      if (!duration || !to) return;
+    } else if (!duration && to !== BEFORE) return;
+
+    cursor.progress = from <= PRIMED ? 0 : duration ? from / duration : 1;
+    this.lookBack(cursor, at, samples.before);
+    cursor.progress = to / duration;
+    if (to === BEFORE) this.origin(cursor, at, samples.after);
+    else this.look(cursor, at, samples.after);
+    this.commit(cursor, at, cursor.jumping || cursor.reduced || !duration);
+    if (to === BEFORE) this.leave(cursor, at);
+  }
+
+  /** The values where it last was. */
+  protected lookBack(cursor: Cursor, at: number, out: Float64Array): void {
+    this.look(cursor, at, out);
+  }
+
+  protected look(cursor: Cursor, at: number, out: Float64Array): void {
+    this.sample(cursor, at, out);
+    if (!cursor.reduced || cursor.progress <= 0) return;
+    cursor.progress = 1;
+    this.sample(cursor, at, samples.spare);
+    for (let index = 0; index < this.channels.length; index++) {
+      if (this.channels[index] < OPACITY) out[index] = samples.spare[index];
+    }
+  }
+
+  /** Moves each cell as from `samples.before` to `samples.after`. */
+  private commit(cursor: Cursor, at: number, jump: boolean): void {
+    const { cells, slot } = cursor;
+    const { before, after } = samples;
+    const { channels } = this;
+    for (let index = 0; index < channels.length; index++) {
+      if (before[index] === after[index]) continue;
+      const cell = cells.find(slot, channels[index]);
+      if (this.owns && cells.owners[cell] !== at) continue;
+      const value = cells.values[cell];
+      if (this.readsStart()) this.share(cursor, cell, index);
+      // Alone on its cell, it writes its own value, and so ends exactly.
+      else if (!alike(value, before[index])) after[index] += value - before[index];
+      const next = after[index];
+      if (!(Math.abs(next) < LARGEST))
+        throw new RangeError(`An action reached ${next}, so its run was stopped.`);
+      cells.touch(slot, channels[index], cell);
+      cells.values[cell] = next;
+      const smooth = !jump && !this.leaps(cursor, index);
+      cells.changes[cell] += smooth ? next - value : NaN;
+      if (!cursor.probing || this.leaps(cursor, index) || !this.duration) continue;
+      const key = cursor.keyOf(cell);
+      cursor.velocities.set(
+        key,
+        (cursor.velocities.get(key) ?? 0) + (next - value) / cursor.probing,
+      );
+    }
+  }
+
+  /** Changes `samples.after[index]` to what the cell becomes, given what others have done to it. */
+  protected share(cursor: Cursor, cell: number, index: number): void {
+    const { cells } = cursor;
+    const { before, after } = samples;
+    const stretch = cells.stretchOf(cell);
+    const value = cells.values[cell];
+    if (stretch === 1 && alike(value, before[index])) return;
+    after[index] = value + (after[index] - before[index]) * stretch;
+  }
+
+  private leave(cursor: Cursor, at: number): void {
+    const { cells, slot, heap } = cursor;
+    const { channels } = this;
+    if (cursor.rewinding) heap[at] = NaN;
+    if (!this.handsBack) return;
+    const back = at + channels.length + this.extraSize();
+    for (let index = 0; index < channels.length; index++) {
+      const cell = cells.find(slot, channels[index]);
+      if (cells.owners[cell] !== at) continue;
+      cells.owners[cell] = heap[back + 2 * index];
+      cells.setStretch(cell, cells.stretchOf(cell) * heap[back + 2 * index + 1]);
+    }
+  }
+}
+
+/** Equal but for rounding. */
+export function alike(a: number, b: number): boolean {
+  return Math.abs(a - b) <= 1e-14 * Math.abs(a) + 1e-12;
+}
+
+/**
+ * A leaf whose values do not follow from its progress alone, or are costly to find twice. It keeps
+ * its last sample in its first extra words.
+ */
+export abstract class RememberingLeaf extends Leaf {
+  protected override extraSize(): number {
+    return this.channels.length;
+  }
+
+  protected override lookBack(cursor: Cursor, at: number, out: Float64Array): void {
+    const count = this.channels.length;
+    for (let index = 0; index < count; index++) out[index] = cursor.heap[at + count + index];
+  }
+
+  protected override look(cursor: Cursor, at: number, out: Float64Array): void {
+    super.look(cursor, at, out);
+    const count = this.channels.length;
+    for (let index = 0; index < count; index++) cursor.heap[at + count + index] = out[index];
+  }
+}

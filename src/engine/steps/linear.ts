@@ -1,0 +1,134 @@
+import type { Cursor } from '../cursor.js';
+import type { Planner } from '../planner.js';
+import { LARGEST, Leaf, alike, samples } from './leaf.js';
+
+/** A leaf whose every channel goes in a straight line between two ends. Only these make lanes. */
+abstract class Linear extends Leaf {
+  /** Writes one channel's values at progress 0 and 1 into `line`. */
+  protected abstract ends(heap: Float64Array, at: number, index: number): void;
+
+  protected sample(cursor: Cursor, at: number, out: Float64Array): void {
+    const t = cursor.progress;
+    for (let index = 0; index < this.channels.length; index++) {
+      this.ends(cursor.heap, at, index);
+      out[index] = t === 1 ? line[1] : line[0] + (line[1] - line[0]) * t;
+    }
+  }
+
+  override plan(planner: Planner): boolean {
+    const { cursor } = planner;
+    const { cells, slot } = cursor;
+    const at = cursor.base + this.offset;
+    if (cursor.reduced || !planner.open(this)) return false;
+    for (let index = 0; index < this.channels.length; index++) {
+      const cell = cells.find(slot, this.channels[index]);
+      if (this.owns && cells.owners[cell] !== at) continue;
+      this.ends(cursor.heap, at, index);
+      if (!(Math.abs(line[1]) < LARGEST)) return false;
+      const span = line[1] - line[0];
+      const value = cells.values[cell];
+      const alone = alike(value, line[0] + span * planner.eased);
+      if (this.readsStart() && !(this.owns ? cells.stretchOf(cell) === 1 : alone)) return false;
+      if (!span) continue;
+      planner.first = alone ? line[0] : value - span * planner.eased;
+      planner.span = span;
+      if (!planner.add(this.channels[index])) return false;
+    }
+    return true;
+  }
+}
+
+/** Where `ends` writes. */
+const line = /* @__PURE__ */ new Float64Array(2);
+
+export class By extends Linear {
+  protected ends(heap: Float64Array, at: number, index: number): void {
+    line[0] = heap[at + index];
+    line[1] = heap[at + index] + this.params[index];
+  }
+}
+
+export class To extends Linear {
+  protected ends(heap: Float64Array, at: number, index: number): void {
+    line[0] = heap[at + index];
+    line[1] = this.params[index];
+  }
+}
+
+export class Tween extends Linear {
+  protected ends(_heap: Float64Array, _at: number, index: number): void {
+    line[0] = this.params[2 * index];
+    line[1] = this.params[2 * index + 1];
+  }
+}
+
+export class TurnTo extends Linear {
+  protected ends(heap: Float64Array, at: number, index: number): void {
+    const start = heap[at + index] % 360;
+    const goal = this.params[index];
+    const away = goal - start;
+    // Exactly half a turn keeps its direction.
+    line[0] = start;
+    line[1] =
+      goal - 360 * Math.sign(away) * Math.max(0, Math.ceil((Math.abs(away) - 180) / 360 - 1e-12));
+  }
+}
+
+export class From extends Linear {
+  protected ends(heap: Float64Array, at: number, index: number): void {
+    line[0] = this.params[index];
+    line[1] = heap[at + index];
+  }
+
+  protected override origin(cursor: Cursor, at: number, out: Float64Array): void {
+    if (cursor.heap[at + this.channels.length] !== 1) return super.origin(cursor, at, out);
+    for (let index = 0; index < this.channels.length; index++) out[index] = this.params[index];
+  }
+
+  /** One word: 1 at the head of a run, where its start values show before its turn too. */
+  protected override extraSize(): number {
+    return 1;
+  }
+
+  override preview(cursor: Cursor): void {
+    const at = cursor.base + this.offset;
+    if (!this.duration) return;
+    this.readStart(cursor, at);
+    cursor.heap[at + this.channels.length] = 1;
+    this.jumpToOrigin(cursor, at);
+  }
+
+  override advance(cursor: Cursor): void {
+    // The target's own values are no longer in the cells, so they must never be read again.
+    const { rewinding } = cursor;
+    cursor.rewinding &&= cursor.heap[cursor.base + this.offset + this.channels.length] !== 1;
+    super.advance(cursor);
+    cursor.rewinding = rewinding;
+  }
+}
+
+export class Multiply extends Linear {
+  protected ends(heap: Float64Array, at: number, index: number): void {
+    line[0] = heap[at + index];
+    line[1] = heap[at + index] * this.params[index];
+  }
+
+  protected override readsStart(): boolean {
+    return true;
+  }
+
+  /** Any start but 0 gives the same ratios, and 0 would give none. */
+  protected override begin(cursor: Cursor, at: number): void {
+    for (let index = 0; index < this.channels.length; index++) cursor.heap[at + index] ||= 1;
+  }
+
+  protected override share(cursor: Cursor, cell: number, index: number): void {
+    const { cells } = cursor;
+    const { before, after } = samples;
+    // Leaving a factor of 0, it has nothing to multiply but what it started from.
+    if (!before[index]) return;
+    const ratio = after[index] / before[index];
+    if (cells.owners[cell] && ratio) cells.setStretch(cell, cells.stretchOf(cell) * ratio);
+    if (!alike(cells.values[cell], before[index])) after[index] = cells.values[cell] * ratio;
+  }
+}

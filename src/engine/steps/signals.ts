@@ -1,0 +1,65 @@
+import { FIRED } from '../../protocol/events.js';
+import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
+import type { Planner } from '../planner.js';
+import { Step, type Parts } from './step.js';
+
+export class Delay extends Step {
+  advance(): void {}
+
+  override plan(planner: Planner): boolean {
+    return planner.open(this);
+  }
+}
+
+/** An instant that the page acts on: a callback or a removal. */
+export class Signal extends Step {
+  override hasInstants = true;
+
+  constructor(
+    parts: Parts,
+    private readonly kind: number,
+    private readonly callback: number,
+  ) {
+    super(parts);
+  }
+
+  advance(cursor: Cursor): void {
+    if (cursor.from > PRIMED || cursor.to === BEFORE || cursor.quiet || cursor.retracing) return;
+    cursor.engine.emit(this.kind, this.callback);
+  }
+}
+
+/** The Scheduler's timer. Parameters: the interval (0: each tick), the first wait, how many firings. */
+export class Timer extends Step {
+  /** One word: how many times it has fired. */
+  protected override stateSize(): number {
+    return 1;
+  }
+
+  advance(cursor: Cursor): void {
+    const { from, to, heap } = cursor;
+    const interval = this.params[0];
+    const wait = this.params[1];
+    const at = cursor.base + this.offset;
+    // Its first tick only arms it.
+    if (cursor.quiet || to < from || (from <= PRIMED && !to)) return;
+    for (
+      let fired = heap[at] || 0;
+      fired < this.params[2] && to + EPSILON >= wait + fired * interval;
+    ) {
+      if (!interval && !cursor.tick) return;
+      cursor.countLap();
+      cursor.engine.emit(FIRED, (fired ? interval : wait) || to - Math.max(from, 0));
+      heap[at] = ++fired;
+      if (!interval) return;
+    }
+  }
+
+  override plan(planner: Planner): boolean {
+    const fired = planner.cursor.heap[planner.cursor.base + this.offset] || 0;
+    return (
+      fired >= this.params[2] ||
+      planner.wait(this.params[1] + fired * this.params[0] - planner.time)
+    );
+  }
+}

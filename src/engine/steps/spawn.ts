@@ -1,0 +1,107 @@
+import { BEFORE, EPSILON, PRIMED, PROBE, type Cursor } from '../cursor.js';
+import type { Planner } from '../planner.js';
+import { Step, type Parts } from './step.js';
+
+export class Spawn extends Step {
+  /** Whether one child's To step may begin on a channel that another child is moving. */
+  private readonly contested: boolean = false;
+
+  constructor(parts: Parts) {
+    super(parts);
+    let writes = 0;
+    let owns = 0;
+    for (const child of parts.children) {
+      this.contested ||= !!((child.owns & writes) | (child.writes & owns));
+      writes |= child.writes;
+      owns |= child.owns;
+    }
+  }
+
+  override prime(cursor: Cursor): void {
+    for (const child of this.children) child.prime(cursor);
+  }
+
+  override preview(cursor: Cursor): void {
+    for (const child of this.children) child.preview(cursor);
+  }
+
+  advance(cursor: Cursor): void {
+    if (cursor.from === BEFORE) {
+      this.prime(cursor);
+      cursor.from = PRIMED;
+    }
+    if (this.contested) this.advanceInOrder(cursor);
+    else this.advanceAll(cursor);
+  }
+
+  private advanceAll(cursor: Cursor): void {
+    const { from, to } = cursor;
+    const { children } = this;
+    for (let turn = 0; turn < children.length; turn++) {
+      const child = children[to < from ? children.length - 1 - turn : turn];
+      const { duration } = child;
+      // Only the longest children follow an overshoot past the end.
+      const most = duration && duration >= this.duration - EPSILON ? duration + EPSILON : Infinity;
+      const start = from >= duration - EPSILON && from <= most ? duration : from;
+      const end = to >= duration - EPSILON && to <= most ? duration : to;
+      if (start === duration && end === duration) continue;
+      cursor.from = start;
+      cursor.to = end;
+      child.advance(cursor);
+    }
+  }
+
+  /**
+   * Brings all the children to each moment at which a To step begins, so that it reads the same
+   * start, and others keep the same share, wherever the ticks fall.
+   */
+  private advanceInOrder(cursor: Cursor): void {
+    const { to } = cursor;
+    let { from } = cursor;
+    const low = Math.max(Math.min(from, to), 0);
+    const high = Math.max(from, to);
+    const starts: number[] = [];
+    if (high > low) this.findStarts(low, high, starts);
+    const forward = to >= from;
+    const stops = starts.flatMap((start) =>
+      (cursor.springs ? [start - PROBE - 2 * EPSILON] : []).concat(start - 2 * EPSILON, start),
+    );
+    stops.push(0);
+    stops.sort((a, b) => (forward ? a - b : b - a));
+    const { probing } = cursor;
+    for (const stop of stops) {
+      if (stop < 0 || !(forward ? stop > from && stop < to : stop < from && stop > to)) continue;
+      const probe = cursor.springs && !probing && Math.abs(stop - from - PROBE) < EPSILON;
+      if (probe) cursor.velocities.clear();
+      cursor.probing = probe ? PROBE : probing;
+      cursor.from = from;
+      cursor.to = from = stop;
+      this.advanceAll(cursor);
+    }
+    cursor.probing = probing;
+    cursor.from = from;
+    cursor.to = to;
+    this.advanceAll(cursor);
+  }
+
+  override findStarts(low: number, high: number, starts: number[]): void {
+    for (const child of this.children) {
+      if (child.owns && low < child.duration)
+        child.findStarts(low, Math.min(high, child.duration), starts);
+    }
+  }
+
+  override plan(planner: Planner): boolean {
+    const { time, slope, curve } = planner;
+    for (const child of this.children) {
+      planner.time = time;
+      planner.slope = slope;
+      planner.curve = curve;
+      if (curve && child.duration !== this.duration) return false;
+      const over = !curve && time >= child.duration - EPSILON;
+      if (!(over ? slope >= 0 || planner.wait(child.duration - time) : child.plan(planner)))
+        return false;
+    }
+    return true;
+  }
+}

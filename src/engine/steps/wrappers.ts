@@ -1,0 +1,253 @@
+import { curveFor, progress, type Curve } from '../../easing/curve.js';
+import { OTHERS } from '../cells.js';
+import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
+import type { Planner } from '../planner.js';
+import { Step, type Parts, type Use } from './step.js';
+
+export class Speed extends Step {
+  advance(cursor: Cursor): void {
+    const rate = this.params[0];
+    const child = this.children[0];
+    if (cursor.from > PRIMED)
+      cursor.from = cursor.from === this.duration ? child.duration : cursor.from * rate;
+    if (cursor.to > PRIMED)
+      cursor.to = cursor.to === this.duration ? child.duration : cursor.to * rate;
+    child.advance(cursor);
+  }
+
+  override plan(planner: Planner): boolean {
+    if (planner.curve) return false;
+    planner.time *= this.params[0];
+    planner.slope *= this.params[0];
+    return this.children[0].plan(planner);
+  }
+
+  override findStarts(low: number, high: number, starts: number[]): void {
+    const rate = this.params[0];
+    const found = starts.length;
+    this.children[0].findStarts(low * rate, high * rate, starts);
+    for (let index = found; index < starts.length; index++) starts[index] /= rate;
+  }
+}
+
+export class Targeted extends Step {
+  constructor(
+    parts: Parts,
+    private readonly ref: number,
+    private readonly reduced: boolean,
+  ) {
+    super(parts);
+    // The other target may turn out to be the run's own, so its known channels count too.
+    this.writes |= OTHERS;
+    if (this.owns) this.owns |= OTHERS;
+  }
+
+  private onTarget(cursor: Cursor, method: 'advance' | 'prime' | 'preview'): void {
+    const { cells, slot, reduced } = cursor;
+    cursor.aim(this.ref);
+    cursor.reduced = this.reduced;
+    this.children[0][method](cursor);
+    cursor.cells = cells;
+    cursor.slot = slot;
+    cursor.reduced = reduced;
+  }
+
+  advance(cursor: Cursor): void {
+    this.onTarget(cursor, 'advance');
+  }
+
+  override prime(cursor: Cursor): void {
+    this.onTarget(cursor, 'prime');
+  }
+
+  override preview(cursor: Cursor): void {
+    this.onTarget(cursor, 'preview');
+  }
+
+  override collect(uses: Use[]): void {
+    super.collect(uses, this.ref);
+  }
+
+  override findStarts(low: number, high: number, starts: number[]): void {
+    this.children[0].findStarts(low, high, starts);
+  }
+}
+
+/**
+ * Gives its child a time that may go back while its own goes forward. Its one word of state is the
+ * furthest the child has been, short of which instants do not act again.
+ */
+abstract class Warp extends Step {
+  /** Turns its own time in `progress[0]` into the child's. */
+  protected abstract warp(): void;
+
+  protected override stateSize(): number {
+    return +this.hasInstants;
+  }
+
+  /** Moves the child from `cursor.from` to `cursor.to`, both in the child's time. */
+  protected moveChild(cursor: Cursor): void {
+    const child = this.children[0];
+    if (!this.hasInstants) return child.advance(cursor);
+    const { from, to, heap } = cursor;
+    const at = cursor.base + this.offset;
+    const furthest = heap[at];
+    heap[at] =
+      to === BEFORE ? NaN : furthest > to && !(cursor.rearming && this.rearms()) ? furthest : to;
+    if (furthest > from && to > from) {
+      const { retracing } = cursor;
+      cursor.retracing = true;
+      cursor.to = Math.min(to, furthest);
+      child.advance(cursor);
+      cursor.retracing = retracing;
+      if (to <= furthest) return;
+      cursor.from = furthest;
+      cursor.to = to;
+    }
+    child.advance(cursor);
+  }
+
+  /** Whether going back makes the child's instants due again. */
+  protected rearms(): boolean {
+    return true;
+  }
+
+  advance(cursor: Cursor): void {
+    if (cursor.from > PRIMED) {
+      progress[0] = cursor.from;
+      this.warp();
+      cursor.from = progress[0];
+    }
+    if (cursor.to > PRIMED) {
+      progress[0] = cursor.to;
+      this.warp();
+      cursor.to = progress[0];
+    }
+    this.moveChild(cursor);
+  }
+
+  private childTime(time: number): number {
+    progress[0] = time;
+    this.warp();
+    return progress[0];
+  }
+
+  override findStarts(low: number, high: number, starts: number[]): void {
+    // In pieces short enough for the child's time to go one way in each.
+    const pieces = Math.ceil((64 * (high - low)) / this.duration) || 0;
+    for (let piece = 0; piece < Math.min(pieces, 128); piece++) {
+      const first = low + ((high - low) * piece) / pieces;
+      const last = low + ((high - low) * (piece + 1)) / pieces;
+      const ends = [this.childTime(first), this.childTime(last)];
+      const inner: number[] = [];
+      this.children[0].findStarts(Math.max(Math.min(...ends), 0), Math.max(...ends, 0), inner);
+      for (const start of inner) {
+        let [early, late] = [first, last];
+        while (late - early > EPSILON * Math.max(1, late * 1e-6)) {
+          const middle = (early + late) / 2;
+          if (this.childTime(middle) + EPSILON >= start === ends[1] > ends[0]) late = middle;
+          else early = middle;
+        }
+        starts.push(late);
+      }
+    }
+  }
+}
+
+export class Ease extends Warp {
+  private readonly curve: Curve;
+
+  constructor(parts: Parts) {
+    super(parts);
+    this.curve = curveFor(parts.params);
+  }
+
+  protected warp(): void {
+    const { duration } = this;
+    progress[0] = duration ? Math.min(Math.max(progress[0] / duration, 0), 1) : 1;
+    this.curve.apply();
+    progress[0] *= duration;
+  }
+
+  override advance(cursor: Cursor): void {
+    const { jumping } = cursor;
+    cursor.jumping ||= this.curve.stepped;
+    super.advance(cursor);
+    cursor.jumping = jumping;
+  }
+
+  override plan(planner: Planner): boolean {
+    if (planner.curve || this.curve.stepped) return false;
+    planner.curve = this.curve;
+    return this.children[0].plan(planner);
+  }
+}
+
+export class ReverseTime extends Warp {
+  protected warp(): void {
+    progress[0] = this.duration - progress[0];
+  }
+
+  protected override rearms(): boolean {
+    return false;
+  }
+
+  override advance(cursor: Cursor): void {
+    const { from, to, jumping } = cursor;
+    if (from <= PRIMED && to > PRIMED) {
+      cursor.jumping = true;
+      cursor.to = this.duration;
+      this.moveChild(cursor);
+      cursor.jumping = jumping;
+      cursor.from = 0;
+      // With no length, there is no time at which to be back at the start but before it.
+      cursor.to = this.duration ? to : BEFORE;
+    } else if (!this.duration) return;
+    super.advance(cursor);
+  }
+
+  override plan(planner: Planner): boolean {
+    planner.time = this.duration - planner.time;
+    planner.slope *= -1;
+    return !planner.curve && this.children[0].plan(planner);
+  }
+}
+
+export class Yoyo extends Warp {
+  /** Whether the move in progress ends on the way out. */
+  private outward = true;
+
+  protected warp(): void {
+    progress[0] = Math.min(progress[0], this.duration - progress[0]);
+    if (progress[0] > this.children[0].duration - EPSILON) progress[0] = this.children[0].duration;
+  }
+
+  protected override rearms(): boolean {
+    return this.outward;
+  }
+
+  override advance(cursor: Cursor): void {
+    const { from, to } = cursor;
+    const turn = this.duration / 2;
+    if (!turn && from > PRIMED) return;
+    this.outward = false;
+    if (from < turn !== to < turn) {
+      cursor.to = turn;
+      super.advance(cursor);
+      cursor.from = turn;
+      cursor.to = turn ? to : BEFORE;
+    }
+    this.outward = to < turn;
+    if (cursor.from > PRIMED || turn) super.advance(cursor);
+  }
+
+  override plan(planner: Planner): boolean {
+    const turn = this.duration / 2;
+    if (planner.curve || Math.abs(planner.time - turn) <= EPSILON) return false;
+    if (planner.time > turn) {
+      planner.time = this.duration - planner.time;
+      planner.slope *= -1;
+    }
+    return this.children[0].plan(planner);
+  }
+}

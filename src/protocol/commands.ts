@@ -1,0 +1,107 @@
+// What the page tells the engine: a stream of numbers, each command's code followed by its operands.
+
+/** A node is named by its "ref": its stage × STAGE_SIZE + its slot. Stage 0 is all targets but batches. */
+export const STAGE_SIZE = 16_777_216;
+/** As a ref: every target of a run, or a step's own target. */
+export const ANY = -1;
+
+/** program, then its tree: see `encode`. */
+export const DEFINE = 0;
+/** program. */
+export const FORGET = 1;
+/** ref, node flags. A slot begins a new life. */
+export const NODE = 2;
+/** ref, channel, value: a value that the page already shows. */
+export const LOAD = 3;
+/** ref, channel, value: a To step of no length. */
+export const SET = 4;
+/** run, speed, run flags, duration, count, then for each target: ref, program, delay, held. */
+export const RUN = 5;
+/** run, speed, run flags, time (NaN: wherever it is). Sets a run's clock and moves nothing. */
+export const ANCHOR = 6;
+/** run, ref, time. Takes back what was computed after the time shown. */
+export const REWIND = 7;
+/** run, time. */
+export const SEEK = 8;
+/** run. */
+export const FINISH = 9;
+/** run, ref, time (NaN: let go). Pauses one target of a run. */
+export const HOLD = 10;
+/** run, ref. Takes one target out of a run. */
+export const DROP = 11;
+/** run. Its id is free again. */
+export const RELEASE = 12;
+/** scale. */
+export const TIME_SCALE = 13;
+/** stage, rows, object (its ring, if it has one). */
+export const OPEN_BATCH = 14;
+/** stage, channel, object (a number or a Float32Array). */
+export const FILL = 15;
+/** stage, object (a port, if there is no ring). */
+export const SHARE = 16;
+/** stage. */
+export const CLOSE_BATCH = 17;
+/** on. Whether to report after every tick, and not only when there are events. */
+export const REPORT_TICKS = 18;
+
+/** Node flag: written through an adapter, which must get all its changes in one record. */
+export const WHOLE = 1;
+/** Node flag: its transforms jump to their ends. */
+export const REDUCED = 2;
+
+/** Run flag. */
+export const PAUSED = 1;
+/** Run flag: its next tick takes no time. */
+export const FRESH = 2;
+/** Run flag: it carries on a motion, with its velocity and without a first tick of no time. */
+export const TAKEOVER = 4;
+
+/** One task's commands. */
+export interface Commands {
+  /** Counts up from 1. Frames and events carry the latest that the engine had applied. */
+  readonly seq: number;
+  readonly numbers: Float64Array;
+  /** What is not a number, named in `numbers` by its index. */
+  readonly objects: readonly unknown[];
+  /** Manual clock: ticks to run after the commands. The engine stops early at a tick with events. */
+  readonly step?: { readonly ticks: number; readonly startFirst: boolean } | undefined;
+}
+
+const EMPTY: never[] = [];
+
+export class CommandReader {
+  private at = 0;
+
+  constructor(private readonly commands: Commands) {}
+
+  get more(): boolean {
+    return this.at < this.commands.numbers.length;
+  }
+
+  number(): number {
+    return this.commands.numbers[this.at++];
+  }
+
+  /** For ids and counts: as small integers they are not boxed when stored. */
+  integer(): number {
+    return this.commands.numbers[this.at++] | 0;
+  }
+
+  object(): unknown {
+    return this.objectAt(this.integer());
+  }
+
+  objectAt(index: number): unknown {
+    return this.commands.objects[index];
+  }
+
+  /** Reads a count, then that many items. The empty list is shared, so it must not be added to. */
+  list<T>(item: () => T): T[] {
+    const count = this.integer();
+    if (!count) return EMPTY;
+    const items = [item()];
+    while (items.length < count) items.push(item());
+    // A copy has no spare room, which would add up over many small actions.
+    return count > 1 ? items.slice() : items;
+  }
+}

@@ -1,0 +1,62 @@
+// A frame holds every value that changed since its readers last looked, so any one frame is enough
+// and the others can be skipped. It is laid out in 8-byte words:
+//
+//   header    HEADER_WORDS float64
+//   section   key: i32, count: i32, then `count` records
+//   record    slot: i32, a change: f32 for each channel, padding, a value: f64 for each channel
+//
+// A key above 0 is a mask of known channels, and one below 0 is minus the id of another channel.
+// The change is the part of the value that this tick added smoothly: 0 after a jump. A reader shows
+// value - change × (the part of the tick that has not come yet).
+
+/** Counts frames from 1. */
+export const SERIAL = 0;
+/** The last commands applied. */
+export const SEQ = 1;
+/** When the tick was due, in ms since the epoch. On a manual clock, the serial. */
+export const TIME = 2;
+/** When the frame was written. */
+export const WRITTEN = 3;
+/** The engine's clock, in ticks scaled by the time scale. */
+export const CLOCK = 4;
+/** How far this tick moved the clock. */
+export const CLOCK_STEP = 5;
+/** The first word after the last section. */
+export const END = 6;
+export const TICKS = 7;
+export const DROPPED = 8;
+export const TICK_MS = 9;
+export const BYTES = 10;
+export const HEADER_WORDS = 11;
+
+/**
+ * The key of the section that says where commands landed, which comes first. Its records are three
+ * float64: seq, the clock before the next tick, and the clock at which fresh runs are at time 0.
+ */
+export const LANDINGS = 0;
+export const LANDING_WORDS = 3;
+
+export class Frame {
+  readonly f64: Float64Array;
+  readonly f32: Float32Array;
+  readonly i32: Int32Array;
+
+  constructor(buffer: ArrayBufferLike, firstWord = 0, words = buffer.byteLength / 8) {
+    this.f64 = new Float64Array(buffer, firstWord * 8, words);
+    this.f32 = new Float32Array(buffer, firstWord * 8, words * 2);
+    this.i32 = new Int32Array(buffer, firstWord * 8, words * 2);
+  }
+}
+
+/** The words before a record's values. */
+export function headWords(channels: number): number {
+  return (channels + 2) >> 1;
+}
+
+/** How long after a tick is due it is shown in full, beyond one tick: room for it to come late. */
+export const JITTER_MS = 8;
+
+/** How many frames a reader needs within reach, to find its display time among them. */
+export function framesInReach(tickMs: number): number {
+  return Math.ceil((JITTER_MS + 24) / tickMs) + 1;
+}

@@ -1,0 +1,78 @@
+import type { Commands } from './commands.js';
+
+/** As much of a MessagePort as is used. */
+export interface Port<Incoming, Outgoing> {
+  onmessage: ((event: { data: Incoming }) => void) | null;
+  postMessage(message: Outgoing, transfer: ArrayBuffer[]): void;
+  close(): void;
+  /** Node's: whether listening keeps the process alive. */
+  ref?(): void;
+  unref?(): void;
+}
+
+export interface Settings {
+  readonly tickRate: number;
+  readonly manual: boolean;
+  readonly shared: boolean;
+}
+
+/** What comlink carries. */
+export interface EngineApi {
+  /** Its name and meaning never change, so that any two versions can tell that they differ. */
+  version(): string;
+  start(settings: Settings, port: Port<Receipt, Report>): void;
+  command(commands: Commands): void;
+}
+
+export type StageBuffer = readonly [stage: number, buffer: ArrayBuffer];
+
+/** What the engine tells the page: at most one a tick, and one after commands that cannot wait. */
+export interface Report {
+  /** The commands that have been dealt with in full. */
+  readonly seq: number;
+  /** Stage 0's frames are in here from now on. */
+  readonly ring?: SharedArrayBuffer | undefined;
+  /** Frames, where there is no shared memory. */
+  readonly frames: readonly StageBuffer[];
+  /** Values after a seek, to be shown at once. */
+  readonly patches: readonly StageBuffer[];
+  readonly events: Float64Array;
+  /** One for each FAILED event. */
+  readonly errors: readonly Error[];
+  /** Errors that belong to no run. */
+  readonly problems: readonly Error[];
+  /** The answer to a step: the ticks that were run. */
+  readonly stepped?: number | undefined;
+}
+
+/** What a reader of posted frames sends back. */
+export interface Receipt {
+  readonly stage: number;
+  /** The serial shown in full, or -1 when the reader leaves. */
+  readonly ack: number;
+  /** Frames it is done with. */
+  readonly buffers: ArrayBuffer[];
+}
+
+/** A Worker or port of Node's, which has no `addEventListener`. */
+export interface Emitter {
+  on(type: string, listener: (value: never) => void): unknown;
+  postMessage(message: unknown, transfer?: unknown): void;
+}
+
+/** Dresses an emitter as the endpoint that comlink expects. Listeners are never removed. */
+export function endpointOf(emitter: Emitter): object {
+  return {
+    postMessage: (message: unknown, transfer: unknown) => emitter.postMessage(message, transfer),
+    addEventListener: (type: string, listener: (event: object) => void) =>
+      emitter.on(type, (data) => listener({ data })),
+    removeEventListener() {},
+  };
+}
+
+/** One of Node's own modules, reached in a way that bundlers for browsers leave alone. */
+export function nodeModule(name: string): unknown {
+  return (
+    globalThis as { process?: { getBuiltinModule?(name: string): unknown } }
+  ).process?.getBuiltinModule?.(name);
+}

@@ -1,0 +1,38 @@
+// The kinds of action. Plain constants, so that a bundler inlines them.
+
+export const BY = 0;
+export const TO = 1;
+export const MULTIPLY = 2;
+export const TURN_TO = 3;
+export const FROM = 4;
+export const TWEEN = 5;
+export const JUMP = 6;
+export const BEZIER = 7;
+export const SPLINE = 8;
+export const TABLE = 9;
+export const SPRING = 10;
+export const POSE = 11;
+export const ORBIT = 12;
+export const BLINK = 13;
+export const FRAMES = 14;
+export const CUSTOM = 15;
+export const SWITCH = 16;
+export const FOLLOW = 17;
+export const LOOK_AT = 18;
+export const DELAY = 19;
+export const CALL = 20;
+export const REMOVE = 21;
+export const TIMER = 22;
+export const SEQUENCE = 23;
+export const SPAWN = 24;
+export const REPEAT = 25;
+export const SPEED = 26;
+export const EASE = 27;
+export const REVERSE_TIME = 28;
+export const YOYO = 29;
+export const TARGETED = 30;
+
+/** What a SWITCH does to its channel. */
+export const OFF = 0;
+export const ON = 1;
+export const TOGGLE = 2;
