@@ -19,13 +19,15 @@ export type Values = Readonly<Record<string, number | boolean | string>>;
 /** Class instances may be matched by an adapter, which gives them the known channels. */
 type KeysOf<T> = T extends Batch | Row | { readonly nodeType: number }
   ? string
-  : T extends Iterable<infer Item>
-    ? KeysOf<Item> | (T extends ArrayLike<number> ? `${number}` : never)
-    : [keyof T] extends [never]
-      ? string
-      : T extends Record<string, unknown>
-        ? Extract<keyof T, string>
-        : Extract<keyof T, string> | Channel;
+  : T extends Iterable<infer Item extends object>
+    ? KeysOf<Item>
+    : T extends ArrayLike<number>
+      ? `${number}`
+      : [keyof T] extends [never]
+        ? string
+        : T extends Record<string, unknown>
+          ? Extract<keyof T, string>
+          : Extract<keyof T, string> | Channel;
 
 type Fitting<T, Key extends string> = string extends Key
   ? unknown
@@ -154,7 +156,9 @@ export interface Scope {
   run<T extends Target, Key extends string = never>(
     targets: T,
     action: (Action<Key> | ((index: number) => Action<Key>)) & NoInfer<Fitting<T, Key>>,
-    options?: RunOptions<T extends Batch ? Row : T extends Iterable<infer Item> ? Item : T>,
+    options?: RunOptions<
+      T extends Batch ? Row : T extends Iterable<infer Item extends object> ? Item : T
+    >,
   ): Playback;
   /** Starts an action that has no target of its own: a timeline of `targeted` actions. */
   play(action: Action, options?: RunOptions): Playback;

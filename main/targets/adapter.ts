@@ -45,7 +45,12 @@ export interface StyledAdapter<T extends object = object> extends Adapter<T> {
    * or more channels, and throws, naming `key`, if it cannot be animated. Called for CSS text and
    * for every key that is not a known channel. `relative` is true for `by`.
    */
-  translate(target: T, key: string, value: number | string, relative: boolean): Record<string, number>;
+  translate(
+    target: T,
+    key: string,
+    value: number | string,
+    relative: boolean,
+  ): Record<string, number>;
   /** Called after all of a frame's `write`s, and after a `set`: the only place that writes the DOM. */
   flush(): void;
   /** Called when no run holds the target any more. */

@@ -1,0 +1,69 @@
+/** Frames that have not come for this long are taken to have stopped, as in a hidden tab. */
+const PATIENCE_MS = 100;
+
+/** What the loop drives. */
+export interface Display {
+  /** Shows the values for a frame's timestamp, or with none the newest there are. */
+  show(now?: number): void;
+  /** Whether something is waiting that must not depend on frames. */
+  readonly owed: boolean;
+}
+
+/** Asks for animation frames while they are wanted, and stands in for them when they do not come. */
+export class FrameLoop {
+  /** Whether values must be shown as they arrive, there being no frames on this thread at all. */
+  readonly frameless: boolean;
+  private wanted = false;
+  private frame = 0;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private lastFrame = -Infinity;
+
+  /** Unless `automatic`, the frames are the user's calls of `apply`. */
+  constructor(
+    private readonly display: Display,
+    private readonly automatic: boolean,
+  ) {
+    this.frameless = automatic && typeof requestAnimationFrame !== 'function';
+  }
+
+  noteFrame(): void {
+    this.lastFrame = performance.now();
+  }
+
+  want(wanted: boolean): void {
+    if (wanted === this.wanted) return;
+    this.wanted = wanted;
+    if (!this.automatic || this.frameless) return;
+    if (wanted) {
+      this.noteFrame();
+      this.frame = requestAnimationFrame(this.onFrame);
+    } else cancelAnimationFrame(this.frame);
+  }
+
+  private readonly onFrame = (now: number): void => {
+    this.frame = requestAnimationFrame(this.onFrame);
+    this.noteFrame();
+    this.display.show(now);
+  };
+
+  /** Whether the next frame can be counted on to show what has just arrived. */
+  get flowing(): boolean {
+    const looping = !this.automatic || (this.wanted && !this.frameless);
+    return (
+      looping && !globalThis.document?.hidden && performance.now() - this.lastFrame < PATIENCE_MS
+    );
+  }
+
+  /** Makes sure that what is owed is shown, by a frame or without one. */
+  readonly insist = (): void => {
+    this.relax();
+    if (!this.display.owed) return;
+    if (this.flowing) this.timer = setTimeout(this.insist, PATIENCE_MS);
+    else this.display.show();
+  };
+
+  relax(): void {
+    if (this.timer !== undefined) clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+}

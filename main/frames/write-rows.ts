@@ -1,0 +1,57 @@
+import { OPACITY, VISIBLE, clampOutput, countChannels, lowestChannel } from '../../src/channels.js';
+import { END, HEADER_WORDS, SEQ, headWords, type Frame } from '../../src/protocol/frame.js';
+
+/** What keeps the page from writing stale or unclaimed values. Other readers have none. */
+export interface Gate {
+  /** For each slot, the known channels that may be written. */
+  readonly writable: Int32Array;
+  /** Whether a frame that has seen commands `seq` may write a channel beyond the known ones. */
+  admits(slot: number, channel: number, seq: number): boolean;
+  noteVisible(slot: number, value: number): void;
+}
+
+/** Writes a frame into a batch's columns, which are indexed by channel id. Says whether it held any value. */
+export function writeRows(
+  { f64, f32, i32 }: Frame,
+  rest: number,
+  columns: readonly Float32Array[],
+  gate?: Gate,
+): boolean {
+  const writable = gate?.writable;
+  let wrote = false;
+  for (let at = HEADER_WORDS; at < f64[END];) {
+    const key = i32[2 * at];
+    const channels = key < 0 ? 1 : countChannels(key);
+    const head = headWords(channels);
+    const stride = head + channels;
+    const first = at + 1;
+    at = first + i32[2 * at + 1] * stride;
+    wrote ||= at > first;
+    for (let index = 0, mask = key; index < channels; index++, mask &= mask - 1) {
+      const channel = key < 0 ? -key : lowestChannel(mask);
+      const column = columns[channel];
+      if (!column) continue;
+      const bit = 1 << channel;
+      // One plain loop for the channels that need no clamping: they are most of what is measured.
+      if (channel < OPACITY) {
+        for (let record = first; record < at; record += stride) {
+          const slot = i32[2 * record];
+          if (writable === undefined || writable[slot] & bit)
+            column[slot] = f64[record + head + index] - f32[2 * record + 1 + index] * rest;
+        }
+        continue;
+      }
+      for (let record = first; record < at; record += stride) {
+        const slot = i32[2 * record];
+        if (gate && !(key < 0 ? gate.admits(slot, channel, f64[SEQ]) : gate.writable[slot] & bit))
+          continue;
+        const value =
+          f64[record + head + index] -
+          (channel === VISIBLE ? 0 : f32[2 * record + 1 + index] * rest);
+        if (channel === VISIBLE) gate?.noteVisible(slot, value);
+        column[slot] = clampOutput(channel, value);
+      }
+    }
+  }
+  return wrote;
+}

@@ -1,0 +1,165 @@
+import { CHANNELS, VISIBLE, channelName, clampOutput, countChannels } from '../../src/channels.js';
+import {
+  END,
+  HEADER_WORDS,
+  LANDINGS,
+  LANDING_WORDS,
+  SEQ,
+  headWords,
+  type Frame,
+} from '../../src/protocol/frame.js';
+import type { Changed, FrameValues } from '../targets/adapter.js';
+import type { Gate } from './write-rows.js';
+
+/** The ordinary targets of a runtime, by slot. */
+export interface Targets extends Gate {
+  readonly objects: readonly unknown[];
+  /** 0 where the target is a plain object. */
+  readonly kinds: Uint8Array;
+  /** Writes through the slot's adapter. */
+  writeAdapted(slot: number, values: FrameValues, changed: Changed): void;
+  /** A write threw. */
+  failed(slot: number, error: unknown): void;
+}
+
+type Writable = Record<string, number | boolean>;
+
+const changedByMask = /* @__PURE__ */ new Map<number, Changed>();
+
+export function changedOf(mask: number, others?: readonly string[]): Changed {
+  let changed = changedByMask.get(mask);
+  if (!changed) {
+    const flags = CHANNELS.map((name, id) => [name, !!(mask & (1 << id))]);
+    changed = Object.fromEntries([...flags, ['others', []]]) as Changed;
+    changedByMask.set(mask, changed);
+  }
+  return others ? { ...changed, others } : changed;
+}
+
+/** The applier's inner loop: writes frames to plain objects by name, and to others through their adapters. */
+export class TargetWriter {
+  /** The part of the frame's tick that has not come yet. */
+  rest = NaN;
+  /** What adapters are given. It starts with fractions, so that storing one allocates nothing. */
+  private readonly values = Object.fromEntries(CHANNELS.map((name) => [name, 0.5])) as Writable;
+  /** An adapted target's channels beyond the known ones, waiting for the rest of its changes. */
+  private others: Record<string, number> | undefined;
+  private othersSlot = 0;
+  private wrote = false;
+
+  constructor(private readonly targets: Targets) {}
+
+  /** Says whether anything was written. */
+  writeFrame(frame: Frame): boolean {
+    const { f64, i32 } = frame;
+    this.wrote = false;
+    for (let at = HEADER_WORDS; at < f64[END];) {
+      const key = i32[2 * at];
+      const channels = key < 0 ? 1 : countChannels(key);
+      const stride = key === LANDINGS ? LANDING_WORDS : headWords(channels) + channels;
+      let record = at + 1;
+      at = record + i32[2 * at + 1] * stride;
+      if (key < 0) for (; record < at; record += stride) this.writeOther(frame, record, -key);
+      else while (key && record < at) record = this.writeKnown(frame, record, at, key, channels);
+    }
+    this.flushOthers();
+    return this.wrote;
+  }
+
+  /**
+   * Returns where it stopped: the end, or after a target that threw. Every store is written out by
+   * name, because a store by key, or a call for each value, measures several times slower.
+   */
+  private writeKnown(
+    { f64, f32, i32 }: Frame,
+    first: number,
+    end: number,
+    mask: number,
+    channels: number,
+  ): number {
+    const { targets, rest, values } = this;
+    const { objects, kinds, writable } = targets;
+    const head = headWords(channels);
+    const stride = head + channels;
+    let all: Changed | undefined;
+    let wrote = 0;
+    let record = first;
+    try {
+      for (; record < end; record += stride) {
+        const slot = i32[2 * record];
+        const allowed = slot < writable.length ? writable[slot] & mask : 0;
+        if (!allowed) continue;
+        wrote = 1;
+        const direct = allowed === mask && !kinds[slot];
+        const out = direct ? (objects[slot] as Writable) : values;
+        let value = record + head;
+        let change = 2 * record + 1;
+        if (mask & 1) out.x = f64[value++] - f32[change++] * rest;
+        if (mask & 2) out.y = f64[value++] - f32[change++] * rest;
+        if (mask & 4) out.z = f64[value++] - f32[change++] * rest;
+        if (mask & 8) out.rotation = f64[value++] - f32[change++] * rest;
+        if (mask > 15) {
+          if (mask & 16) out.rotationX = f64[value++] - f32[change++] * rest;
+          if (mask & 32) out.rotationY = f64[value++] - f32[change++] * rest;
+          if (mask & 64) out.scaleX = f64[value++] - f32[change++] * rest;
+          if (mask & 128) out.scaleY = f64[value++] - f32[change++] * rest;
+          if (mask & 256) out.scaleZ = f64[value++] - f32[change++] * rest;
+          if (mask & 512) out.skewX = f64[value++] - f32[change++] * rest;
+          if (mask & 1024) out.skewY = f64[value++] - f32[change++] * rest;
+          if (mask & 2048)
+            out.opacity = Math.min(Math.max(f64[value++] - f32[change++] * rest, 0), 1);
+          if (mask & 4096) out.r = Math.min(Math.max(f64[value++] - f32[change++] * rest, 0), 255);
+          if (mask & 8192) out.g = Math.min(Math.max(f64[value++] - f32[change++] * rest, 0), 255);
+          if (mask & 16384) out.b = Math.min(Math.max(f64[value++] - f32[change++] * rest, 0), 255);
+          if (allowed & 32768) {
+            targets.noteVisible(slot, f64[value]);
+            const visible = clampOutput(VISIBLE, f64[value]);
+            out.visible = direct ? !!visible : visible;
+          }
+        }
+        if (direct) continue;
+        if (this.others && this.othersSlot === slot) this.flushOthers(allowed);
+        else
+          targets.writeAdapted(
+            slot,
+            values as FrameValues,
+            allowed === mask ? (all ??= changedOf(mask)) : changedOf(allowed),
+          );
+      }
+    } catch (error) {
+      targets.failed(i32[2 * record], error);
+    }
+    this.wrote ||= !!wrote;
+    return record + stride;
+  }
+
+  private writeOther({ f64, f32, i32 }: Frame, record: number, channel: number): void {
+    const { targets } = this;
+    const slot = i32[2 * record];
+    if (!targets.admits(slot, channel, f64[SEQ])) return;
+    this.wrote = true;
+    if (slot !== this.othersSlot) this.flushOthers();
+    this.othersSlot = slot;
+    const out = targets.kinds[slot] ? (this.others ??= {}) : (targets.objects[slot] as Writable);
+    try {
+      out[channelName(channel)] = f64[record + 1] - f32[2 * record + 1] * this.rest;
+    } catch (error) {
+      targets.failed(slot, error);
+    }
+  }
+
+  private flushOthers(mask = 0): void {
+    const { others, othersSlot, targets } = this;
+    if (!others) return;
+    this.others = undefined;
+    try {
+      targets.writeAdapted(
+        othersSlot,
+        { ...this.values, ...others } as FrameValues,
+        changedOf(mask, Object.keys(others)),
+      );
+    } catch (error) {
+      targets.failed(othersSlot, error);
+    }
+  }
+}

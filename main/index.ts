@@ -1,0 +1,82 @@
+export type { Action } from '../src/actions/action.js';
+export type { Point } from '../src/actions/axes.js';
+export {
+  follow,
+  lookAt,
+  orbitCamera,
+  type FollowOptions,
+  type OrbitOptions,
+} from '../src/actions/camera.js';
+export {
+  delay,
+  repeat,
+  repeatForever,
+  reverseTime,
+  sequence,
+  spawn,
+  speed,
+  targeted,
+  yoyo,
+} from '../src/actions/compose.js';
+export { ease, type Easing } from '../src/actions/ease.js';
+export {
+  callFunc,
+  flipX,
+  flipY,
+  hide,
+  label,
+  place,
+  removeSelf,
+  show,
+  toggleVisibility,
+} from '../src/actions/instant.js';
+export { keyframes } from '../src/actions/keyframes.js';
+export {
+  blink,
+  fadeIn,
+  fadeOut,
+  fadeTo,
+  frames,
+  tintBy,
+  tintTo,
+  type Color,
+} from '../src/actions/look.js';
+export {
+  bezierBy,
+  bezierTo,
+  cardinalSplineBy,
+  cardinalSplineTo,
+  catmullRomBy,
+  catmullRomTo,
+  jumpBy,
+  jumpTo,
+  moveBy,
+  moveTo,
+} from '../src/actions/move.js';
+export { followPath } from '../src/actions/path.js';
+export { perRow, type PerRow } from '../src/actions/per-row.js';
+export { orientTo, transformTo } from '../src/actions/pose.js';
+export { by, from, to, tween } from '../src/actions/property.js';
+export { reverse } from '../src/actions/reverse.js';
+export { springTo, type SpringOptions } from '../src/actions/spring.js';
+export { timeline } from '../src/actions/timeline.js';
+export { rotateBy, rotateTo, scaleBy, scaleTo, skewBy, skewTo } from '../src/actions/transform.js';
+export type { Channel } from '../src/channels.js';
+export { attachBatch, type BatchView, type SharedBatch } from './batch/shared.js';
+export { createRuntime } from './runtime.js';
+export { staggerFrom } from './stagger.js';
+export type { Adapter, Changed, FrameValues } from './targets/adapter.js';
+export type {
+  Batch,
+  Playback,
+  Row,
+  RunOptions,
+  Runtime,
+  RuntimeOptions,
+  ScheduleOptions,
+  Scope,
+  Stats,
+  Target,
+  Timer,
+  Values,
+} from './types.js';

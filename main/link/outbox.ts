@@ -1,0 +1,77 @@
+import { CommandWriter } from '../../src/protocol/command-writer.js';
+import type { Commands } from '../../src/protocol/commands.js';
+import { HEADER_WORDS, LANDING_WORDS, type Frame } from '../../src/protocol/frame.js';
+import type { Link } from './link.js';
+
+/** Where on the engine's clock one task's commands took effect. Infinity until a frame has said. */
+export interface Landing {
+  readonly seq: number;
+  /** The clock before the tick that followed them. */
+  before: number;
+  /** The clock at which the runs they started are at time 0. */
+  start: number;
+}
+
+/** Collects commands, and sends them once a task, or once there is an engine. */
+export class Outbox {
+  link: Link | undefined;
+  /** Of the commands being collected. */
+  landing: Landing = { seq: 1, before: Infinity, start: Infinity };
+  transfer: Transferable[] = [];
+  private readonly writer = new CommandWriter();
+  private readonly inFlight: Landing[] = [];
+  private queued = false;
+
+  /** `review` may add commands just before they go. */
+  constructor(private readonly review: () => void) {}
+
+  /** Of the commands being collected. */
+  get seq(): number {
+    return this.landing.seq;
+  }
+
+  get empty(): boolean {
+    return !this.writer.length;
+  }
+
+  /** Where to write commands. They go at the end of this task. */
+  get commands(): CommandWriter {
+    if (!this.queued) {
+      this.queued = true;
+      void Promise.resolve().then(() => {
+        this.queued = false;
+        this.flush();
+      });
+    }
+    return this.writer;
+  }
+
+  /** For when there will never be an engine. */
+  discard(): void {
+    if (!this.empty) this.writer.take();
+  }
+
+  flush(step?: Commands['step']): void {
+    this.review();
+    const { link, landing, transfer } = this;
+    if (!link || (this.empty && !step)) return;
+    const { numbers, objects } = this.writer.take();
+    this.inFlight.push(landing);
+    this.landing = { seq: landing.seq + 1, before: Infinity, start: Infinity };
+    this.transfer = [];
+    link.expect(true);
+    link.send({ seq: landing.seq, numbers, objects, step }, [numbers.buffer, ...transfer]);
+  }
+
+  /** Learns from a frame of stage 0 where commands landed. */
+  land({ f64, i32 }: Frame): void {
+    let at = HEADER_WORDS + 1;
+    for (let count = i32[2 * HEADER_WORDS + 1]; count--; at += LANDING_WORDS) {
+      const [landing] = this.inFlight;
+      if (landing?.seq !== f64[at]) continue;
+      landing.before = f64[at + 1];
+      landing.start = f64[at + 2];
+      this.inFlight.shift();
+    }
+  }
+}

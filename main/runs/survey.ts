@@ -1,0 +1,122 @@
+import { group, type Fitter, type Recipe } from '../../src/actions/action.js';
+import { FIRST_OTHER, lowestChannel } from '../../src/channels.js';
+import * as op from '../../src/protocol/ops.js';
+
+/** The channels that an action needs of one target. */
+export interface Footprint {
+  /** The known channels it writes. */
+  mask: number;
+  /** The other channels it writes. */
+  others: readonly number[];
+  /** The known channels it only reads. */
+  watches: number;
+}
+
+/** What the page must know of an action to run it. Its own footprint is on the run's own target. */
+export interface Survey extends Footprint {
+  readonly recipe: Recipe;
+  /** The targets that it names itself. */
+  guests: Map<object, Footprint> | undefined;
+  callbacks: ((target: object) => unknown)[] | undefined;
+  /** The `from` steps at its very start, each with the guest it is aimed at, if any. */
+  previews: [Recipe, object | undefined][] | undefined;
+  /** A bit for each kind of step in it. */
+  ops: number;
+  /** Whether it begins with a spring. */
+  springsFirst: boolean;
+  /** Whether any of its steps ends somewhere that depends on where it starts. */
+  relative: boolean;
+  /** How many targets its `perRow` numbers are enough for. */
+  rows: number;
+  /** The id it last had in an engine. */
+  program: number;
+}
+
+const NO_OTHERS: readonly number[] = [];
+/** Stands for no limit, and unlike Infinity is stored without a box. */
+const ANY_ROWS = 0x3fffffff;
+const XY = 3;
+const XYZ = 7;
+
+export function footprintOf(
+  channels: Iterable<number>,
+  footprint: Footprint = { mask: 0, others: NO_OTHERS, watches: 0 },
+): Footprint {
+  for (const channel of channels) {
+    if (channel < FIRST_OTHER) footprint.mask |= 1 << channel;
+    else if (!footprint.others.includes(channel)) footprint.others = [...footprint.others, channel];
+  }
+  return footprint;
+}
+
+export function channelsOf({ mask, others }: Pick<Footprint, 'mask' | 'others'>): number[] {
+  const channels = [...others];
+  for (; mask; mask &= mask - 1) channels.push(lowestChannel(mask));
+  return channels;
+}
+
+function guestOf(survey: Survey, target: object): Footprint {
+  const guests = (survey.guests ??= new Map<object, Footprint>());
+  const footprint = guests.get(target) ?? footprintOf([]);
+  guests.set(target, footprint);
+  return footprint;
+}
+
+function walk(survey: Survey, recipe: Recipe, guest: object | undefined, first: boolean): void {
+  const { op: kind, children, subject, params, duration } = recipe;
+  const footprint = guest ? guestOf(survey, guest) : survey;
+  footprintOf(recipe.channels, footprint);
+  survey.ops |= 1 << kind;
+  if (typeof duration !== 'number') survey.rows = Math.min(survey.rows, duration.length);
+  for (const param of params)
+    if (typeof param !== 'number') survey.rows = Math.min(survey.rows, param.length);
+  if (
+    kind === op.BY ||
+    kind === op.MULTIPLY ||
+    kind === op.FROM ||
+    kind === op.YOYO ||
+    kind === op.REVERSE_TIME
+  )
+    survey.relative = true;
+  else if ((kind >= op.JUMP && kind <= op.SPLINE) || kind === op.CUSTOM)
+    survey.relative ||= !!params[0];
+  else if (kind === op.SPRING) survey.springsFirst ||= first && !guest;
+  else if (kind === op.FOLLOW || kind === op.LOOK_AT) {
+    const axes = recipe.channels.length > 2 ? XYZ : XY;
+    guestOf(survey, subject as object).watches |= axes;
+    if (kind === op.LOOK_AT) footprint.watches |= axes;
+  }
+  if (kind === op.FROM && first && duration) (survey.previews ??= []).push([recipe, guest]);
+  for (let index = 0; index < children.length; index++) {
+    walk(
+      survey,
+      children[index],
+      kind === op.TARGETED ? (subject as object) : guest,
+      first && (!index || kind === op.SPAWN),
+    );
+  }
+}
+
+export function surveyOf(recipe: Recipe): Survey {
+  if (recipe.survey) return recipe.survey as Survey;
+  // prettier-ignore
+  const survey: Survey = { mask: 0, others: NO_OTHERS, watches: 0, recipe, guests: undefined, callbacks: undefined, previews: undefined, ops: 0, springsFirst: false, relative: false, rows: ANY_ROWS, program: 0 };
+  walk(survey, recipe, undefined, true);
+  return (recipe.survey = survey);
+}
+
+/** The action as it is for one target, with CSS text turned into numbers. */
+export function fit(recipe: Recipe, target: object, fitterOf: (target: object) => Fitter): Recipe {
+  const { name, op: kind, duration, children, params, subject, refit, fitting } = recipe;
+  if (!fitting) return recipe;
+  if (refit) return refit.make(fitterOf(target));
+  const aim = kind === op.TARGETED ? (subject as object) : target;
+  return group(
+    name,
+    kind,
+    duration,
+    children.map((child) => fit(child, aim, fitterOf)),
+    params,
+    subject,
+  );
+}

@@ -1,0 +1,256 @@
+import { Action, NONE, leaf, recipeOf } from '../src/actions/action.js';
+import { translateAll } from '../src/actions/property.js';
+import { FIRST_OTHER, channelId, channelName } from '../src/channels.js';
+import {
+  checkCount,
+  checkFunction,
+  checkNumber,
+  checkObject,
+  checkType,
+  refuse,
+  refuseLimit,
+} from '../src/check.js';
+import { LIMITS } from '../src/limits.js';
+import { STAGE_SIZE } from '../src/protocol/commands.js';
+import { TIMER } from '../src/protocol/ops.js';
+import { BatchHandle, Row } from './batch/handles.js';
+import type { Core } from './core.js';
+import { Originals } from './originals.js';
+import type { Run } from './runs/run.js';
+import { startRun } from './runs/start.js';
+import { channelsOf, footprintOf, surveyOf, type Footprint } from './runs/survey.js';
+import type {
+  Playback,
+  RunOptions,
+  ScheduleOptions,
+  Scope,
+  Target,
+  Timer,
+  Values,
+} from './types.js';
+
+const NO_OPTIONS: RunOptions<never> = {};
+
+/** A scope. Only the members of `Scope` are public. */
+export class Group implements Scope {
+  private readonly depth: number;
+  private scale = 1;
+  private isPaused = false;
+  private pausedTargets: WeakSet<object> | undefined;
+  private originals: Originals | undefined;
+
+  constructor(
+    readonly core: Core,
+    private readonly parent?: Group,
+  ) {
+    this.depth = parent ? parent.depth + 1 : 0;
+    if (this.depth > LIMITS.nesting) refuseLimit('scope', 'nesting');
+  }
+
+  get timeScale(): number {
+    return this.scale;
+  }
+
+  set timeScale(scale: number) {
+    if (checkNumber('scope', 'timeScale', scale, 0) === this.scale) return;
+    this.scale = scale;
+    if (this.parent) this.retime();
+    else this.core.setTimeScale(scale);
+  }
+
+  /** The product of the time scales below the runtime's own, which is the engine's clock's. */
+  get rate(): number {
+    return this.parent ? this.parent.rate * this.scale : 1;
+  }
+
+  get frozen(): boolean {
+    return this.isPaused || (this.parent ? this.parent.frozen : this.core.suspended);
+  }
+
+  /** Whether it or a scope around it ever paused a single target. */
+  get pausesTargets(): boolean {
+    return !!this.pausedTargets || !!this.parent?.pausesTargets;
+  }
+
+  /** Whether a target is paused, itself or, `withBatch`, as a row of a paused batch. */
+  holds(target: object, withBatch: boolean): boolean {
+    const { pausedTargets } = this;
+    if (
+      pausedTargets?.has(target) ||
+      (withBatch && target instanceof Row && pausedTargets?.has(target.batch))
+    )
+      return true;
+    return !!this.parent?.holds(target, withBatch);
+  }
+
+  contains(other: Group | undefined): boolean {
+    while (other && other.depth > this.depth) other = other.parent;
+    return other === this;
+  }
+
+  /** Notes, for `revert`, what a target holds before it is changed. */
+  remember(target: object, footprint: Footprint): void {
+    if (!this.parent) return;
+    (this.originals ??= new Originals(this.core)).remember(target, footprint);
+    this.parent.remember(target, footprint);
+  }
+
+  retime(): void {
+    for (const run of this.core.runs) if (run && this.contains(run.scope)) run.retime();
+  }
+
+  run(targets: Target, action: unknown, options: RunOptions<never> = NO_OPTIONS): Playback {
+    return startRun(this, 'run', targets, action, options);
+  }
+
+  play(action: Action, options: RunOptions<never> = NO_OPTIONS): Playback {
+    const [channel] = channelsOf(surveyOf(recipeOf('play', action)));
+    if (channel !== undefined) {
+      refuse(
+        'play',
+        'action',
+        'one with a target for each step',
+        channelName(channel),
+        'Wrap that step in targeted(), or use run().',
+      );
+    }
+    return startRun(this, 'play', {}, action, options);
+  }
+
+  set(target: Target, values: Values): void {
+    const where = 'set';
+    const slots = this.core.storeOf(where, checkObject(where, 'target', target));
+    if (target instanceof BatchHandle) {
+      this.remember(
+        target,
+        footprintOf(target.slotsIn(this.core)?.checkColumns(where, values).keys() ?? []),
+      );
+      return target.set(values as Record<string, number>);
+    }
+    const given = new Map<number, number>();
+    for (const [key, value] of Object.entries(checkObject(where, 'values', values))) {
+      const channel = channelId(where, key);
+      const amount =
+        typeof value === 'string'
+          ? value
+          : checkNumber(where, key, key === 'visible' && value === !!value ? +value : value);
+      const parts =
+        channel < FIRST_OTHER && typeof amount === 'number'
+          ? [[channel, amount]]
+          : translateAll(where, [[key, amount]], slots.fitterOf(where, target), false);
+      for (const [id, part] of parts) given.set(id, part as number);
+    }
+    const footprint = footprintOf(given.keys());
+    // A known channel is about to be overwritten, so what it holds now is no reason to refuse.
+    slots.check(where, target, slots.stage || this.parent ? footprint : { ...footprint, mask: 0 });
+    this.remember(target, footprint);
+    this.core.set(target, given);
+  }
+
+  schedule(callback: (dt: number) => void, options: ScheduleOptions = {}): Timer {
+    const where = 'schedule';
+    checkFunction(where, 'callback', callback);
+    const {
+      interval = 0,
+      delay = 0,
+      times = Infinity,
+      target = {},
+    } = checkObject(where, 'options', options);
+    const params = [
+      checkNumber(where, 'interval', interval, 0),
+      checkNumber(where, 'delay', delay, 0) || interval,
+      times,
+    ];
+    let left = times === Infinity ? times : checkCount(where, 'times', times);
+    // A timer is a run of one step on its target, and so is paused and stopped as any run is.
+    const action = new Action(leaf(where, TIMER, Infinity, NONE, params));
+    const owner =
+      checkObject(where, 'target', target) instanceof BatchHandle
+        ? (target as BatchHandle).at(0)
+        : target;
+    const run = startRun(this, where, left ? [owner] : [], action, NO_OPTIONS);
+    run.more.onTimer = (dt) => {
+      if (!--left) run.stop();
+      callback(dt);
+    };
+    return { stop: () => run.stop(), pause: () => run.pause(), resume: () => run.resume() };
+  }
+
+  /** Visits this scope's runs: all of them, or each that has the target as its own, with its ref. */
+  private each(
+    where: string,
+    target: Target | undefined,
+    tag: string | undefined,
+    visit: (run: Run, ref?: number) => void,
+  ): void {
+    const { core } = this;
+    checkType(where, 'tag', tag, 'string');
+    const matches = (run: Run | undefined): run is Run =>
+      !!run && (tag === undefined || run.tag === tag) && this.contains(run.scope);
+    if (target === undefined) return core.runs.filter(matches).forEach((run) => visit(run));
+    const batch =
+      checkObject(where, 'target', target) instanceof Row ? (target as Row).batch : target;
+    const slots = batch instanceof BatchHandle ? batch.slotsIn(core) : core.objects;
+    if (!slots) return;
+    if (target instanceof BatchHandle) {
+      for (const run of core.runs.filter(matches)) {
+        if (run.extras?.batch === target) visit(run);
+        else
+          for (const ref of run.refs)
+            if (Math.floor(ref / STAGE_SIZE) === slots.stage) visit(run, ref);
+      }
+      return;
+    }
+    const slot = slots.find(target);
+    for (const { run, program } of slot === undefined ? [] : slots.claimsOn(slot)) {
+      if (program >= 0 && matches(run)) visit(run, slots.refOf(slot as number));
+    }
+  }
+
+  stop(target?: Target, tag?: string): void {
+    this.each('stop', target, tag, (run, ref) => (ref === undefined ? run.stop() : run.drop(ref)));
+  }
+
+  pause(target?: Target): void {
+    this.setPaused('pause', target, true);
+  }
+
+  resume(target?: Target): void {
+    this.setPaused('resume', target, false);
+  }
+
+  private setPaused(where: string, target: Target | undefined, paused: boolean): void {
+    if (target === undefined) {
+      this.isPaused = paused;
+      return this.retime();
+    }
+    (this.pausedTargets ??= new WeakSet())[paused ? 'add' : 'delete'](
+      checkObject(where, 'target', target),
+    );
+    this.each(where, target, undefined, (run, ref) => {
+      if (ref !== undefined) {
+        const row = target instanceof BatchHandle ? target.known(ref % STAGE_SIZE) : target;
+        // A run on a whole batch is paused as one by the batch's flag, and not row by row.
+        run.hold(ref, run.scope.holds(row, !run.extras?.batch));
+      }
+      run.retime();
+    });
+  }
+
+  playbacks(target?: Target, tag?: string): Playback[] {
+    const found = new Set<Run>();
+    this.each('playbacks', target, tag, (run) => run.extras?.onTimer || found.add(run));
+    return [...found].sort((a, b) => a.order - b.order);
+  }
+
+  scope(): Group {
+    return new Group(this.core, this);
+  }
+
+  revert(): void {
+    const { originals } = this;
+    this.stop();
+    this.originals = undefined;
+    originals?.restore();
+  }
+}

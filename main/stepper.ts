@@ -1,0 +1,63 @@
+import type { Report } from '../src/protocol/messages.js';
+import type { Core } from './core.js';
+
+/** Resolves once every microtask has run. A message does that at once, and fake timers leave it alone. */
+function drained(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(0);
+  });
+}
+
+/** Drives a manual clock. */
+export class Stepper {
+  private last: Promise<void>;
+  /** Ticks that `advance` has run beyond the seconds it was asked for. */
+  private ahead = 0;
+  private runsSeen = 0;
+
+  /** `started` settles when there is an engine, or never will be. */
+  constructor(
+    private readonly core: Core,
+    started: Promise<void>,
+  ) {
+    this.last = started;
+  }
+
+  step(ticks: number, startFirst = false): Promise<void> {
+    return (this.last = this.last.then(() => this.run(ticks, startFirst)));
+  }
+
+  advance(seconds: number): Promise<void> {
+    const { core } = this;
+    const exact = seconds * core.tickRate;
+    // Rounding up finishes an action of that length; carrying the excess keeps many small calls in time.
+    if (core.runsMade !== this.runsSeen && exact >= 1) this.ahead = 0;
+    this.runsSeen = core.runsMade;
+    const ticks = Math.max(0, Math.ceil(exact - this.ahead - 1e-6));
+    this.ahead += ticks - exact;
+    return this.step(ticks, true);
+  }
+
+  private async run(ticks: number, startFirst: boolean): Promise<void> {
+    const { core } = this;
+    for (let left = ticks, first = true; (left > 0 || first) && !core.closed; first = false) {
+      const eachTick = core.updated.size > 0 || core.needsEachTick;
+      const start = startFirst && first;
+      core.objects.poll();
+      const answered = new Promise<Report | undefined>((resolve) => {
+        core.onReport = (report) => {
+          if (!report || report.stepped !== undefined) resolve(report);
+        };
+      });
+      core.outbox.flush({ ticks: eachTick ? Math.min(left, +!start) : left, startFirst: start });
+      const report = await answered;
+      left -= report?.stepped ?? 0;
+      if (eachTick || report?.events.length) await drained();
+    }
+  }
+}

@@ -1,0 +1,75 @@
+/** A late clock makes up at most this much, and drops the rest. */
+const CATCH_UP_MS = 1000;
+/** It makes up for this long at a time, so that commands still get through. */
+const SLICE_MS = 50;
+
+/** What a clock drives. */
+export interface Ticker {
+  readonly busy: boolean;
+  /** Runs the tick that was due at `clock.due`. */
+  tick(): void;
+  /** Called after one or more ticks. */
+  flush(): void;
+}
+
+/** Ticks on a fixed grid of times, so it does not drift, and has no timer while there is nothing to do. */
+export class FixedClock {
+  /** When the next tick is due, by `performance.now()`. */
+  due = NaN;
+  dropped = 0;
+  private origin = NaN;
+  private count = 0;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly tickMs: number,
+    private readonly ticker: Ticker,
+  ) {}
+
+  /** The part of a tick from now to the next. A sleeping clock ticks as soon as it is woken. */
+  get lead(): number {
+    if (this.timer === undefined) return 0;
+    return Math.min(Math.max((this.due - performance.now()) / this.tickMs, 0), 1);
+  }
+
+  wake(): void {
+    if (this.timer !== undefined) return;
+    this.due = this.origin = performance.now();
+    this.count = 0;
+    this.run();
+  }
+
+  /** Runs the ticks that are due, so that what comes next comes after them. */
+  catchUp(): void {
+    if (this.timer === undefined || performance.now() < this.due) return;
+    this.stop();
+    this.run();
+  }
+
+  stop(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  private readonly run = (): void => {
+    const { ticker, tickMs } = this;
+    const start = performance.now();
+    // The clock it reads may be set back.
+    if (this.due - start > 2 * tickMs) this.origin += start - this.due;
+    const skipped = Math.max(0, Math.floor((start - this.due - CATCH_UP_MS) / tickMs));
+    if (ticker.busy) this.dropped += skipped;
+    this.count += skipped;
+    this.due = this.origin + this.count * tickMs;
+    this.timer = undefined;
+    if (!ticker.busy) return;
+    let now = start;
+    // A timer may fire up to a millisecond early, and setting it again would cost four.
+    while (this.due < now + 1 && now - start < SLICE_MS && ticker.busy) {
+      ticker.tick();
+      this.due = this.origin + ++this.count * tickMs;
+      now = performance.now();
+    }
+    this.timer = setTimeout(this.run, Math.max(0, Math.ceil(this.due - now)));
+    ticker.flush();
+  };
+}

@@ -1,0 +1,139 @@
+import { LatestFrame, type Outlet } from '../src/engine/frame-writer.js';
+import { END, SERIAL, type Frame } from '../src/protocol/frame.js';
+import type { Port, Receipt } from '../src/protocol/messages.js';
+import { Ring } from '../src/protocol/ring.js';
+
+const FIRST_WORDS = 512;
+/** Frames larger than this are kept in fewer copies: room for jitter is not worth their memory. */
+const LARGE_WORDS = 32_768;
+
+/** Publishes frames in shared memory. */
+export class RingOutlet implements Outlet {
+  /** A ring that the page has not been sent yet. */
+  unsent: SharedArrayBuffer | undefined;
+  /** The latest frame went nowhere, because readers held every place in the ring. */
+  missed = false;
+  private ring: Ring;
+  private index = 0;
+  private readonly spare = new LatestFrame();
+
+  /** A batch brings its own ring, which is large enough for any frame. */
+  constructor(
+    private readonly reach: number,
+    given?: SharedArrayBuffer,
+  ) {
+    this.ring = given ? new Ring(given) : this.makeRing(FIRST_WORDS);
+  }
+
+  get bytes(): number {
+    return this.ring.buffer.byteLength;
+  }
+
+  private makeRing(words: number): Ring {
+    const ring = Ring.create(Math.max(2, this.reach + (words > LARGE_WORDS ? -1 : 1)), words);
+    this.unsent = ring.buffer;
+    return ring;
+  }
+
+  acked(): number {
+    return this.ring.acked();
+  }
+
+  open(): Frame {
+    this.index = this.ring.beginWrite();
+    this.missed = this.index < 0;
+    return this.missed ? this.spare.open() : this.ring.frames[this.index];
+  }
+
+  grow(words: number): Frame {
+    if (this.missed) return this.spare.grow(words);
+    this.ring = this.makeRing(words);
+    return this.open();
+  }
+
+  close(): void {
+    if (!this.missed) this.ring.endWrite(this.index);
+  }
+}
+
+/** One reader of posted frames. It has a few buffers, so a reader that stalls costs no more memory. */
+export class Mailbox {
+  acked = 0;
+  /** The serial of the last frame it was sent. */
+  sent = 0;
+  private readonly returned: ArrayBuffer[] = [];
+
+  constructor(
+    private unmade: number,
+    readonly port?: Port<Receipt, ArrayBuffer>,
+  ) {}
+
+  get full(): boolean {
+    return !this.unmade && !this.returned.length;
+  }
+
+  accept({ ack, buffers }: Receipt): void {
+    this.acked = Math.max(this.acked, ack);
+    this.returned.push(...buffers);
+  }
+
+  copy({ f64, i32 }: Frame): ArrayBuffer {
+    const bytes = 8 * f64[END];
+    let buffer = this.returned.pop();
+    if (!buffer) this.unmade--;
+    if (!buffer || buffer.byteLength < bytes) buffer = new ArrayBuffer(f64.byteLength);
+    new Int32Array(buffer).set(i32.subarray(0, bytes / 4));
+    this.sent = f64[SERIAL];
+    return buffer;
+  }
+}
+
+/** Publishes frames by posting a copy of the latest to each reader that has room for it. */
+export class PostOutlet extends LatestFrame {
+  readonly page: Mailbox;
+  private readonly others = new Set<Mailbox>();
+
+  constructor(private readonly reach: number) {
+    super();
+    this.page = new Mailbox(reach + 2);
+  }
+
+  override get bytes(): number {
+    return super.bytes * (1 + (this.reach + 2) * (1 + this.others.size));
+  }
+
+  override acked(): number {
+    let least = this.page.acked;
+    for (const mailbox of this.others) least = Math.min(least, mailbox.acked);
+    return least;
+  }
+
+  owes(mailbox: Mailbox): boolean {
+    return mailbox.sent < this.frame.f64[SERIAL];
+  }
+
+  share(port: Port<Receipt, ArrayBuffer>): void {
+    const mailbox = new Mailbox(this.reach + 2, port);
+    this.others.add(mailbox);
+    port.onmessage = ({ data }) => {
+      mailbox.accept(data);
+      if (data.ack < 0) {
+        this.others.delete(mailbox);
+        port.close();
+      } else this.postToOthers();
+    };
+    port.unref?.();
+  }
+
+  postToOthers(): void {
+    for (const mailbox of this.others) {
+      if (mailbox.full || !this.owes(mailbox)) continue;
+      const buffer = mailbox.copy(this.frame);
+      mailbox.port?.postMessage(buffer, [buffer]);
+    }
+  }
+
+  dispose(): void {
+    for (const { port } of this.others) port?.close();
+  }
+}
