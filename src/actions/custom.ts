@@ -20,12 +20,12 @@ export interface ActionDefinition<Key extends string = string, Params = void, St
   /** Whether it adds up with other steps, like a By step. Default `false`: a To step. */
   readonly relative?: boolean;
   /** Called when the step's turn comes, in each lap. Without it, the state is the parameters. */
-  start?(values: Readonly<Record<Key, number>>, params: Params): State;
+  readonly start?: (values: Readonly<Record<Key, number>>, params: Params) => State;
   /**
    * Overwrites `values`, which arrive as the start values, with those at progress `t`. Easing,
    * seeking and the compositor call it with any `t` in any order, also outside 0..1.
    */
-  update(t: number, values: Record<Key, number>, state: State): void;
+  readonly update: (t: number, values: Record<Key, number>, state: State) => void;
 }
 
 export type AnyDefinition = ActionDefinition<string, unknown, unknown>;
@@ -54,15 +54,15 @@ export function defineAction<Key extends string, Params = void, State = Params>(
   definition: ActionDefinition<Key, Params, State>,
 ): ((seconds: Seconds, params: Params) => Action<Key>) & { readonly definition: AnyDefinition } {
   const where = 'defineAction';
-  const { name, channels, ...methods } = checkObject(where, 'definition', definition);
+  const { name, channels, start, update } = checkObject(where, 'definition', definition);
   checkType(where, 'name', name || null, 'string');
-  checkType(where, 'start', methods.start, 'function');
-  checkFunction(where, 'update', methods.update);
+  checkType(where, 'start', start, 'function');
+  checkFunction(where, 'update', update);
   if (!Array.isArray(channels) || !channels.length || new Set(channels).size < channels.length) {
     refuse(where, 'channels', 'an array of distinct property names', channels);
   }
   const ids = definition.channels.map((key) => channelId(where, key));
-  const erased = definition as AnyDefinition;
+  const erased = definition as unknown as AnyDefinition;
   const build = (seconds: Seconds, params: Params): Action<Key> => {
     const subject: CustomSubject = { definition: erased, params: copy(name, params) };
     return new Action(

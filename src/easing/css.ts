@@ -48,7 +48,8 @@ export function parseCssEasing(text: string): [number, number[]] | undefined {
   const words = inside.split(',').map((word) => word.trim());
   const numbers = name === 'linear' ? parsePoints(words) : words.map(parseNumber);
   if (name === 'steps') {
-    const [count, place = 'end'] = [numbers[0], words[1]];
+    const [count] = numbers;
+    const place = words.at(1) ?? 'end';
     const atStart = +/^((jump-)?start|jump-both)$/.test(place);
     const atEnd = +/^((jump-)?end|jump-both)$/.test(place);
     const valid = atStart || atEnd ? count > 0 : place === 'jump-none' && count > 1;

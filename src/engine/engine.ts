@@ -34,6 +34,11 @@ interface Landing {
   start: number;
 }
 
+/** Lets go of what an id stood for. The page does not name that id again until it is given anew. */
+function vacate(byId: unknown[], id: number): void {
+  byId[id] = undefined;
+}
+
 /** The Scheduler: takes commands between ticks, and turns each tick into frames and events. */
 export class Engine implements ProgramContext {
   readonly mover: Mover;
@@ -99,7 +104,7 @@ export class Engine implements ProgramContext {
       case command.FORGET: {
         const id = reader.integer();
         this.invite(mover.programs[id], -GUEST);
-        return void delete mover.programs[id];
+        return vacate(mover.programs, id);
       }
       case command.NODE: {
         const [stage] = this.stages;
@@ -176,7 +181,7 @@ export class Engine implements ProgramContext {
 
   private closeBatch(stage: Stage): void {
     this.stages = this.stages.filter((other) => other !== stage);
-    delete this.mover.stages[stage.index];
+    vacate(this.mover.stages, stage.index);
     this.columns.delete(stage);
     this.controls.sought.delete(stage);
     this.mover.cursor.cells = this.stages[0].cells;
