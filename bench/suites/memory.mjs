@@ -1,18 +1,21 @@
 import { casesOf, figure } from '../driver/frames.mjs';
-import { attachWorker, liveBytes, sharedBytes } from '../driver/heap.mjs';
+import { attachWorker, watchMemory } from '../driver/heap.mjs';
 import { atMost } from '../driver/report.mjs';
 
 const SHARING_ONE_ACTION = ['one-run', 'run-each'];
 
-async function bothThreads(cdp, engine) {
-  const page = await liveBytes(cdp);
-  const worker = await liveBytes(engine);
-  return {
-    pageHeap: page.heap,
-    workerHeap: worker.heap,
-    buffers: page.buffers + worker.buffers,
-    // Both threads see the same shared memory, so it is counted once.
-    shared: await sharedBytes(engine),
+async function watchBothThreads(cdp) {
+  const pageBytes = await watchMemory(cdp);
+  const workerBytes = await watchMemory(await attachWorker(cdp));
+  return async () => {
+    const page = await pageBytes();
+    const worker = await workerBytes();
+    return {
+      pageHeap: page.heap,
+      workerHeap: worker.heap,
+      buffers: page.buffers + worker.buffers,
+      shared: page.shared + worker.shared,
+    };
   };
 }
 
@@ -33,13 +36,13 @@ export const memory = {
   async measure({ cdp, probe }, { name, size }) {
     const call = probe('frames');
     await call('prepare', 'memory', name, size);
-    const engine = await attachWorker(cdp);
-    const before = await bothThreads(cdp, engine);
+    const liveBytes = await watchBothThreads(cdp);
+    const before = await liveBytes();
     await call('start');
     await call('coast', { seconds: 0.3, frames: 10 });
-    const after = await bothThreads(cdp, engine);
+    const after = await liveBytes();
     await call('verify');
-    if (after.shared === 0) throw new Error('The heap snapshot shows no shared memory.');
+    if (after.shared === 0) throw new Error('No new shared memory was seen.');
     const parts = Object.keys(after).map((part) => [part, (after[part] - before[part]) / size]);
     return {
       bytes: parts.reduce((sum, [, bytes]) => sum + bytes, 0),
