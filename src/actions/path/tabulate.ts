@@ -64,11 +64,6 @@ export function tabulate(
     travelled += length;
     rows.push({ ...facing(to, endTangent, start), travelled });
   }
-  if (!Number.isFinite(travelled)) {
-    throw new RangeError(
-      `followPath: "path" must have a finite length, got ${travelled}. Check the radii of its arcs.`,
-    );
-  }
 
   const moves = travelled > 0;
   const points = moves ? rows.map((row) => row.point) : [last, last];
