@@ -48,7 +48,7 @@ function checkOptions(options: RuntimeOptions): void {
     refuse(WHERE, 'adapters', 'an array of at most 250', adapters);
   for (const adapter of adapters as readonly Record<string, unknown>[]) {
     for (const method of ['matches', 'read', 'write'])
-      checkFunction(WHERE, `adapter.${method}`, adapter?.[method]);
+      checkFunction(WHERE, `adapters[].${method}`, adapter?.[method]);
   }
 }
 
@@ -121,10 +121,17 @@ class Root extends Group implements Runtime {
   apply(now = performance.now()): boolean {
     const { core } = this;
     if (!(Math.abs(now) < Infinity)) checkNumber('apply', 'now', now);
+    // What was written since the last call is news only to a loop that does all the applying.
+    if (core.options.autoApply !== false) this.takeWritten();
     if (!core.manual) {
       core.loop.noteFrame();
       core.show(now);
     }
+    return this.takeWritten();
+  }
+
+  private takeWritten(): boolean {
+    const { core } = this;
     let wrote = false;
     for (let stage = 0; stage < core.stages.length; stage++) {
       const slots = core.stages[stage];

@@ -9,5 +9,7 @@ export function spawnDefault(): object {
     { Worker: new (url: URL, options: object) => object } | undefined;
   if (!threads) throw new Error('there is no Worker here');
   // Some of the process's own options, such as --input-type, would stop a worker from starting.
-  return new threads.Worker(new URL('../../worker/entry.js', import.meta.url), { execArgv: [] });
+  return new threads.Worker(new URL(/* @vite-ignore */ '../../worker/entry.js', import.meta.url), {
+    execArgv: [],
+  });
 }

@@ -19,7 +19,7 @@ export class Cells {
   /** What the tick `changedAt` added smoothly. NaN after a jump. */
   changes = new Float32Array(0);
   changedAt = new Uint32Array(0);
-  /** By how much `scaleBy` steps have multiplied the cell since its owner began, less 1. Often empty. */
+  /** By how much `scaleBy` steps have multiplied the cell since its owner began. 0 stands for 1. Often empty. */
   stretches = new Float64Array(0);
 
   /** For each slot, the channels that a reader may not have seen yet. */
@@ -74,12 +74,12 @@ export class Cells {
   }
 
   stretchOf(cell: number): number {
-    return cell < this.stretches.length ? this.stretches[cell] + 1 : 1;
+    return (cell < this.stretches.length && this.stretches[cell]) || 1;
   }
 
   setStretch(cell: number, stretch: number): void {
     if (stretch !== 1) this.stretches = withRoom(this.stretches, cell + 1);
-    if (cell < this.stretches.length) this.stretches[cell] = stretch - 1;
+    if (cell < this.stretches.length) this.stretches[cell] = stretch;
   }
 
   /** Puts a cell in the coming frames. The caller then adds to its value and its change. */

@@ -45,6 +45,9 @@ export class Cursor {
   redoing = false;
   /** Seeking or playing backwards, after which instants are due again. */
   rearming = false;
+  /** The addresses of the state of the outermost step that is bending time, if any. */
+  warpStart = 0;
+  warpEnd = 0;
   /** Changes are not to be interpolated. */
   jumping = false;
   /** The engine's tick, or 0 for a move that is no tick. */

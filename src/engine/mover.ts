@@ -97,7 +97,8 @@ export class Mover implements Surroundings {
     try {
       this.move(root, mode);
     } catch (error) {
-      this.cursor.probing = 0;
+      this.cursor.probing = this.cursor.warpEnd = 0;
+      this.cursor.jumping = false;
       this.runOf(this.track).paused = true;
       this.emit(FAILED, 0, toError(error));
     }

@@ -27,7 +27,8 @@ export class Stage {
   firstTrack = new Int32Array(0);
   awake = new Int32Array(0);
   awakeCount = 0;
-  private order = new Int32Array(0);
+  /** When each node last became busy. */
+  order = new Int32Array(0);
   private lastOrder = 0;
   private sortKeys = new Float64Array(0);
 

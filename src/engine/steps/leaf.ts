@@ -6,6 +6,9 @@ import { Step, type Parts, type Use } from './step.js';
 /** Beyond this a value's change would not fit a frame. */
 export const LARGEST = 1e37;
 
+/** The words that each channel needs among rivals. */
+const HAND_BACK = 3;
+
 /** Scratch for the two samples of a move, and a third for reduced motion. One leaf moves at a time. */
 export const samples = {
   before: new Float64Array(16),
@@ -19,7 +22,8 @@ export const samples = {
  * two such samples, so what others did to the cell stays, and a To step yields to a later one.
  *
  * State: a start value for each channel; `extraSize` words; and, among rivals, each channel's
- * previous owner and stretch, to hand back when time goes back past the start.
+ * previous owner and stretch, to hand back when time goes back past the start, and whether it lost
+ * the channel before it ever wrote it.
  */
 export abstract class Leaf extends Step {
   protected readonly channels: readonly number[];
@@ -58,7 +62,7 @@ export abstract class Leaf extends Step {
 
   protected override stateSize(rivals: boolean): number {
     this.handsBack = rivals && !!this.owns;
-    return this.channels.length * (this.handsBack ? 3 : 1) + this.extraSize();
+    return this.channels.length * (this.handsBack ? 1 + HAND_BACK : 1) + this.extraSize();
   }
 
   override collect(uses: Use[], ref: number): void {
@@ -85,17 +89,23 @@ export abstract class Leaf extends Step {
     const kept = heap[at] === heap[at];
     if (!kept) this.readStart(cursor, at);
     if (!this.owns) return;
+    // Going over old ground, it takes back only what it gave up and nobody has taken since.
+    const again = kept && cursor.retracing;
     const back = at + channels.length + this.extraSize();
     for (let index = 0; index < channels.length; index++) {
       const cell = cells.find(slot, channels[index]);
+      if (kept && cells.owners[cell] === at) continue;
+      if (again && !(this.handsBack && cells.owners[cell] === heap[back + HAND_BACK * index]))
+        continue;
       if (this.handsBack) {
-        heap[back + 2 * index] = cells.owners[cell];
-        heap[back + 2 * index + 1] = cells.stretchOf(cell);
+        heap[back + HAND_BACK * index] = cells.owners[cell];
+        heap[back + HAND_BACK * index + 1] = cells.stretchOf(cell);
+        heap[back + HAND_BACK * index + 2] = 0;
       }
       cells.owners[cell] = at;
       cells.setStretch(cell, 1);
     }
-    if (kept) this.jumpToOrigin(cursor, at);
+    if (kept && !again && this.duration) this.jumpToOrigin(cursor, at);
   }
 
   protected jumpToOrigin(cursor: Cursor, at: number): void {
@@ -122,7 +132,7 @@ export abstract class Leaf extends Step {
       this.origin(cursor, at, samples.before);
       cursor.progress = duration ? 0 : 1;
       this.look(cursor, at, samples.after);
-      this.commit(cursor, at, true);
+      this.commit(cursor, true);
       if (!duration || !to) return;
     } else if (!duration && to !== BEFORE) return;
 
@@ -131,7 +141,7 @@ export abstract class Leaf extends Step {
     cursor.progress = to / duration;
     if (to === BEFORE) this.origin(cursor, at, samples.after);
     else this.look(cursor, at, samples.after);
-    this.commit(cursor, at, cursor.jumping || cursor.reduced || !duration);
+    this.commit(cursor, false);
     if (to === BEFORE) this.leave(cursor, at);
   }
 
@@ -151,14 +161,15 @@ export abstract class Leaf extends Step {
   }
 
   /** Moves each cell as from `samples.before` to `samples.after`. */
-  private commit(cursor: Cursor, at: number, jump: boolean): void {
+  private commit(cursor: Cursor, first: boolean): void {
     const { cells, slot } = cursor;
     const { before, after } = samples;
     const { channels } = this;
+    const jump = first || cursor.jumping || cursor.reduced || !this.duration;
     for (let index = 0; index < channels.length; index++) {
       if (before[index] === after[index]) continue;
       const cell = cells.find(slot, channels[index]);
-      if (this.owns && cells.owners[cell] !== at) continue;
+      if (this.owns && !this.mayWrite(cursor, cell, index, first)) continue;
       const value = cells.values[cell];
       if (this.readsStart()) this.share(cursor, cell, index);
       // Alone on its cell, it writes its own value, and so ends exactly.
@@ -179,6 +190,15 @@ export abstract class Leaf extends Step {
     }
   }
 
+  private mayWrite(cursor: Cursor, cell: number, index: number, first: boolean): boolean {
+    const at = cursor.base + this.offset;
+    const owner = cursor.cells.owners[cell] === at;
+    if (!this.handsBack) return owner;
+    const neverWrote = at + this.channels.length + this.extraSize() + HAND_BACK * index + 2;
+    if (first) cursor.heap[neverWrote] = +!owner;
+    return owner && !cursor.heap[neverWrote];
+  }
+
   /** Changes `samples.after[index]` to what the cell becomes, given what others have done to it. */
   protected share(cursor: Cursor, cell: number, index: number): void {
     const { cells } = cursor;
@@ -197,9 +217,16 @@ export abstract class Leaf extends Step {
     const back = at + channels.length + this.extraSize();
     for (let index = 0; index < channels.length; index++) {
       const cell = cells.find(slot, channels[index]);
-      if (cells.owners[cell] !== at) continue;
-      cells.owners[cell] = heap[back + 2 * index];
-      cells.setStretch(cell, cells.stretchOf(cell) * heap[back + 2 * index + 1]);
+      if (cells.owners[cell] !== at) {
+        heap[back + HAND_BACK * index] = NaN;
+        continue;
+      }
+      const previous = heap[back + HAND_BACK * index];
+      // While the run goes forward, a step from outside the easing or yoyo has lost for good.
+      const forward = !cursor.rearming && !cursor.rewinding;
+      if (forward && !(previous >= cursor.warpStart && previous < cursor.warpEnd)) continue;
+      cells.owners[cell] = previous;
+      cells.setStretch(cell, cells.stretchOf(cell) * heap[back + HAND_BACK * index + 1]);
     }
   }
 }

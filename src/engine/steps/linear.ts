@@ -28,7 +28,8 @@ abstract class Linear extends Leaf {
       const span = line[1] - line[0];
       const value = cells.values[cell];
       const alone = alike(value, line[0] + span * planner.eased);
-      if (this.readsStart() && !(this.owns ? cells.stretchOf(cell) === 1 : alone)) return false;
+      const plain = this.owns ? cells.stretchOf(cell) === 1 : alone && Math.abs(value) > 1e-6;
+      if (this.readsStart() && !plain) return false;
       if (!span) continue;
       planner.first = alone ? line[0] : value - span * planner.eased;
       planner.span = span;
@@ -107,6 +108,8 @@ export class From extends Linear {
   }
 }
 
+const NEARLY_NOTHING = 1e-20;
+
 export class Multiply extends Linear {
   protected ends(heap: Float64Array, at: number, index: number): void {
     line[0] = heap[at + index];
@@ -115,6 +118,13 @@ export class Multiply extends Linear {
 
   protected override readsStart(): boolean {
     return true;
+  }
+
+  /** A factor that passes through exactly 0 would wipe out what other steps have done to the cell. */
+  protected override sample(cursor: Cursor, at: number, out: Float64Array): void {
+    super.sample(cursor, at, out);
+    if (cursor.progress === 1) return;
+    for (let index = 0; index < this.channels.length; index++) out[index] ||= NEARLY_NOTHING;
   }
 
   /** Any start but 0 gives the same ratios, and 0 would give none. */
@@ -129,6 +139,6 @@ export class Multiply extends Linear {
     if (!before[index]) return;
     const ratio = after[index] / before[index];
     if (cells.owners[cell] && ratio) cells.setStretch(cell, cells.stretchOf(cell) * ratio);
-    if (!alike(cells.values[cell], before[index])) after[index] = cells.values[cell] * ratio;
+    if (!alike(cells.values[cell] / before[index], 1)) after[index] = cells.values[cell] * ratio;
   }
 }

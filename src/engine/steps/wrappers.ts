@@ -87,13 +87,25 @@ abstract class Warp extends Step {
 
   /** Moves the child from `cursor.from` to `cursor.to`, both in the child's time. */
   protected moveChild(cursor: Cursor): void {
+    const outermost = !cursor.warpEnd;
+    if (outermost) {
+      cursor.warpStart = cursor.base + this.offset;
+      cursor.warpEnd = cursor.base + this.limit;
+    }
+    this.moveOnce(cursor);
+    if (outermost) cursor.warpEnd = 0;
+  }
+
+  /** Moves the child so that each instant acts only the first time it is passed. */
+  private moveOnce(cursor: Cursor): void {
     const child = this.children[0];
+    if (cursor.from === BEFORE && cursor.to === BEFORE && !this.hasInstants) return;
     if (!this.hasInstants) return child.advance(cursor);
     const { from, to, heap } = cursor;
     const at = cursor.base + this.offset;
     const furthest = heap[at];
-    heap[at] =
-      to === BEFORE ? NaN : furthest > to && !(cursor.rearming && this.rearms()) ? furthest : to;
+    heap[at] = furthest > to && !this.forgets(cursor) ? furthest : to;
+    if (from === BEFORE && to === BEFORE) return;
     if (furthest > from && to > from) {
       const { retracing } = cursor;
       cursor.retracing = true;
@@ -107,9 +119,9 @@ abstract class Warp extends Step {
     child.advance(cursor);
   }
 
-  /** Whether going back makes the child's instants due again. */
-  protected rearms(): boolean {
-    return true;
+  /** Whether the child's going back makes its instants due again. */
+  protected forgets(cursor: Cursor): boolean {
+    return cursor.rearming || cursor.to === BEFORE;
   }
 
   advance(cursor: Cursor): void {
@@ -123,6 +135,17 @@ abstract class Warp extends Step {
       this.warp();
       cursor.to = progress[0];
     }
+    this.moveChild(cursor);
+  }
+
+  /** For one of no length, whose child went out and back at once: going back past it does so again. */
+  protected retraceInstantly(cursor: Cursor): void {
+    if (cursor.to !== BEFORE || cursor.from <= PRIMED) return;
+    cursor.from = BEFORE;
+    cursor.to = 0;
+    this.moveChild(cursor);
+    cursor.from = 0;
+    cursor.to = BEFORE;
     this.moveChild(cursor);
   }
 
@@ -188,8 +211,8 @@ export class ReverseTime extends Warp {
     progress[0] = this.duration - progress[0];
   }
 
-  protected override rearms(): boolean {
-    return false;
+  protected override forgets(cursor: Cursor): boolean {
+    return cursor.to === BEFORE;
   }
 
   override advance(cursor: Cursor): void {
@@ -202,7 +225,7 @@ export class ReverseTime extends Warp {
       cursor.from = 0;
       // With no length, there is no time at which to be back at the start but before it.
       cursor.to = this.duration ? to : BEFORE;
-    } else if (!this.duration) return;
+    } else if (!this.duration) return this.retraceInstantly(cursor);
     super.advance(cursor);
   }
 
@@ -218,18 +241,20 @@ export class Yoyo extends Warp {
   private outward = true;
 
   protected warp(): void {
-    progress[0] = Math.min(progress[0], this.duration - progress[0]);
+    // At its end even the child's first jumps are undone, so that it is back where it began.
+    if (this.duration && progress[0] >= this.duration) progress[0] = BEFORE;
+    else progress[0] = Math.min(progress[0], this.duration - progress[0]);
     if (progress[0] > this.children[0].duration - EPSILON) progress[0] = this.children[0].duration;
   }
 
-  protected override rearms(): boolean {
-    return this.outward;
+  protected override forgets(cursor: Cursor): boolean {
+    return this.outward && super.forgets(cursor);
   }
 
   override advance(cursor: Cursor): void {
     const { from, to } = cursor;
     const turn = this.duration / 2;
-    if (!turn && from > PRIMED) return;
+    if (!turn && from > PRIMED) return this.retraceInstantly(cursor);
     this.outward = false;
     if (from < turn !== to < turn) {
       cursor.to = turn;
