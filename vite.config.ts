@@ -81,7 +81,11 @@ function browserProject(
       name,
       sequence: { groupOrder },
       include: ['test/**/*.test.{ts,tsx}'],
-      exclude: ['**/*.node.test.*', ...drivesItsOwnBrowser],
+      exclude: [
+        '**/*.node.test.*',
+        ...drivesItsOwnBrowser,
+        ...(browser === 'chromium' ? [] : ['**/*.chromium.browser.test.*']),
+      ],
       setupFiles: ['test/support/check-isolation.ts'],
       provide: { isolated },
       testTimeout: 30_000,
@@ -130,7 +134,11 @@ export default defineConfig({
       browserProject('isolated', 1, true),
       browserProject('plain', 2, false),
       nodeProject('e2e', 3, { include: ['test/e2e/**/*.e2e.test.ts'], ...slow }),
-      nodeProject('package', 4, { include: ['test/package/*.node.test.ts'], ...slow }),
+      nodeProject('package', 4, {
+        include: ['test/package/*.node.test.ts'],
+        globalSetup: 'test/package/support/install.ts',
+        ...slow,
+      }),
     ],
   },
 });

@@ -8,7 +8,8 @@ import { build } from 'esbuild';
 import { root, sourceEntries } from './entries.mjs';
 
 const CACHE = join(root, '.cache/workers');
-const RELATIVE_URL = /new URL\(\s*'(\.[^']+?(?:\.js|worker\.ts))',\s*import\.meta\.url,?\s*\)/g;
+const RELATIVE_URL =
+  /new URL\((?:\s|\/\*.*?\*\/)*'(\.[^']+?(?:\.js|worker\.ts))',\s*import\.meta\.url,?\s*\)/g;
 
 /**
  * Points each `new URL('./name.js', import.meta.url)` whose file is really TypeScript at a bundle.

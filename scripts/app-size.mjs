@@ -1,0 +1,75 @@
+// Builds an app against the built package, as Vite would for production, and weighs its parts.
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { build } from 'vite';
+import { manifest } from './entries.mjs';
+
+export const SMALL_APP = `
+import { createRuntime, ease, fadeOut, moveBy, sequence } from 'tickwright';
+const leave = sequence(ease(moveBy(0.4, { x: 120 }), 'backOut'), fadeOut(0.2));
+createRuntime().run(document.querySelector('.card'), leave);`;
+
+/** @param {(string | Uint8Array)[]} files */
+const gzipped = (files) =>
+  files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0);
+
+/**
+ * @param {string} source The app's only module.
+ * @param {string} packageFolder Holds the package's dist/.
+ */
+export async function weighApp(source, packageFolder) {
+  const entry = join(packageFolder, 'app.js');
+  const built = await build({
+    root: packageFolder,
+    configFile: false,
+    logLevel: 'error',
+    plugins: [
+      {
+        name: 'app',
+        enforce: 'pre',
+        resolveId(id) {
+          if (id === entry) return id;
+          if (!id.startsWith(manifest.name)) return null;
+          return this.resolve(
+            join(packageFolder, manifest.exports[id.replace(manifest.name, '.')].default),
+          );
+        },
+        load: (id) => (id === entry ? source : null),
+      },
+    ],
+    build: { write: false, rolldownOptions: { input: entry } },
+  });
+  const { output } = /** @type {import('vite').Rolldown.RolldownOutput} */ (built);
+  const chunks = output.filter((file) => file.type === 'chunk');
+
+  // The page is charged for every chunk it can load, lazily too, but for the inline engine.
+  const page = new Set(chunks.filter((chunk) => chunk.isEntry));
+  for (const { imports, dynamicImports } of page) {
+    for (const chunk of chunks) {
+      const isInlineEngine = chunk.facadeModuleId?.endsWith('worker/inline.js');
+      const lazy = dynamicImports.includes(chunk.fileName) && !isInlineEngine;
+      if (lazy || imports.includes(chunk.fileName)) page.add(chunk);
+    }
+  }
+
+  const pageCode = [...page].map(({ code }) => code).join('\n');
+  // Vite also copies the file that Node would start, which no browser asks for.
+  const started = /new Worker\(new URL\(([^)]*)\)/.exec(pageCode)?.[1] ?? '';
+  const workers = output
+    .filter((file) => file.type === 'asset')
+    .filter(({ fileName }) => started.includes(fileName));
+
+  return {
+    pageBytes: gzipped([...page].map(({ code }) => code)),
+    workerBytes: gzipped(workers.map((file) => file.source)),
+    fallbackBytes: gzipped(chunks.filter((chunk) => !page.has(chunk)).map(({ code }) => code)),
+    /** Each module on the page, with its length before minifying. */
+    pageModules: [...page]
+      .flatMap(({ modules }) => Object.entries(modules))
+      .map(([id, { renderedLength }]) => ({
+        path: id.replace(/.*\/dist\//, ''),
+        length: renderedLength,
+      }))
+      .filter(({ length }) => length > 0),
+  };
+}

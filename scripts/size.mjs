@@ -1,0 +1,24 @@
+// Prints what a small app ships. With --modules, also what the page's part is made of.
+import { SMALL_APP, weighApp } from './app-size.mjs';
+import { root } from './entries.mjs';
+
+const app = await weighApp(SMALL_APP, root);
+const gsap = await weighApp(`import { gsap } from 'gsap'; gsap.to('.card', { x: 120 });`, root);
+
+console.log('A small app (runtime, a few actions, an element), built by Vite and gzipped:');
+for (const [part, bytes] of Object.entries({
+  'on the page': app.pageBytes,
+  'its worker': app.workerBytes,
+  'page and worker': app.pageBytes + app.workerBytes,
+  'inline engine, loaded only if no worker starts': app.fallbackBytes,
+  'the same app with GSAP': gsap.pageBytes,
+})) {
+  console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${part}`);
+}
+
+if (process.argv.includes('--modules')) {
+  console.log('\nModules on the page, in characters before minifying:');
+  for (const { path, length } of app.pageModules.sort((a, b) => b.length - a.length)) {
+    console.log(`${String(length).padStart(10)}  ${path}`);
+  }
+}

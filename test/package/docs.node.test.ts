@@ -1,0 +1,80 @@
+import { cpSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, inject, test } from 'vitest';
+import { root, sourceEntries } from '../../scripts/entries.mjs';
+import { exportsOf } from './support/declarations.js';
+import { run, writeFiles } from './support/install.js';
+import { codeBlocks } from './support/markdown.js';
+
+const { app } = inject('packed');
+
+const entryOf = new Map<string, string>();
+for (const entry of Object.keys(sourceEntries)) {
+  for (const { name } of exportsOf(app, entry)) entryOf.set(name, entryOf.get(name) ?? entry);
+}
+
+/**
+ * Lets an example leave out its imports from the package. They cannot be globals, because window
+ * has a moveBy, a moveTo and frames of its own.
+ */
+function withImports(code: string) {
+  const declares = (name: string) =>
+    new RegExp(
+      `^(import [^;]*\\b|(export )?(const|let|function|class|type|interface) )${name}\\b`,
+      'm',
+    ).test(code);
+  const imports = [...entryOf]
+    .filter(([name]) => !declares(name))
+    .map(([name, entry]) => `import { ${name} } from '${entry}';`);
+  return `${code}\n${imports.join('\n')}`;
+}
+
+/** The compiler's errors, with each block at the line it has in its page. */
+async function typeErrors(name: string, files: Record<string, string>) {
+  const folder = join(app, name);
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    target: 'es2024',
+    module: 'preserve',
+    moduleDetection: 'force',
+    lib: ['es2024', 'esnext.disposable', 'dom', 'dom.iterable'],
+    types: ['node'],
+    jsx: 'react-jsx',
+  };
+  writeFiles(folder, {
+    ...Object.fromEntries(Object.entries(files).map(([file, code]) => [file, withImports(code)])),
+    'tsconfig.json': JSON.stringify({ compilerOptions }),
+  });
+  cpSync(join(root, 'test/package/docs/prelude.d.ts'), join(folder, 'prelude.d.ts'));
+  const tsc = join(root, 'node_modules/typescript/bin/tsc');
+  return run(folder, process.execPath, [tsc, '--pretty', 'false']).then(
+    () => '',
+    (error) => error.message,
+  );
+}
+
+test('the examples in the README and the docs type-check against the installed package', async () => {
+  const docs = readdirSync(join(root, 'docs')).filter((name) => name.endsWith('.md'));
+  const files: Record<string, string> = {};
+  for (const page of ['README.md', 'CONTRIBUTING.md', ...docs.map((name) => `docs/${name}`)]) {
+    for (const { code, line, extension } of codeBlocks(page)) {
+      files[`${page}.${line}.${extension}`] = '\n'.repeat(line) + code;
+      // A block that starts with a file name, such as `// wobble.ts`, can be imported by the others.
+      const name = /^\/\/ ([\w.-]+\.tsx?)\b/.exec(code)?.[1];
+      if (name) files[join(page, '..', name)] = '\n'.repeat(line) + code;
+    }
+  }
+  expect(Object.keys(files)).not.toEqual([]);
+  expect(await typeErrors('docs-examples', files)).toBe('');
+});
+
+test('a wrong example would be caught', async () => {
+  const errors = await typeErrors('wrong-examples', {
+    'easing.ts': `ease(fadeIn(1), 'quadOutt');`,
+    'method.ts': `runtime.start(card, fadeIn(1));`,
+  });
+  expect(errors).toMatch(/easing\.ts.*error/);
+  expect(errors).toMatch(/method\.ts.*error/);
+});
