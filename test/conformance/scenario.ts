@@ -1,7 +1,7 @@
 import * as tickwright from 'tickwright';
 import type { Action, Runtime } from 'tickwright';
 
-type Spec = [builder: string, ...args: unknown[]];
+export type Spec = [builder: string, ...args: unknown[]];
 type Node = Record<string, number | boolean>;
 
 type Command = { at: number } & (
@@ -45,7 +45,11 @@ function withBooleans(values: Record<string, number>): Node {
   return 'visible' in values ? { ...values, visible: values['visible'] !== 0 } : { ...values };
 }
 
-function build(spec: Spec, nodes: Record<string, Node>, call: (label: string) => void): Action {
+export function build(
+  spec: Spec,
+  nodes: Record<string, Node>,
+  call: (label: string) => void,
+): Action {
   const [name, ...args] = spec;
   if (name === 'callFunc') return tickwright.callFunc(() => call(args[0] as string));
   const resolved = args.map((arg, index) => {
