@@ -5,6 +5,7 @@ import { CLOCK, CLOCK_STEP, Frame, SEQ } from '../src/protocol/frame.js';
 import type { Report } from '../src/protocol/messages.js';
 import { Ring } from '../src/protocol/ring.js';
 import { BatchHandle, Row } from './batch/handles.js';
+import { Compositor } from './compositor/compositor.js';
 import { FrameLoop, type Display } from './frames/frame-loop.js';
 import { FrameReader, type Screen } from './frames/frame-reader.js';
 import type { Link, Listener } from './link/link.js';
@@ -37,6 +38,7 @@ export class Core implements Listener, Display, Screen {
     return slots.refOf(slots.acquire(target));
   });
   readonly events = new EventQueue(this);
+  readonly compositor = new Compositor(this);
   readonly loop: FrameLoop;
   /** By id. */
   readonly runs: (Run | undefined)[] = [];
@@ -54,6 +56,7 @@ export class Core implements Listener, Display, Screen {
   shownClock = NaN;
   /** Hears each report after it is dealt with, and nothing when there will be no more. */
   onReport: ((report?: Report) => void) | undefined;
+  private shownStep = 0;
   private shownSeq = 0;
   private settledSeq = 0;
   private readonly freeIds: number[] = [];
@@ -103,8 +106,11 @@ export class Core implements Listener, Display, Screen {
   }
 
   /** The engine's clock as the screen shows it for a run. */
-  clockOf(_run: Run): number {
-    return this.shownClock;
+  clockOf(run: Run): number {
+    const { compositor, shownStep } = this;
+    if (!shownStep || !compositor.handed.has(run)) return this.shownClock;
+    const ticks = (compositor.now() - this.objects.reader.shown) / this.tickMs;
+    return this.shownClock + ticks * shownStep;
   }
 
   /** The value that a target shows. */
@@ -114,6 +120,7 @@ export class Core implements Listener, Display, Screen {
 
   setTimeScale(scale: number): void {
     this.outbox.commands.push(TIME_SCALE, scale);
+    this.compositor.retime();
   }
 
   enlist(run: Run): void {
@@ -124,6 +131,7 @@ export class Core implements Listener, Display, Screen {
 
   /** A run has claimed its targets. */
   noteStart(run: Run): void {
+    this.compositor.start(run);
     this.noteChange(run);
     if (this.objects.lost.length && !this.showing) this.evictLost();
   }
@@ -143,6 +151,7 @@ export class Core implements Listener, Display, Screen {
   retire(run: Run): void {
     this.runs[run.id] = undefined;
     this.freeIds.push(run.id);
+    this.compositor.pending.delete(run);
     this.noteChange(run);
     if (!run.extras) return;
     this.events.forget(run);
@@ -158,7 +167,8 @@ export class Core implements Listener, Display, Screen {
 
   private isShown(run: Run): boolean {
     return (
-      run.route !== 'pending' && run.firstSeq <= (this.manual ? this.settledSeq : this.shownSeq)
+      !this.compositor.pending.has(run) &&
+      run.firstSeq <= (this.manual ? this.settledSeq : this.shownSeq)
     );
   }
 
@@ -172,6 +182,7 @@ export class Core implements Listener, Display, Screen {
    * the time shown and are computed again, so that they lose nothing, their endings included.
    */
   disturb(slots: Slots, slot: number, footprint: Footprint, cause?: Run): void {
+    this.compositor.cut(slots, slot, footprint.mask);
     for (const { run, footprint: claimed, program } of slots.claimsOn(slot)) {
       if (run !== cause && overlap(claimed, footprint))
         run.rewind(program < 0 ? ANY : slots.refOf(slot));
@@ -271,6 +282,7 @@ export class Core implements Listener, Display, Screen {
   review(): void {
     const { outbox, loop } = this;
     const { link } = outbox;
+    this.compositor.ask();
     if (this.closed) outbox.discard();
     if (!this.manual) {
       const streaming = this.streaming > 0;
@@ -292,6 +304,7 @@ export class Core implements Listener, Display, Screen {
     if (report.ring) this.objects.reader.ring = new Ring(report.ring);
     for (const [stage, buffer] of report.frames) stages[stage]?.reader.receive(buffer);
     for (const [stage, buffer] of report.patches) stages[stage]?.patch(new Frame(buffer));
+    this.compositor.receive(report);
     this.settledSeq = report.seq;
     this.events.add(report.events, report.errors);
     if (report.patches.length) this.afterPatch(new Frame(report.patches[0][1]).f64[SEQ]);
@@ -315,6 +328,7 @@ export class Core implements Listener, Display, Screen {
   showFrame(frame: Frame, reader: FrameReader): void {
     this.outbox.land(frame);
     this.shownClock = frame.f64[CLOCK] - frame.f64[CLOCK_STEP] * reader.rest;
+    this.shownStep = frame.f64[CLOCK_STEP];
     this.shownSeq = frame.f64[SEQ];
     this.objects.showFrame(frame, reader);
   }
@@ -339,6 +353,11 @@ export class Core implements Listener, Display, Screen {
     this.review();
   }
 
+  resolveShown(): void {
+    for (const [run, resolve] of this.unshown)
+      if (this.isShown(run) && this.unshown.delete(run)) resolve();
+  }
+
   private afterWrites(): void {
     const { objects } = this;
     if (objects.lost.length) this.evictLost();
@@ -353,10 +372,7 @@ export class Core implements Listener, Display, Screen {
           this.notify(run);
       }
     }
-    if (this.unshown.size) {
-      for (const [run, resolve] of this.unshown)
-        if (this.isShown(run) && this.unshown.delete(run)) resolve();
-    }
+    if (this.unshown.size) this.resolveShown();
     this.events.deliver(objects.reader.shown);
     if (objects.watched.size) objects.poll();
     if (objects.lost.length) this.evictLost();

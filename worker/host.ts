@@ -3,6 +3,7 @@ import { toError } from '../src/check.js';
 import { Engine, type Home } from '../src/engine/engine.js';
 import type { Outlet } from '../src/engine/frame-writer.js';
 import {
+  FORECAST,
   REPORT_TICKS,
   SHARE,
   type CommandReader,
@@ -11,6 +12,7 @@ import {
 import * as frame from '../src/protocol/frame.js';
 import type { Port, Receipt, Report, Settings, StageBuffer } from '../src/protocol/messages.js';
 import { FixedClock, type Ticker } from './clock.js';
+import { Forecaster } from './forecaster.js';
 import { PostOutlet, RingOutlet } from './outlets.js';
 
 /** A long step answers this often, so that the page can tell it from a hang. */
@@ -21,6 +23,10 @@ export class Host implements Home, Ticker {
   readonly engine: Engine;
   private readonly clock: FixedClock | undefined;
   private readonly reach: number;
+  private readonly forecaster: Forecaster;
+  /** No commands have come since the last tick, so the engine can be run ahead. */
+  private ticked = false;
+  private late = false;
   private readonly outlets = new Map<number, RingOutlet | PostOutlet>();
   private reportsTicks = false;
   /** Whether the page is waiting to hear something, whatever else there is to say. */
@@ -37,6 +43,7 @@ export class Host implements Home, Ticker {
     const tickMs = 1000 / settings.tickRate;
     this.reach = frame.framesInReach(tickMs);
     this.engine = new Engine(settings.tickRate, this);
+    this.forecaster = new Forecaster(this.engine);
     this.clock = settings.manual ? undefined : new FixedClock(tickMs, this);
     port.onmessage = ({ data }) => {
       const outlet = this.outlets.get(data.stage);
@@ -46,7 +53,7 @@ export class Host implements Home, Ticker {
   }
 
   get busy(): boolean {
-    return this.engine.busy;
+    return this.engine.busy || this.forecaster.requests.size > 0;
   }
 
   openOutlet(stage: number, ring: unknown): Outlet {
@@ -66,6 +73,7 @@ export class Host implements Home, Ticker {
 
   handle(code: number, reader: CommandReader): void {
     if (code === REPORT_TICKS) this.reportsTicks = !!reader.integer();
+    else if (code === FORECAST) this.forecaster.ask(reader);
     else if (code === SHARE) {
       const stage = reader.integer();
       const outlet = this.outlets.get(stage);
@@ -88,6 +96,7 @@ export class Host implements Home, Ticker {
   command(commands: Commands): void {
     const { clock, engine } = this;
     clock?.catchUp();
+    this.ticked = false;
     engine.apply(commands, clock?.lead ?? 0);
     if (commands.step) this.step(commands.step.ticks, commands.step.startFirst);
     if (!clock) this.settle();
@@ -121,18 +130,25 @@ export class Host implements Home, Ticker {
     const start = performance.now();
     header[frame.TIME] = clock ? performance.timeOrigin + clock.due : header[frame.SERIAL] + 1;
     header[frame.WRITTEN] = performance.timeOrigin + start;
+    this.late ||= !!clock && clock.dropped > header[frame.DROPPED];
     header[frame.DROPPED] = clock?.dropped ?? 0;
     header[frame.TICKS] += +!startOnly;
     engine.tick(startOnly);
     // A frame cannot hold the time it took to write, so the next one does.
     header[frame.TICK_MS] = performance.now() - start;
-    this.due ||= this.reportsTicks;
+    this.due ||= this.reportsTicks || this.late;
+    this.ticked = true;
     this.settle();
   }
 
   /** Sends what there is to send. Events never go ahead of the frames they belong to. */
   flush(): void {
-    const { engine } = this;
+    const { engine, forecaster } = this;
+    if (this.ticked && forecaster.requests.size) {
+      forecaster.work();
+      this.due = true;
+    }
+    this.ticked = false;
     let ring: SharedArrayBuffer | undefined;
     let blocked = false;
     for (const [stage, outlet] of this.outlets) {
@@ -151,17 +167,18 @@ export class Host implements Home, Ticker {
       if (outlet instanceof RingOutlet) outlet.unsent = undefined;
       else if (outlet.owes(outlet.page)) frames.push([stage, outlet.page.copy(outlet.frame)]);
     }
-    const { settledSeq: seq, stepped, problems } = this;
+    const { settledSeq: seq, stepped, problems, late } = this;
+    const plans = forecaster.plans.splice(0);
     const patches = engine.takePatches();
     const { events, errors } = engine.mover.log.take();
-    this.due = false;
+    this.due = this.late = false;
     this.stepped = undefined;
     this.problems = [];
     const buffers = [...frames, ...patches].map(([, buffer]) => buffer);
-    this.port.postMessage({ seq, ring, frames, patches, events, errors, problems, stepped }, [
-      ...buffers,
-      events.buffer,
-    ]);
+    this.port.postMessage(
+      { seq, ring, frames, patches, plans, late, events, errors, problems, stepped },
+      [...buffers, events.buffer],
+    );
   }
 
   dispose(): void {

@@ -24,7 +24,9 @@ export const elementAdapter: StyledAdapter<Element> = {
     // Channels that `translate` made are named after their property; a user's key may not be.
     const named = /^[@.]|#/.test(channel) || key !== channel || key === 'opacity';
     const name = named ? key : nameOf(element, key);
-    return name === undefined ? name : propertyOf(element, name).numbers[index];
+    if (!name) return undefined;
+    const { numbers, shown } = propertyOf(element, name);
+    return (shown?.(numbers) ?? numbers)[index];
   },
 
   write(element, values, changed) {
@@ -36,7 +38,7 @@ export const elementAdapter: StyledAdapter<Element> = {
       property.numbers[index] = values[channel]!;
       property.own = true;
     }
-    for (property of touched) pending.set(property, textOf(property));
+    for (property of touched) if (!property.shown) pending.set(property, textOf(property));
   },
 
   flush() {
@@ -62,8 +64,9 @@ export const elementAdapter: StyledAdapter<Element> = {
     const saved = channels.map((channel) => {
       const [name, index] = locate(channel);
       const property = propertyOf(element, name);
-      const { numbers, origin } = property;
-      const present = [inlineText(property), keyOf(numbers)] as const;
+      const { origin, shown } = property;
+      const numbers = shown?.(property.numbers) ?? property.numbers;
+      const present = [inlineText(property), shown ? '' : keyOf(numbers)] as const;
       return { property, index, number: numbers[index]!, texts: [origin!, present] };
     });
     return () => {

@@ -15,6 +15,8 @@ export interface Property extends Value {
   own?: boolean;
   /** The inline text and the numbers that were there before we wrote. */
   origin?: readonly [text: string, numbers: string];
+  /** While an animation covers the inline style: turns `numbers` into those on screen. */
+  shown?: ((numbers: readonly number[]) => number[]) | undefined;
   /** The user's own spelling of end values, such as `2rem` or `auto`, by their numbers. */
   readonly spellings: Map<string, string>;
 }
@@ -113,6 +115,7 @@ export function propertyOf(element: Element, name: string, trust?: boolean): Pro
     property = { element: element as Styled, name, shape: '', numbers: [], spellings: new Map() };
     known.set(name, property);
   }
+  if (property.shown) return property;
   const inline = inlineText(property);
   if (inline !== property.seen || !(trust || property.own)) {
     const value = load(property, inline);

@@ -86,6 +86,7 @@ export class EventQueue {
       if (seq < run.controlSeq) return;
       if (!extras?.keep || extras.finishing) return run.end('finished');
       extras.resting = true;
+      this.core.compositor.retime(run);
       this.core.noteChange(run);
     } else if (!extras?.pauseSeq && !extras?.seekSeq) this.fire(run, events, at);
     else if (seq >= extras.seekSeq) {

@@ -217,6 +217,7 @@ export class Run implements Playback {
 
   private anchor(flags: number, time: number): void {
     if (this.extras) this.extras.resting = false;
+    this.core.compositor.retime(this);
     this.core.outbox.commands.push(
       command.ANCHOR,
       this.id,
@@ -322,6 +323,7 @@ export class Run implements Playback {
       core.outbox.commands.push(command.HOLD, this.id, ref, on ? time : NaN);
       if (since !== undefined) core.events.postpone(this, ref, time - since);
       core.noteChange(this);
+      core.compositor.retime(this, ref);
       this.reopen(on, ref);
     }
   }
@@ -353,6 +355,7 @@ export class Run implements Playback {
       outcome === 'stopped' && !handOver,
       command.RELEASE,
       (claim) => claim.run === this,
+      outcome === 'finished',
     );
     this.outcome = outcome;
     this.clock = new RunClock(time, 0, core.outbox.landing, true);
@@ -363,7 +366,13 @@ export class Run implements Playback {
   }
 
   /** Gives up claims. If `cut`, the targets keep the values shown, and other runs carry on from those. */
-  private leave(ref: number, cut: boolean, code: number, leaves: (claim: Claim) => boolean): void {
+  private leave(
+    ref: number,
+    cut: boolean,
+    code: number,
+    leaves: (claim: Claim) => boolean,
+    finished = false,
+  ): void {
     const { core } = this;
     const blinks = cut && this.blinks;
     const restores: (() => void)[] = [];
@@ -385,6 +394,7 @@ export class Run implements Playback {
       if (target)
         restores.push(() => core.set(target, new Map([[VISIBLE, visibleAtRest(blinking)]])));
       slots.unclaim(slot, claim);
+      core.compositor.leave(slots, slot, claim.footprint.mask, finished);
       if (shared) core.disturb(slots, slot, claim.footprint, this);
     }, ref);
     for (const restore of restores) restore();

@@ -35,6 +35,8 @@ export class ObjectSlots extends Slots implements Targets {
   readonly objects: (object | undefined)[] = [];
   private readonly slotOf = new Map<object, number>();
   kinds = new Uint8Array(0);
+  /** Until it has, runs need not be looked at for the compositor. */
+  hadElements = false;
   /** Targets found destroyed, or whose write threw, since this was last emptied. */
   readonly lost: { target: object; errors: unknown[] }[] = [];
   private marks = new Uint8Array(0);
@@ -132,6 +134,7 @@ export class ObjectSlots extends Slots implements Targets {
       this.reserve(this.kinds.length);
     }
     const kind = (this.kinds[slot] = this.kindOf(target));
+    this.hadElements ||= kind === ELEMENT;
     this.marks[slot] = 0;
     this.objects[slot] = target;
     this.claims[slot] = undefined;

@@ -21,7 +21,7 @@ const SHORTEST_CURVE = 4;
 const STRAIGHT: Ease = [1 / 3, 2 / 3];
 
 /** Progress at `t`. With control points at thirds, time is the curve's own parameter. */
-function progress(t: number, y1: number, y2: number): number {
+export function progress(t: number, y1: number, y2: number): number {
   return t * (3 * (1 - t) * ((1 - t) * y1 + t * y2) + t * t);
 }
 

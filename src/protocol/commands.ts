@@ -43,6 +43,8 @@ export const SHARE = 16;
 export const CLOSE_BATCH = 17;
 /** on. Whether to report after every tick, and not only when there are events. */
 export const REPORT_TICKS = 18;
+/** A list of the refs to run ahead, then a list of slot and channel mask: one plan is wanted for each. */
+export const FORECAST = 19;
 
 /** Node flag: written through an adapter, which must get all its changes in one record. */
 export const WHOLE = 1;

@@ -1,3 +1,4 @@
+import type { Plan } from '../fit/plan.js';
 import type { Commands } from './commands.js';
 
 /** As much of a MessagePort as is used. */
@@ -36,6 +37,10 @@ export interface Report {
   readonly frames: readonly StageBuffer[];
   /** Values after a seek, to be shown at once. */
   readonly patches: readonly StageBuffer[];
+  /** Keyframes for the compositor. */
+  readonly plans?: readonly Plan[];
+  /** Ticks were dropped, so earlier plans run ahead of the engine. */
+  readonly late?: boolean;
   readonly events: Float64Array;
   /** One for each FAILED event. */
   readonly errors: readonly Error[];

@@ -1,0 +1,67 @@
+import type { Engine } from '../src/engine/engine.js';
+import { Repeat, Sequence } from '../src/engine/steps/series.js';
+import type { Step } from '../src/engine/steps/step.js';
+import { Speed } from '../src/engine/steps/wrappers.js';
+import { NEXT_ON_NODE } from '../src/engine/tracks.js';
+import { STAGE_SIZE } from '../src/protocol/commands.js';
+
+/** The shape in time of what some nodes' tracks will do to some channels. Times are ticks from now. */
+export interface Rhythm {
+  /** When the last step that has an end ends. 0 if none is left. */
+  end: number;
+  /** The endless repeats. The period is 0 for endless motion that has no laps. */
+  readonly loops: { readonly start: number; readonly period: number }[];
+}
+
+/** Reads the rhythm off the steps' durations, without running them. */
+export function rhythmOf(engine: Engine, refs: readonly number[], mask: number): Rhythm {
+  const { mover } = engine;
+  const rhythm: Rhythm = { end: 0, loops: [] };
+
+  /** `scale` is ticks for each of the step's seconds. */
+  const walk = (step: Step, start: number, scale: number): void => {
+    const { children, duration } = step;
+    if (!(step.writes & mask) || start === Infinity) return;
+    if (duration < Infinity) rhythm.end = Math.max(rhythm.end, start + duration * scale);
+    else if (!children.length || (step instanceof Repeat && children[0].duration < Infinity)) {
+      rhythm.loops.push({
+        start: Math.max(start, 0),
+        period: (children[0]?.duration ?? 0) * scale,
+      });
+    } else {
+      for (const child of children) {
+        walk(child, start, step instanceof Speed ? scale / step.params[0] : scale);
+        if (step instanceof Sequence) start += child.duration * scale;
+      }
+    }
+  };
+
+  for (const ref of refs) {
+    let track = mover.stageOf(ref).firstTrack[ref % STAGE_SIZE];
+    for (; track; track = mover.heap.integers[2 * track + NEXT_ON_NODE]) {
+      const scale = mover.tickRate / (mover.runOf(track).speed * engine.timeScale);
+      if (!mover.isRunning(track) || !Number.isFinite(scale)) continue;
+      const root = mover.select(track);
+      const start = -mover.time * scale;
+      if (scale > 0) walk(root, start, scale);
+      // Played backwards, a track ends a tick after it is back at its start.
+      else if (root.writes & mask) rhythm.end = Math.max(rhythm.end, start + 1);
+    }
+  }
+  return rhythm;
+}
+
+export const isWhole = (number: number): boolean => Math.abs(number - Math.round(number)) < 1e-7;
+
+/**
+ * The ticks after which all of a rhythm's loops repeat, or 0 if that is more than `most`, or if
+ * anything else moves first: a native loop can wait for its start, but it can have no prelude.
+ */
+export function commonPeriod({ end, loops }: Rhythm, most: number): number {
+  const longest = Math.max(...loops.map(({ period }) => period));
+  if (end || loops.some(({ start, period }) => period < 1 || start !== loops[0].start)) return 0;
+  for (let common = longest; common > 0 && common <= most; common += longest) {
+    if (loops.every(({ period }) => isWhole(common / period))) return common;
+  }
+  return 0;
+}

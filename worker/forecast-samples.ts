@@ -1,0 +1,106 @@
+import { ROTATION, SCALE_X, SCALE_Z, clampOutput, lowestChannel } from '../src/channels.js';
+import type { Engine } from '../src/engine/engine.js';
+import { forecast } from '../src/engine/forecast.js';
+import { fit, type Key } from '../src/fit/fit.js';
+import { toleranceOf } from '../src/fit/plan.js';
+
+/** Some channels of one element, to be planned as one animation. */
+export type Subject = readonly [slot: number, mask: number];
+
+/** What one subject's channels are going to be. */
+export interface Recording {
+  readonly tracks: {
+    readonly channel: number;
+    readonly cell: number;
+    /** The value now, which is the first sample unless there is a wait before that. */
+    present: number;
+    readonly samples: Float64Array;
+  }[];
+  readonly jumps: Uint8Array;
+}
+
+/** Runs `owners` ahead, and takes a sample after `wait` ticks and then `count` more, `step` ticks apart. */
+export function record(
+  engine: Engine,
+  owners: readonly number[],
+  subjects: readonly Subject[],
+  wait: number,
+  step: number,
+  count: number,
+): Recording[] {
+  const { cells } = engine.mover.stages[0];
+  const recordings = subjects.map(([slot, mask]) => {
+    const recording: Recording = { tracks: [], jumps: new Uint8Array(count + 1) };
+    for (; mask; mask &= mask - 1) {
+      const channel = lowestChannel(mask);
+      const cell = cells.find(slot, channel);
+      recording.tracks.push({ channel, cell, present: 0, samples: new Float64Array(count + 1) });
+    }
+    return recording;
+  });
+  const { timeScale } = engine;
+  forecast(engine, owners, (tick) => {
+    const index = wait ? tick - 1 : tick;
+    for (const { tracks, jumps } of recordings) {
+      for (const track of tracks) {
+        const value = clampOutput(track.channel, cells.values[track.cell]);
+        if (!tick) track.present = value;
+        if (index >= 0) track.samples[index] = value;
+        const jumped = index > 0 && Number.isNaN(cells.changes[track.cell]);
+        if (jumped && value !== track.samples[index - 1]) jumps[index] = 1;
+      }
+    }
+    engine.timeScale = timeScale * (index < 0 ? wait : step);
+    return index < count;
+  });
+  engine.timeScale = timeScale;
+  return recordings;
+}
+
+/** Fits the first `last` steps of a recording, within `share` of each channel's tolerance. */
+export function keysOf({ tracks, jumps }: Recording, last: number, share: number): Key[] {
+  const bounded = tracks.map(({ channel, samples }) => {
+    // The bound on a scale is a part of it, though not of one that is nearly nothing.
+    const isScale = channel >= SCALE_X && channel <= SCALE_Z;
+    const size = isScale ? samples.reduce((least, v) => Math.min(least, Math.abs(v)), 1) : 1;
+    return { samples, tolerance: toleranceOf(channel) * share * Math.max(size, 0.1) };
+  });
+  return fit(bounded, last, jumps);
+}
+
+/**
+ * After how many laps recordings of two laps look as they did: 1, or 4 for a quarter turn a lap.
+ * It is 0 if they drift, if the laps differ, or if the first begins with a jump.
+ */
+export function lapsToClose(recordings: readonly Recording[], lap: number): number {
+  let laps = 1;
+  for (const { channel, samples, present } of recordings.flatMap(({ tracks }) => tracks)) {
+    const drift = samples[lap] - samples[0];
+    const near = (difference: number): boolean => Math.abs(difference) < 1e-6;
+    if (!near(samples[0] - present)) return 0;
+    for (let index = 1; index <= lap; index++) {
+      if (!near(samples[index + lap] - samples[index] - drift)) return 0;
+    }
+    const turns = channel >= ROTATION && channel < SCALE_X;
+    const each = laps;
+    while (!near(drift * laps - (turns ? 360 * Math.round((drift * laps) / 360) : 0))) {
+      if (!turns || (laps += each) > 360) return 0;
+    }
+  }
+  return laps;
+}
+
+/** The sharpest bend in recordings, in tolerances. Infinity if any has a jump. */
+export function sharpness(recordings: readonly Recording[]): number {
+  let most = 0;
+  for (const { tracks, jumps } of recordings) {
+    if (jumps.includes(1)) return Infinity;
+    for (const { channel, samples } of tracks) {
+      for (let index = 2; index < samples.length; index++) {
+        const bend = samples[index] - 2 * samples[index - 1] + samples[index - 2];
+        most = Math.max(most, Math.abs(bend) / toleranceOf(channel));
+      }
+    }
+  }
+  return most;
+}

@@ -1,0 +1,118 @@
+import { lowestChannel } from '../src/channels.js';
+import type { Engine } from '../src/engine/engine.js';
+import { HORIZON_SECONDS, type Plan } from '../src/fit/plan.js';
+import { STAGE_SIZE, type CommandReader } from '../src/protocol/commands.js';
+import { SEQ, TIME } from '../src/protocol/frame.js';
+import { commonPeriod, isWhole, rhythmOf } from './forecast-rhythm.js';
+import { keysOf, lapsToClose, record, sharpness } from './forecast-samples.js';
+import type { Recording, Subject } from './forecast-samples.js';
+
+/** After this long, the requests that are left wait for the next tick. */
+const SLICE_MS = 25;
+/** The part of each bound that fitting may use. The rest is for the browser's rounding. */
+const SHARE = 0.9;
+/** A loop that would need more samples than this is planned a stretch at a time instead. */
+const MOST_SAMPLES = 8192;
+
+interface Request {
+  readonly seq: number;
+  readonly owners: number[];
+  readonly subjects: Subject[];
+}
+
+/** Recordings, and how they are to be played. `wait` and `step` are in ticks. */
+interface Take {
+  readonly recordings: Recording[];
+  readonly wait: number;
+  readonly step: number;
+  readonly last: number;
+  readonly share: number;
+  readonly sequel: Plan['sequel'];
+}
+
+/** Answers the page's requests for keyframes, by running the engine ahead. */
+export class Forecaster {
+  /** The plans that the page has not been sent yet. */
+  readonly plans: Plan[] = [];
+  /** By subjects, so that a page that asks faster than it is answered builds no backlog. */
+  readonly requests = new Map<string, Request>();
+
+  constructor(private readonly engine: Engine) {}
+
+  /** Reads the operands of a FORECAST command. */
+  ask(reader: CommandReader): void {
+    const owners = reader.list(() => reader.number());
+    const subjects = reader.list((): Subject => [reader.integer(), reader.integer()]);
+    const [stage] = this.engine.mover.stages;
+    // The page may have taken these values from keyframes, and must get the exact ones again.
+    for (const [slot, mask] of subjects) {
+      stage.wake(slot);
+      for (let left = mask; left; left &= left - 1) {
+        const channel = lowestChannel(left);
+        stage.cells.touch(slot, channel, stage.cells.find(slot, channel));
+      }
+    }
+    this.requests.set(subjects.join(), { seq: this.engine.header[SEQ], owners, subjects });
+  }
+
+  /** Call it only just after a tick. */
+  work(): void {
+    const deadline = performance.now() + SLICE_MS;
+    for (const [key, request] of this.requests) {
+      this.requests.delete(key);
+      this.answer(request);
+      if (performance.now() > deadline) return;
+    }
+  }
+
+  private answer({ seq, owners, subjects }: Request): void {
+    const { mover, header } = this.engine;
+    const turnOf = (ref: number): number => mover.stageOf(ref).order[ref % STAGE_SIZE];
+    const stageOf = (ref: number): number => Math.floor(ref / STAGE_SIZE);
+    const refs = owners
+      .filter((ref) => mover.stageOf(ref))
+      .sort((a, b) => stageOf(a) - stageOf(b) || turnOf(a) - turnOf(b));
+    const { recordings, wait, step, last, share, sequel } = this.take(refs, subjects);
+    const tickMs = 1000 / mover.tickRate;
+    subjects.forEach(([slot, mask], index) => {
+      const keys = keysOf(recordings[index], last, share);
+      const time = header[TIME] + wait * tickMs;
+      this.plans.push({ seq, slot, mask, time, unit: step * tickMs, keys, sequel });
+    });
+  }
+
+  private take(owners: readonly number[], subjects: readonly Subject[]): Take {
+    const { engine } = this;
+    const horizon = Math.ceil(HORIZON_SECONDS * engine.mover.tickRate);
+    const rhythm = rhythmOf(
+      engine,
+      owners,
+      subjects.reduce((all, [, mask]) => all | mask, 0),
+    );
+    const sample = (wait: number, step: number, count: number): Recording[] =>
+      record(engine, owners, subjects, wait, step, count);
+
+    for (let period = commonPeriod(rhythm, horizon); period && period <= horizon;) {
+      const wait = rhythm.loops[0].start;
+      let last = Math.ceil(period - 1e-6);
+      let recordings = sample(wait, period / last, 2 * last);
+      const laps = lapsToClose(recordings, last);
+      if (laps !== 1) {
+        period *= laps;
+        continue;
+      }
+      const onTicks = isWhole(wait) && isWhole(period);
+      // Otherwise ticks fall anywhere in a lap, so samples must be close enough to catch its corners.
+      const finer = onTicks ? 1 : Math.ceil(2 * sharpness(recordings));
+      if (last * finer > MOST_SAMPLES) break;
+      if (finer > 1) recordings = sample(wait, period / (last *= finer), last);
+      const share = onTicks ? SHARE : 0.6;
+      return { recordings, wait, step: period / last, last, share, sequel: 'loop' };
+    }
+
+    const end = rhythm.loops.length ? Infinity : Math.ceil(rhythm.end);
+    const last = Math.min(end, horizon);
+    const sequel = end > last ? 'more' : 'rest';
+    return { recordings: sample(0, 1, last), wait: 0, step: 1, last, share: SHARE, sequel };
+  }
+}
