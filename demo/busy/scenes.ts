@@ -27,7 +27,7 @@ export interface Scene {
 }
 
 const DISTANCE = 240;
-const HEIGHT = 36;
+const HEIGHT = 30;
 const SECONDS = 1.8;
 
 const gsapLoop = { repeat: -1, yoyo: true };
@@ -95,7 +95,7 @@ export const scenes: Scene[] = [
         mover,
         { x: DISTANCE, y: 0 },
         {
-          path: arc({ strength: (2 * HEIGHT) / DISTANCE }),
+          path: arc({ strength: (2 * HEIGHT) / DISTANCE, direction: 'cw' }),
           duration: SECONDS,
           ease: 'linear',
           ...motionLoop,

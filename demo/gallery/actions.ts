@@ -184,22 +184,9 @@ export const compose: Family = {
 
 export const functions: Family = {
   tween: () => tween(1, 'radius', 0, 16),
-  follow: ({ dot }) =>
-    spawn(
-      targeted(dot, jumpBy(3, { x: 70, y: 0 }, -30, 3)),
-      follow(dot, { viewport: { width: 0, height: 0 } }),
-    ),
+  follow: ({ dot }) => spawn(targeted(dot, jumpBy(3, { x: 70, y: 0 }, -30, 3)), follow(dot)),
   lookAt: ({ dot }) => spawn(targeted(dot, yoyo(moveBy(1.5, { x: 70 }))), lookAt(dot)),
-  orbitCamera: () =>
-    orbitCamera(3, {
-      center: { x: 0, y: 0, z: 0 },
-      radius: 60,
-      deltaRadius: 0,
-      angleZ: 0,
-      deltaAngleZ: 360,
-      angleX: 0,
-      deltaAngleX: 0,
-    }),
+  orbitCamera: () => orbitCamera(3, { radius: 60, deltaAngleZ: 360 }),
 };
 
 export const anyProperty: Family = {

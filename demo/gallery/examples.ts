@@ -17,7 +17,8 @@ const STARTS: Record<string, Record<string, number>> = {
   show: { visible: 0 },
   follow: {},
   lookAt: { x: 35, y: 35 },
-  orbitCamera: {},
+  orbitCamera: { z: 60 },
+  transformTo: { z: 0 },
   from: {},
   repeatForever: {},
   tween: {},
@@ -25,7 +26,7 @@ const STARTS: Record<string, Record<string, number>> = {
 
 function codeOf(name: string): string {
   const entry = new RegExp(`^  ${name}: \\(.*?\\) =>\\s+([^]*?),\\n(?=  \\w|\\})`, 'm').exec(
-    source,
+    source.replaceAll('\r', ''),
   )!;
   const indent = entry[0].includes('=>\n') ? '\n    ' : '\n  ';
   return entry[1].replaceAll(indent, '\n');

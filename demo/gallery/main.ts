@@ -8,7 +8,12 @@ import { Sprite, spriteAdapter } from './sprite.js';
 const ENDLESS_SHOWN_SECONDS = 3;
 const REST_SECONDS = 0.7;
 
-const runtime = createRuntime({ adapters: [spriteAdapter] });
+// The playheads are elements. They are streamed like the sprites, so that the two stay in step.
+const runtime = createRuntime({
+  adapters: [spriteAdapter],
+  compositor: false,
+  reducedMotion: 'never',
+});
 
 /** Plays the example over and over, until the scope is stopped. */
 async function loop(card: HTMLElement, example: Example, scope: Scope): Promise<void> {
@@ -40,6 +45,8 @@ function addCard(parent: Element, example: Example): void {
   const card = parent.appendChild(instantiate('#card'));
   find('h3', card).textContent = example.name;
   find('code', card).textContent = example.code;
+  // follow scrolls a layer, so that something inside it stays in the middle of the view.
+  if (example.name === 'follow') find('.sprite', card).append(find('.dot', card));
 
   const scope = runtime.scope();
   new IntersectionObserver((entries) => {

@@ -10,8 +10,9 @@ const COLOURS = ['--accent', '--blue', '--green', '--violet', '--red', '--text']
 /** Draws a line for each channel that the example changes in its first `seconds`. */
 export function drawPlot(card: HTMLElement, example: Example, seconds: number): void {
   const action = example.build({ dot: { x: 0, y: 0 }, say: () => {} });
-  const { frames } = record(action, { ...REST, ...example.start }, { seconds, tickRate: 120 });
-  const lines = Object.keys(REST)
+  const start = { ...REST, ...example.start };
+  const { frames } = record(action, start, { seconds, tickRate: 120 });
+  const lines = Object.keys(start)
     .map((channel) => {
       const values = frames.map((frame) => Number(frame.values[channel]));
       return { channel, values, low: Math.min(...values), high: Math.max(...values) };

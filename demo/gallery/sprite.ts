@@ -1,10 +1,9 @@
 import type { Adapter } from 'tickwright';
 
-/** Every channel that a sprite shows, at rest. */
+/** A sprite's channels at rest. It is flat unless it is started with a `z`. */
 export const REST: Readonly<Record<string, number>> = {
   x: 0,
   y: 0,
-  z: 0,
   rotation: 0,
   rotationX: 0,
   rotationY: 0,
@@ -42,7 +41,7 @@ export class Sprite {
     const v = this.values;
     Object.assign(this.element.style, {
       transform:
-        `translate3d(${v.x}px, ${v.y}px, ${v.z}px) ` +
+        `translate3d(${v.x}px, ${v.y}px, ${v.z ?? 0}px) ` +
         `rotateX(${v.rotationX}deg) rotateY(${v.rotationY}deg) rotate(${v.rotation}deg) ` +
         `skew(${v.skewX}deg, ${v.skewY}deg) scale(${v.scaleX}, ${v.scaleY})`,
       opacity: v.opacity,

@@ -47,12 +47,12 @@ function startSwarm(): void {
   const count = chosenCount();
   const title = word(count, 'Tickwright');
   const visits = [galaxy(count), knot(count), title].map(({ x, y }) =>
-    sequence(delay(2), ease(moveTo(1.6, { x: perRow(x), y: perRow(y) }), 'cubicInOut')),
+    sequence(delay(1.2), ease(moveTo(2, { x: perRow(x), y: perRow(y) }), 'cubicInOut')),
   );
   dots = Array.from({ length: count }, (_, index) => ({ x: title.x[index], y: title.y[index] }));
   runtime.stop();
   runtime.run(dots, repeatForever(sequence(...visits)), {
-    stagger: (index) => index / count + 0.4 * Math.random(),
+    stagger: (index) => (0.8 * index) / count + 0.4 * Math.random(),
   });
 }
 

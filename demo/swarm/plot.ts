@@ -24,7 +24,8 @@ export class Series {
 export function drawPlot(canvas: HTMLCanvasElement, lines: readonly Series[]): void {
   const { width, height } = canvas;
   const context = canvas.getContext('2d')!;
-  const tallest = Math.max(...lines.flatMap((line) => line.samples));
+  // The few tallest samples may run off the top: one hitch should not flatten all the rest.
+  const tallest = lines.flatMap((line) => line.samples).sort((a, b) => b - a)[5] ?? 0;
   const ceiling = 2 * FRAME_AT_60_HZ * Math.max(1, Math.ceil(tallest / (2 * FRAME_AT_60_HZ)));
   const heightOf = (milliseconds: number): number =>
     12 + (height - 24) * (1 - milliseconds / ceiling);
