@@ -205,7 +205,7 @@ test('a hidden Activity is reverted, and starts again when shown', async () => {
   const node = { x: 0 };
   const effect = <Effect runtime={runtime} body={(scope) => scope.run(node, slide)} />;
   const { render } = strictRoot();
-  const shown = [];
+  const shown: number[] = [];
   for (const mode of ['visible', 'hidden', 'visible'] as const) {
     await render(<Activity mode={mode}>{effect}</Activity>);
     await runtime.advance(0.5);
