@@ -69,7 +69,7 @@ export class FixedClock {
       this.due = this.origin + ++this.count * tickMs;
       now = performance.now();
     }
-    this.timer = setTimeout(this.run, Math.max(0, Math.ceil(this.due - now)));
+    this.timer = setTimeout(this.run, Math.max(0, Math.ceil(Math.min(this.due - now, tickMs + 1))));
     ticker.flush();
   };
 }

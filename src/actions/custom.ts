@@ -30,6 +30,10 @@ export interface ActionDefinition<Key extends string = string, Params = void, St
 
 export type AnyDefinition = ActionDefinition<string, unknown, unknown>;
 
+type Builder<Key extends string, Params> = ((seconds: Seconds, params: Params) => Action<Key>) & {
+  readonly definition: AnyDefinition;
+};
+
 /** What a CUSTOM leaf carries. */
 export interface CustomSubject {
   readonly definition: AnyDefinition;
@@ -50,9 +54,25 @@ export interface CustomSubject {
  * });
  * runtime.run(card, ease(wobble(1, 20), 'quadOut'));
  */
+export function defineAction<Key extends string, Params = void>(
+  definition: ActionDefinition<Key, Params, Params> & { readonly start?: undefined },
+): Builder<Key, Params>;
+/**
+ * Makes the builder of a custom action whose `start` works out a state for `update`.
+ * @example
+ * const halve = defineAction({
+ *   name: 'halve',
+ *   channels: ['x'],
+ *   start: (values) => values.x / 2,
+ *   update: (t, values, half) => void (values.x -= half * t),
+ * });
+ */
 export function defineAction<Key extends string, Params = void, State = Params>(
   definition: ActionDefinition<Key, Params, State>,
-): ((seconds: Seconds, params: Params) => Action<Key>) & { readonly definition: AnyDefinition } {
+): Builder<Key, Params>;
+export function defineAction<Key extends string, Params, State>(
+  definition: ActionDefinition<Key, Params, State>,
+): Builder<Key, Params> {
   const where = 'defineAction';
   const { name, channels, start, update } = checkObject(where, 'definition', definition);
   checkType(where, 'name', name || null, 'string');

@@ -1,4 +1,5 @@
 import type { AnyDefinition } from '../../actions/custom.js';
+import { toError } from '../../check.js';
 import type { Cursor } from '../cursor.js';
 import { RememberingLeaf } from './leaf.js';
 import type { Parts } from './step.js';
@@ -42,14 +43,18 @@ export class Custom extends RememberingLeaf {
       values[names[index]] = cursor.heap[at + index];
     const start = cursor.heap[at + 2 * names.length];
     let entry = this.states.get(at);
-    if (entry?.start !== start) {
-      entry = {
-        start,
-        state: definition.start ? definition.start({ ...values }, this.given) : this.given,
-      };
-      this.states.set(at, entry);
+    try {
+      if (entry?.start !== start) {
+        entry = {
+          start,
+          state: definition.start ? definition.start({ ...values }, this.given) : this.given,
+        };
+        this.states.set(at, entry);
+      }
+      definition.update(cursor.progress, values, entry.state);
+    } catch (error) {
+      throw new Error(`${this.name}: ${toError(error).message}`, { cause: toError(error).stack });
     }
-    definition.update(cursor.progress, values, entry.state);
     for (let index = 0; index < names.length; index++) {
       out[index] = values[names[index]];
       if (!Number.isFinite(out[index]))
