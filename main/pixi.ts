@@ -39,6 +39,13 @@ function readContainer(container: Container, channel: string): number | undefine
   }
 }
 
+function readFrame(target: PixiObject): number {
+  const frame = hasFrames(target) ? target.currentFrame : readNumber(target, 'frame');
+  if (frame !== undefined) return frame;
+  // `undefined` would start the channel from its default, and the run would show nothing.
+  throw new TypeError('pixiAdapter: the target has no "frame". Use an AnimatedSprite.');
+}
+
 function read(target: PixiObject, channel: string): number | undefined {
   switch (channel) {
     case 'x':
@@ -62,7 +69,7 @@ function read(target: PixiObject, channel: string): number | undefined {
     case 'scaleZ':
       return undefined;
   }
-  if (channel === 'frame' && hasFrames(target)) return target.currentFrame;
+  if (channel === 'frame') return readFrame(target);
   return isContainer(target) ? readContainer(target, channel) : readNumber(target, channel);
 }
 
@@ -82,9 +89,9 @@ function writeFrame(sprite: AnimatedSprite, frame: number): void {
 
 function writeOthers(target: PixiObject, values: FrameValues, names: readonly string[]): void {
   for (let i = 0; i < names.length; i++) {
-    const name = names[i]!;
-    if (name === 'frame' && hasFrames(target)) writeFrame(target, values[name]!);
-    else writeNumber(target, name, values[name]!);
+    const name = names[i];
+    if (name === 'frame' && hasFrames(target)) writeFrame(target, values[name]);
+    else writeNumber(target, name, values[name]);
   }
 }
 

@@ -63,7 +63,7 @@ function read(target: ThreeObject, channel: string): number | undefined {
 }
 
 function writeOthers(target: ThreeObject, values: FrameValues, names: readonly string[]): void {
-  for (let i = 0; i < names.length; i++) writeNumber(target, names[i]!, values[names[i]!]!);
+  for (let i = 0; i < names.length; i++) writeNumber(target, names[i], values[names[i]]);
   // A camera's fov, zoom, near and the rest do nothing until this is called.
   (target as Partial<PerspectiveCamera>).updateProjectionMatrix?.();
 }

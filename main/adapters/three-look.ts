@@ -19,11 +19,17 @@ function surfacesOf(target: Object3D | Material): Surface | Surface[] {
 export function readLook(
   target: Object3D | Material,
   channel: 'opacity' | 'r' | 'g' | 'b',
-): number | undefined {
+): number {
   const surfaces = surfacesOf(target);
   const surface = Array.isArray(surfaces) ? surfaces[0] : surfaces;
-  if (channel === 'opacity') return surface?.opacity;
-  return surface?.color?.isColor ? surface.color.getRGB(srgb, 'srgb')[channel] * 255 : undefined;
+  if (channel === 'opacity' && surface?.opacity !== undefined) return surface.opacity;
+  if (channel !== 'opacity' && surface?.color?.isColor) {
+    return surface.color.getRGB(srgb, 'srgb')[channel] * 255;
+  }
+  // `undefined` would start the channel from its default, and the run would show nothing.
+  throw new TypeError(
+    `threeAdapter: a ${target.type} has no "${channel}". Animate a mesh or material that has.`,
+  );
 }
 
 function writeSurface(surface: Surface, values: FrameValues, changed: Changed): void {
@@ -52,5 +58,5 @@ export function writeLook(
 ): void {
   const surfaces = surfacesOf(target);
   if (!Array.isArray(surfaces)) writeSurface(surfaces, values, changed);
-  else for (let i = 0; i < surfaces.length; i++) writeSurface(surfaces[i]!, values, changed);
+  else for (let i = 0; i < surfaces.length; i++) writeSurface(surfaces[i], values, changed);
 }
