@@ -9,6 +9,11 @@ import type { Recording, Subject } from './forecast-samples.js';
 
 /** After this long, the requests that are left wait for the next tick. */
 const SLICE_MS = 25;
+/**
+ * Plans that were asked for together are sent together, since each report costs the page a frame;
+ * but they wait for no more slices than this.
+ */
+const MOST_SLICES = 24;
 /** The part of each bound that fitting may use. The rest is for the browser's rounding. */
 const SHARE = 0.9;
 /** A loop that would need more samples than this is planned a stretch at a time instead. */
@@ -32,10 +37,12 @@ interface Take {
 
 /** Answers the page's requests for keyframes, by running the engine ahead. */
 export class Forecaster {
-  /** The plans that the page has not been sent yet. */
+  /** The plans that are ready to be sent. */
   readonly plans: Plan[] = [];
   /** By subjects, so that a page that asks faster than it is answered builds no backlog. */
   readonly requests = new Map<string, Request>();
+  private readonly held: Plan[] = [];
+  private slices = 0;
 
   constructor(private readonly engine: Engine) {}
 
@@ -52,17 +59,24 @@ export class Forecaster {
         stage.cells.touch(slot, channel, stage.cells.find(slot, channel));
       }
     }
-    this.requests.set(subjects.join(), { seq: this.engine.header[SEQ], owners, subjects });
+    const key = subjects.join();
+    this.requests.delete(key);
+    this.requests.set(key, { seq: this.engine.header[SEQ], owners, subjects });
   }
 
-  /** Call it only just after a tick. */
+  /** Call it only just after a tick. The newest go first, so that a hover does not queue behind a crowd. */
   work(): void {
+    const { requests } = this;
     const deadline = performance.now() + SLICE_MS;
-    for (const [key, request] of this.requests) {
-      this.requests.delete(key);
+    for (const [key, request] of [...requests].reverse()) {
+      requests.delete(key);
       this.answer(request);
-      if (performance.now() > deadline) return;
+      if (performance.now() > deadline) break;
     }
+    this.slices = requests.size ? (this.slices + 1) % MOST_SLICES : 0;
+    const open = new Set(this.slices ? Array.from(requests.values(), ({ seq }) => seq) : []);
+    for (const plan of this.held.splice(0))
+      (open.has(plan.seq) ? this.held : this.plans).push(plan);
   }
 
   private answer({ seq, owners, subjects }: Request): void {
@@ -77,7 +91,7 @@ export class Forecaster {
     subjects.forEach(([slot, mask], index) => {
       const keys = keysOf(recordings[index], last, share);
       const time = header[TIME] + wait * tickMs;
-      this.plans.push({ seq, slot, mask, time, unit: step * tickMs, keys, sequel });
+      this.held.push({ seq, slot, mask, time, unit: step * tickMs, keys, sequel });
     });
   }
 

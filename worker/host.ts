@@ -138,7 +138,8 @@ export class Host implements Home, Ticker {
     header[frame.TICK_MS] = performance.now() - start;
     this.due ||= this.reportsTicks || this.late;
     this.ticked = true;
-    this.settle();
+    // Told of commands before their plans, the page would write styles that it is about to cover.
+    if (!this.forecaster.requests.size) this.settle();
   }
 
   /** Sends what there is to send. Events never go ahead of the frames they belong to. */
@@ -146,7 +147,8 @@ export class Host implements Home, Ticker {
     const { engine, forecaster } = this;
     if (this.ticked && forecaster.requests.size) {
       forecaster.work();
-      this.due = true;
+      this.due ||= forecaster.plans.length > 0;
+      if (this.due) this.settle();
     }
     this.ticked = false;
     let ring: SharedArrayBuffer | undefined;

@@ -8,13 +8,13 @@ import { NEXT_ON_NODE, STATE } from './tracks.js';
  * the order in which they became busy.
  *
  * `visit` is called at tick 0 (now) and after each tick, until it returns false. It can read
- * `Cells.values`, and `Cells.changes`, which is NaN where that tick made a jump. It is told whether
- * any of the tracks is still running.
+ * `Cells.values`, and `Cells.changes`, which is NaN where that tick made a jump. It may change
+ * `engine.timeScale`, to make the next tick longer or shorter.
  */
 export function forecast(
   engine: Engine,
   refs: readonly number[],
-  visit: (tick: number, running: boolean) => boolean,
+  visit: (tick: number) => boolean,
 ): void {
   const { mover, manager, controls } = engine;
   const { words, integers } = mover.heap;
@@ -43,15 +43,15 @@ export function forecast(
     });
   }
   const { clock } = mover;
-  const running = (track: number): boolean =>
-    mover.isRunning(track) && mover.runOf(track).speed !== 0;
+  const stages = refs.map((ref) => mover.stageOf(ref));
+  const slots = refs.map((ref) => (ref % STAGE_SIZE) | 0);
   mover.log.muted = true;
   try {
-    for (let tick = 0; visit(tick, engine.timeScale > 0 && tracks.some(running));) {
-      for (const { cells, cell } of used) cells.changes[cell] = 0;
+    for (let tick = 0; visit(tick);) {
+      for (let at = 0; at < used.length; at++) used[at].cells.changes[used[at].cell] = 0;
       mover.clock += engine.timeScale;
       mover.cursor.tick = -++tick;
-      for (const ref of refs) manager.updateNode(mover.stageOf(ref), ref % STAGE_SIZE, false);
+      for (let at = 0; at < slots.length; at++) manager.updateNode(stages[at], slots[at], false);
     }
   } finally {
     mover.cursor.tick = 0;
