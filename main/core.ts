@@ -46,7 +46,7 @@ export class Core implements Listener, Display, Screen {
   readonly patched = new Set<Run>();
   /** Runs with an `onUpdate`. */
   readonly updated = new Set<Run>();
-  readonly stoppedClock = new RunClock(0, 0, this.outbox.landing, true);
+  latestClock = new RunClock(0, 0, this.outbox.landing, true);
   runsMade = 0;
   closed = false;
   /** Every run is paused, because the page is hidden. */

@@ -24,26 +24,28 @@ export interface Targets extends Gate {
 
 type Writable = Record<string, number | boolean>;
 
-const changedByMask = /* @__PURE__ */ new Map<number, Changed>();
+export function changedOf(mask: number, others: readonly string[]): Changed {
+  const flags = CHANNELS.map((name, id) => [name, !!(mask & (1 << id))]);
+  return Object.fromEntries([...flags, ['others', others]]) as Changed;
+}
 
-export function changedOf(mask: number, others?: readonly string[]): Changed {
-  let changed = changedByMask.get(mask);
-  if (!changed) {
-    const flags = CHANNELS.map((name, id) => [name, !!(mask & (1 << id))]);
-    changed = Object.fromEntries([...flags, ['others', []]]) as Changed;
-    changedByMask.set(mask, changed);
-  }
-  return others ? { ...changed, others } : changed;
+/** It starts with fractions, so that storing one allocates nothing. */
+function newValues(): Writable {
+  return Object.fromEntries(CHANNELS.map((name) => [name, 0.5]));
 }
 
 /** The applier's inner loop: writes frames to plain objects by name, and to others through their adapters. */
 export class TargetWriter {
   /** The part of the frame's tick that has not come yet. */
   rest = NaN;
-  /** What adapters are given. It starts with fractions, so that storing one allocates nothing. */
-  private readonly values = Object.fromEntries(CHANNELS.map((name) => [name, 0.5])) as Writable;
+  /** What adapters are given. */
+  private readonly values = newValues();
+  /** The same where there are other channels too, kept apart so that the first keeps its shape. */
+  private readonly mixedValues = newValues();
   /** An adapted target's channels beyond the known ones, waiting for the rest of its changes. */
-  private others: Record<string, number> | undefined;
+  private readonly others: string[] = [];
+  /** By mask. All share `others`. */
+  private readonly changed = new Map<number, Changed>();
   private othersSlot = 0;
   private wrote = false;
 
@@ -77,7 +79,7 @@ export class TargetWriter {
     mask: number,
     channels: number,
   ): number {
-    const { targets, rest, values } = this;
+    const { targets, rest, values, others } = this;
     const { objects, kinds, writable } = targets;
     const head = headWords(channels);
     const stride = head + channels;
@@ -91,7 +93,12 @@ export class TargetWriter {
         if (!allowed) continue;
         wrote = 1;
         const direct = allowed === mask && !kinds[slot];
-        const out = direct ? (objects[slot] as Writable) : values;
+        if (!direct && others.length && slot !== this.othersSlot) this.flushOthers();
+        const out = direct
+          ? (objects[slot] as Writable)
+          : others.length
+            ? this.mixedValues
+            : values;
         let value = record + head;
         let change = 2 * record + 1;
         if (mask & 1) out.x = f64[value++] - f32[change++] * rest;
@@ -118,12 +125,12 @@ export class TargetWriter {
           }
         }
         if (direct) continue;
-        if (this.others && this.othersSlot === slot) this.flushOthers(allowed);
+        if (others.length) this.flushOthers(allowed);
         else
           targets.writeAdapted(
             slot,
             values as FrameValues,
-            allowed === mask ? (all ??= changedOf(mask)) : changedOf(allowed),
+            allowed === mask ? (all ??= this.changedFor(mask)) : this.changedFor(allowed),
           );
       }
     } catch (error) {
@@ -140,7 +147,8 @@ export class TargetWriter {
     this.wrote = true;
     if (slot !== this.othersSlot) this.flushOthers();
     this.othersSlot = slot;
-    const out = targets.kinds[slot] ? (this.others ??= {}) : (targets.objects[slot] as Writable);
+    const out = targets.kinds[slot] ? this.mixedValues : (targets.objects[slot] as Writable);
+    if (targets.kinds[slot]) this.others.push(channelName(channel));
     try {
       out[channelName(channel)] = f64[record + 1] - f32[2 * record + 1] * this.rest;
     } catch (error) {
@@ -148,18 +156,20 @@ export class TargetWriter {
     }
   }
 
+  private changedFor(mask: number): Changed {
+    let changed = this.changed.get(mask);
+    if (!changed) this.changed.set(mask, (changed = changedOf(mask, this.others)));
+    return changed;
+  }
+
   private flushOthers(mask = 0): void {
     const { others, othersSlot, targets } = this;
-    if (!others) return;
-    this.others = undefined;
+    if (!others.length) return;
     try {
-      targets.writeAdapted(
-        othersSlot,
-        { ...this.values, ...others } as FrameValues,
-        changedOf(mask, Object.keys(others)),
-      );
+      targets.writeAdapted(othersSlot, this.mixedValues as FrameValues, this.changedFor(mask));
     } catch (error) {
       targets.failed(othersSlot, error);
     }
+    others.length = 0;
   }
 }

@@ -31,7 +31,7 @@ export class Outbox {
   }
 
   get empty(): boolean {
-    return !this.writer.length;
+    return this.writer.empty;
   }
 
   /** Where to write commands. They go at the end of this task. */
@@ -55,12 +55,15 @@ export class Outbox {
     this.review();
     const { link, landing, transfer } = this;
     if (!link || (this.empty && !step)) return;
-    const { numbers, objects } = this.writer.take();
+    const { chunks, objects } = this.writer.take();
     this.inFlight.push(landing);
     this.landing = { seq: landing.seq + 1, before: Infinity, start: Infinity };
     this.transfer = [];
     link.expect(true);
-    link.send({ seq: landing.seq, numbers, objects, step }, [numbers.buffer, ...transfer]);
+    link.send({ seq: landing.seq, chunks, objects, step }, [
+      ...chunks.map(({ buffer }) => buffer),
+      ...transfer,
+    ]);
   }
 
   /** Learns from a frame of stage 0 where commands landed. */

@@ -1,10 +1,17 @@
 import type { Recipe } from '../../src/actions/action.js';
 import type { CustomSubject } from '../../src/actions/custom.js';
+import { amountAt } from '../../src/actions/per-row.js';
 import type { CommandWriter } from '../../src/protocol/command-writer.js';
-import { DEFINE, FORGET } from '../../src/protocol/commands.js';
-import { CALL, CUSTOM, FOLLOW, LOOK_AT, TARGETED } from '../../src/protocol/ops.js';
+import {
+  CHANNEL_UNIT,
+  CHILD_UNIT,
+  DEFINE,
+  FORGET,
+  HAS_BINDINGS,
+} from '../../src/protocol/commands.js';
+import { CALL, CUSTOM, WITH_SUBJECT } from '../../src/protocol/ops.js';
 import type { Outbox } from '../link/outbox.js';
-import type { Survey } from './survey.js';
+import { surveyOf, type Survey } from './survey.js';
 
 /** The actions that the engine holds. Each crosses once, and is freed when its last run ends. */
 export class Programs {
@@ -19,17 +26,18 @@ export class Programs {
   ) {}
 
   /** The engine's id for an action. Each call needs a `release`. */
-  use(survey: Survey): number {
+  use(recipe: Recipe): number {
+    const survey = surveyOf(recipe);
     if (this.surveys[survey.program] !== survey) {
       // Giving out a slot is a command of its own, which must not land inside this one.
-      for (const guest of survey.guests?.keys() ?? []) this.refOf(guest);
+      if (survey.guests) for (const guest of survey.guests.keys()) this.refOf(guest);
       const id = (survey.program = this.free.pop() ?? this.surveys.length);
       this.surveys[id] = survey;
       this.users[id] = 0;
       survey.callbacks &&= [];
       const { commands } = this.outbox;
       commands.push(DEFINE, id);
-      this.encode(survey.recipe, survey, commands);
+      this.encode(recipe, survey, commands);
     }
     this.users[survey.program]++;
     return survey.program;
@@ -42,36 +50,37 @@ export class Programs {
     this.outbox.commands.push(FORGET, id);
   }
 
-  /** Writes: kind, duration, subject; then channels, parameters, bindings and children, each after its count. */
   private encode(recipe: Recipe, survey: Survey, out: CommandWriter): void {
-    const { duration, channels, params, children } = recipe;
-    const subject = this.subjectOf(recipe, survey, out);
-    out.reserve(8 + channels.length + params.length);
+    const { op, duration, channels, params, children } = recipe;
+    out.reserve(4 + channels.length + params.length);
     const { numbers } = out;
-    let at = out.length;
-    let bound = +(typeof duration !== 'number');
-    numbers[at++] = recipe.op;
-    numbers[at++] = typeof duration === 'number' ? duration : duration[0];
-    numbers[at++] = subject;
-    numbers[at++] = channels.length;
-    for (const channel of channels) numbers[at++] = channel;
+    const head = out.length;
+    let at = head + 1;
+    let bound = typeof duration === 'number' ? 0 : 1;
     numbers[at++] = params.length;
-    for (const param of params)
-      numbers[at++] = typeof param === 'number' ? param : (bound++, param[0]);
-    numbers[at++] = bound;
+    numbers[at++] = amountAt(duration, 0);
+    if (WITH_SUBJECT & (1 << op)) numbers[at++] = this.subjectOf(recipe, survey, out);
+    for (let index = 0; index < channels.length; index++) numbers[at++] = channels[index];
+    for (let index = 0; index < params.length; index++) {
+      const param = params[index];
+      if (typeof param !== 'number') bound++;
+      numbers[at++] = amountAt(param, 0);
+    }
+    numbers[head] =
+      op + (bound && HAS_BINDINGS) + channels.length * CHANNEL_UNIT + children.length * CHILD_UNIT;
     out.length = at;
-    if (bound)
+    if (bound) {
+      out.push(bound);
       [duration, ...params].forEach(
         (rows, index) => typeof rows === 'number' || out.push(index - 1, out.attach(rows)),
       );
-    out.push(children.length);
-    for (const child of children) this.encode(child, survey, out);
+    }
+    for (let index = 0; index < children.length; index++) this.encode(children[index], survey, out);
   }
 
   private subjectOf({ op, subject }: Recipe, survey: Survey, out: CommandWriter): number {
     if (op === CALL) return (survey.callbacks ??= []).push(subject as () => unknown) - 1;
-    if (op === TARGETED || op === FOLLOW || op === LOOK_AT) return this.refOf(subject as object);
-    if (op !== CUSTOM) return 0;
+    if (op !== CUSTOM) return this.refOf(subject as object);
     const { definition, params } = subject as CustomSubject;
     // Not enumerable, so it reaches an inline engine but is left behind by a post to a worker.
     return out.attach(

@@ -16,8 +16,18 @@ export class RunClock {
     readonly started: boolean,
   ) {}
 
-  changeRate(rate: number, landing: Landing): void {
-    (this.changes ??= []).push({ landing, rate });
+  isNew(rate: number, landing: Landing): boolean {
+    return landing === this.landing && rate === this.rate && !this.time && !this.started;
+  }
+
+  /** A copy, since a clock that has had no change of rate may be shared. */
+  withRate(rate: number, landing: Landing): RunClock {
+    const copy = new RunClock(this.time, this.rate, this.landing, this.started);
+    copy.changes = [
+      ...(this.changes ?? []).filter((change) => change.landing !== landing),
+      { landing, rate },
+    ];
+    return copy;
   }
 
   /** The run's time, within 0 and `end`, when the engine's clock shows `clock`. */

@@ -15,6 +15,10 @@ type Outcome = 'finished' | 'stopped';
 
 /** What few runs have. It is made when first needed, since a program may hold many thousands of runs. */
 export class Extras {
+  /** All its own targets, where it has more than one. */
+  refs: number[] | undefined;
+  /** The engine's ids of its actions after the first. */
+  readonly programs: number[] = [];
   keep = false;
   /** A `keep` run that is holding at an end. */
   resting = false;
@@ -54,12 +58,12 @@ export class Run implements Playback {
   controlSeq = 0;
   readonly order: number;
   duration = 0;
-  /** Its own targets. */
-  refs: number[] = [];
+  /** Its first target. */
+  ref = 0;
   /** How many of them it still has. */
   alive = 0;
-  /** The engine's ids of its actions. */
-  programs: number[] = [];
+  /** The engine's id of its first action. */
+  program = -1;
   /** What it counts as in the runtime's activity. */
   activity = 0;
   /** Whether it writes any channel. */
@@ -82,11 +86,20 @@ export class Run implements Playback {
     this.firstSeq = core.outbox.seq;
     this.order = core.runsMade++;
     this.rate = scope.rate;
-    this.clock = core.stoppedClock;
+    this.clock = core.latestClock;
   }
 
   get more(): Extras {
     return (this.extras ??= new Extras());
+  }
+
+  /** Its own targets. */
+  get refs(): readonly number[] {
+    return this.extras?.refs ?? [this.ref];
+  }
+
+  private get programs(): number[] {
+    return [this.program, ...(this.extras?.programs ?? [])];
   }
 
   get heldAt(): Map<number, number> | undefined {
@@ -96,7 +109,7 @@ export class Run implements Playback {
   /** Whether frames are kept off its channels on a target, which is ANY for a guest. */
   isFrozen(ref: number): boolean {
     return (
-      (this.paused && !this.extras?.scrubbed) || (this.refs.length > 1 && !!this.heldAt?.has(ref))
+      (this.paused && !this.extras?.scrubbed) || !!(this.extras?.refs && this.heldAt?.has(ref))
     );
   }
 
@@ -177,7 +190,7 @@ export class Run implements Playback {
       // An ending that is on its way stands, unless the run no longer heads for it.
       if (Math.sign(rate) !== Math.sign(this.rate)) this.controlSeq = core.outbox.seq;
       this.rate = rate;
-      this.clock.changeRate(rate / core.tickRate, core.outbox.landing);
+      this.clock = this.clock.withRate(rate / core.tickRate, core.outbox.landing);
       return this.anchor(0, NaN);
     }
     const time = this.shownTime;
@@ -207,12 +220,12 @@ export class Run implements Playback {
 
   setClock(time: number, begun: boolean): void {
     const { core } = this;
-    this.clock = new RunClock(
-      time,
-      this.paused ? 0 : this.rate / core.tickRate,
-      core.outbox.landing,
-      begun,
-    );
+    const { landing } = core.outbox;
+    const rate = this.paused ? 0 : this.rate / core.tickRate;
+    // Runs that start together share one.
+    if (time || begun || !core.latestClock.isNew(rate, landing))
+      core.latestClock = new RunClock(time, rate, landing, begun);
+    this.clock = core.latestClock;
   }
 
   private anchor(flags: number, time: number): void {
@@ -252,10 +265,9 @@ export class Run implements Playback {
     if (typeof timeOrLabel !== 'string' && timeOrLabel !== this.duration)
       checkNumber('seek', 'time', timeOrLabel);
     if (this.outcome) return;
+    const [{ labelled }] = this.surveys;
     const asked =
-      typeof timeOrLabel === 'string'
-        ? findLabel(this.surveys[0].recipe, timeOrLabel)
-        : timeOrLabel;
+      typeof timeOrLabel === 'string' ? labelled && findLabel(labelled, timeOrLabel) : timeOrLabel;
     if (asked === undefined || asked === Infinity)
       refuse('seek', 'timeOrLabel', 'a time or the name of a label() in the action', timeOrLabel);
     const time = Math.min(Math.max(asked, 0), this.duration);
@@ -317,7 +329,7 @@ export class Run implements Playback {
     if (on) (more.heldAt ??= new Map()).set(ref, time);
     else more.heldAt?.delete(ref);
     // With one target, pausing the run is all there is to it.
-    if (this.refs.length > 1) {
+    if (more.refs) {
       more.shifted = true;
       more.pauseSeq = this.controlSeq = core.outbox.seq;
       core.outbox.commands.push(command.HOLD, this.id, ref, on ? time : NaN);
@@ -360,7 +372,7 @@ export class Run implements Playback {
     this.outcome = outcome;
     this.clock = new RunClock(time, 0, core.outbox.landing, true);
     for (const id of this.programs) core.programs.release(id);
-    this.programs = this.refs = [];
+    if (this.extras) this.extras.refs = undefined;
     core.retire(this);
     for (const listener of this.extras?.onEnd.splice(0) ?? []) listener(outcome);
   }

@@ -2,15 +2,23 @@ import { FOR_ALL, recipeOf, type Recipe } from '../../src/actions/action.js';
 import { amountAt } from '../../src/actions/per-row.js';
 import { checkNumber, checkObject, checkType, isObject, refuse } from '../../src/check.js';
 import { FRESH, PAUSED, RUN, TAKEOVER } from '../../src/protocol/commands.js';
-import { SPRING } from '../../src/protocol/ops.js';
+import { FROM, SPRING } from '../../src/protocol/ops.js';
 import { BatchHandle, Row } from '../batch/handles.js';
 import type { Core } from '../core.js';
 import type { Group } from '../scope.js';
 import { ELEMENT } from '../targets/object-slots.js';
-import { overlap, type Claim } from '../targets/slots.js';
+import { overlap, type Claim, type Slots } from '../targets/slots.js';
 import type { RunOptions } from '../types.js';
 import { Run } from './run.js';
-import { channelsOf, fit, footprintOf, surveyOf, type Survey } from './survey.js';
+import {
+  ANY_ROWS,
+  channelsOf,
+  fit,
+  footprintOf,
+  surveyOf,
+  type Footprint,
+  type Survey,
+} from './survey.js';
 
 /** A run that has passed every check, and has changed nothing yet. */
 interface Plan {
@@ -19,7 +27,9 @@ interface Plan {
   readonly targets: readonly object[] | undefined;
   readonly batch: BatchHandle | undefined;
   /** One for each target, or one for all. */
-  readonly surveys: readonly Survey[];
+  readonly recipes: readonly Recipe[];
+  /** The kinds of step in any of them. */
+  readonly ops: number;
   readonly delays: Float64Array | undefined;
   readonly duration: number;
 }
@@ -47,6 +57,14 @@ function checkOptions(where: string, options: RunOptions<never>): void {
     refuse(where, 'tag', 'given with "replace"', tag, 'It says which runs to replace.');
 }
 
+function checkGuests(core: Core, where: string, guests: Map<object, Footprint>): void {
+  for (const [guest, footprint] of guests) {
+    if (guest instanceof BatchHandle)
+      refuse(where, 'target', 'one row, not a whole batch', guest, 'Use batch.at().');
+    core.storeOf(where, guest).check(where, guest, footprint);
+  }
+}
+
 function plan(
   core: Core,
   where: string,
@@ -60,13 +78,14 @@ function plan(
   if (targets) core.objects.checkRoom(where, count);
   const common = typeof action === 'function' ? undefined : recipeOf(where, action);
   const delays = stagger ? new Float64Array(count) : undefined;
-  const surveys: Survey[] = [];
+  let recipes: Recipe[] = [];
+  let ops = 0;
   let duration = 0;
-  let previous: Survey | undefined;
+  let previous: Recipe | undefined;
   for (let index = 0; index < count; index++) {
     const target = targets?.[index] ?? given;
     let recipe: Recipe = common ?? recipeOf(where, (action as (index: number) => unknown)(index));
-    if (batch && common && previous) recipe = previous.recipe;
+    if (batch && common && previous) recipe = previous;
     else if (
       recipe.fitting === FOR_ALL ||
       (recipe.fitting && core.objects.kindOf(target) === ELEMENT)
@@ -74,18 +93,18 @@ function plan(
       recipe = fit(recipe, target, (aim) => core.storeOf(where, aim).fitterOf(where, aim));
     }
     const survey = surveyOf(recipe);
-    if (survey.rows <= index)
+    if (survey.rows <= index || (common && survey.rows !== count && survey.rows < ANY_ROWS))
       refuse(where, 'perRow', `${count} numbers long, one for each target`, survey.rows);
-    if (targets || survey !== previous) core.storeOf(where, target).check(where, target, survey);
-    if (survey !== previous) {
-      for (const [guest, footprint] of survey.guests ?? []) {
-        if (guest instanceof BatchHandle)
-          refuse(where, 'target', 'one row, not a whole batch', guest, 'Use batch.at().');
-        core.storeOf(where, guest).check(where, guest, footprint);
-      }
+    if (targets || recipe !== previous) core.storeOf(where, target).check(where, target, survey);
+    if (recipe !== previous) {
+      if (survey.guests) checkGuests(core, where, survey.guests);
+      ops |= survey.ops;
       // The list stays at one entry for as long as all are the same.
-      if (previous) while (surveys.length < index) surveys.push(previous);
-      surveys.push((previous = survey));
+      if (previous) {
+        while (recipes.length < index) recipes.push(previous);
+        recipes.push(recipe);
+      } else recipes = [recipe];
+      previous = recipe;
     }
     if (delays)
       delays[index] =
@@ -94,15 +113,15 @@ function plan(
           : checkNumber(where, `stagger()`, stagger?.(index), 0);
     duration = Math.max(duration, amountAt(recipe.duration, index) + (delays ? delays[index] : 0));
   }
-  return { count, targets, batch, surveys, delays, duration };
+  return { count, targets, batch, recipes, ops, delays, duration };
 }
 
-function surveyAt({ surveys }: Plan, index: number): Survey {
-  return surveys[Math.min(index, surveys.length - 1)];
+function recipeAt({ recipes }: Plan, index: number): Recipe {
+  return recipes[Math.min(index, recipes.length - 1)];
 }
 
-function isSpring({ recipe }: Survey): boolean {
-  return recipe.op === SPRING;
+function isSpring({ ops }: Survey): boolean {
+  return ops === 1 << SPRING;
 }
 
 /** The older runs, and their targets, that a new run ends: by its tag, or as a spring that takes all of theirs. */
@@ -117,7 +136,7 @@ function displaced(
     const target = planned.targets?.[index];
     const slots = core.storeOf('run', target ?? (planned.batch as object));
     const slot = target ? slots.find(target) : index;
-    const survey = surveyAt(planned, index);
+    const survey = surveyOf(recipeAt(planned, index));
     for (const { run, program } of slot === undefined ? [] : slots.claimsOn(slot)) {
       const older = core.programs.surveys[program];
       if (!older) continue;
@@ -133,38 +152,65 @@ function displaced(
   return found;
 }
 
+/** Stops the runs that must be gone before the new one starts, and returns those that it takes over from. */
+function makeWay(
+  core: Core,
+  planned: Plan,
+  scope: Group,
+  options: RunOptions<never>,
+): [Run, number][] {
+  const atOnce = !planned.delays && !options.paused;
+  // Where the new run ends in the same place either way, it carries on from the motion that is on
+  // its way. Going back to the time shown on every pointer move would never get anywhere.
+  const handOver = atOnce && !planned.recipes.some((recipe) => surveyOf(recipe).relative);
+  const replaced = options.replace ? displaced(core, planned, scope, options.tag) : [];
+  for (const [older, ref] of replaced) if (!handOver || older.blinks) older.drop(ref);
+  return atOnce ? replaced.concat(displaced(core, planned, scope, undefined)) : replaced;
+}
+
+function claimGuests(core: Core, run: Run, guests: Map<object, Footprint>): void {
+  for (const [guest, footprint] of guests) {
+    const slots = core.storeOf('run', guest);
+    const slot = slots.acquire(guest);
+    run.scope.remember(guest, footprint);
+    slots.claim(slot, { run, footprint, program: -1 });
+    run.more.guests.push(slots.refOf(slot));
+  }
+}
+
+function isMoving(slots: Slots, slot: number, footprint: Footprint): boolean {
+  return slots
+    .claimsOn(slot)
+    .some((other) => !other.run.paused && overlap(other.footprint, footprint));
+}
+
 /** Claims the targets, and writes the run's command. */
 function launch(core: Core, run: Run, planned: Plan): void {
   const { count, targets, batch, delays } = planned;
-  const { scope, refs } = run;
+  const { scope } = run;
   const batchSlots = batch && core.storeOf('run', batch);
-  const programs = planned.surveys.length > 1 ? new Int32Array(count) : undefined;
+  const refs = count > 1 ? (run.more.refs = Array<number>(count)) : undefined;
+  const programs = planned.recipes.length > 1 ? new Int32Array(count) : undefined;
   let claim: Claim | undefined;
   let takeover = false;
   for (let index = 0; index < count; index++) {
-    const survey = surveyAt(planned, index);
+    const recipe = recipeAt(planned, index);
+    const survey = surveyOf(recipe);
     if (claim?.footprint !== survey) {
-      claim = { run, footprint: survey, program: core.programs.use(survey) };
-      if (index) run.programs.push(claim.program);
-      else run.programs = [claim.program];
+      claim = { run, footprint: survey, program: core.programs.use(recipe) };
+      if (index) run.more.programs.push(claim.program);
+      else run.program = claim.program;
       run.moves ||= !!(survey.mask || survey.others.length || survey.guests);
-      for (const [guest, footprint] of survey.guests ?? []) {
-        const slots = core.storeOf('run', guest);
-        const slot = slots.acquire(guest);
-        scope.remember(guest, footprint);
-        slots.claim(slot, { run, footprint, program: -1 });
-        run.more.guests.push(slots.refOf(slot));
-      }
+      if (survey.guests) claimGuests(core, run, survey.guests);
       if (batch) scope.remember(batch, survey);
     }
     const target = targets?.[index];
     const slots = batchSlots ?? core.storeOf('run', target as object);
     const slot = target ? slots.acquire(target) : index;
     if (target) scope.remember(target, survey);
-    takeover ||=
-      survey.springsFirst &&
-      slots.claimsOn(slot).some((other) => !other.run.paused && overlap(other.footprint, survey));
-    refs[index] = slots.refOf(slot);
+    takeover ||= survey.springsFirst && isMoving(slots, slot, survey);
+    if (refs) refs[index] = slots.refOf(slot);
+    else run.ref = slots.refOf(slot);
     slots.claim(slot, claim);
     if (programs) programs[index] = claim.program;
   }
@@ -179,21 +225,21 @@ function launch(core: Core, run: Run, planned: Plan): void {
     run.duration,
   );
   out.push(count);
-  out.reserve(4 * count);
-  const { numbers } = out;
-  const held = count > 1 ? run.heldAt : undefined;
   for (let index = 0; index < count; index++) {
-    numbers[out.length++] = refs[index];
-    numbers[out.length++] = programs ? programs[index] : run.programs[0];
-    numbers[out.length++] = delays ? delays[index] : 0;
-    numbers[out.length++] = held?.has(refs[index]) ? 1 : 0;
+    const ref = refs ? refs[index] : run.ref;
+    out.push(
+      ref,
+      programs ? programs[index] : run.program,
+      delays ? delays[index] : 0,
+      refs && run.heldAt?.has(ref) ? 1 : 0,
+    );
   }
 }
 
 /** Shows the start values of leading `from` steps. The engine has been given the values they go to. */
 function preview(core: Core, run: Run, planned: Plan): void {
   for (let index = 0; index < planned.count; index++) {
-    for (const [{ channels, params }, guest] of surveyAt(planned, index).previews ?? []) {
+    for (const [{ channels, params }, guest] of surveyOf(recipeAt(planned, index)).previews ?? []) {
       const target =
         guest ?? planned.targets?.[index] ?? new Row(planned.batch as BatchHandle, index);
       const slots = core.storeOf('run', target);
@@ -224,17 +270,12 @@ export function startRun(
     run.outcome = planned.count ? 'stopped' : 'finished';
     return run;
   }
-  const atOnce = !planned.delays && !options.paused;
-  // Where the new run ends in the same place either way, it carries on from the motion that is on
-  // its way. Going back to the time shown on every pointer move would never get anywhere.
-  const handOver = atOnce && !planned.surveys.some((survey) => survey.relative);
-  let leaving = options.replace ? displaced(core, planned, scope, tag) : [];
-  for (const [older, ref] of leaving) if (!handOver || older.blinks) older.drop(ref);
-  if (atOnce && planned.surveys.some(isSpring))
-    leaving = leaving.concat(displaced(core, planned, scope, undefined));
-
+  const leaving =
+    options.replace || planned.ops & (1 << SPRING)
+      ? makeWay(core, planned, scope, options)
+      : undefined;
   run.alive = planned.count;
-  run.refs = planned.count > 1 ? Array<number>(planned.count).fill(0) : [0];
+
   if (planned.batch) run.more.batch = planned.batch;
   if (options.keep) run.more.keep = true;
   if (onUpdate) run.more.onUpdate = onUpdate;
@@ -242,8 +283,8 @@ export function startRun(
   run.paused = run.wantsPause;
   core.enlist(run);
   launch(core, run, planned);
-  for (const [older, ref] of leaving) older.drop(ref, true);
-  if (planned.surveys.some(({ previews }) => previews)) preview(core, run, planned);
+  if (leaving) for (const [older, ref] of leaving) older.drop(ref, true);
+  if (planned.ops & (1 << FROM)) preview(core, run, planned);
   if (signal) {
     const stop = (): void => run.stop();
     signal.addEventListener('abort', stop);

@@ -14,7 +14,8 @@ export interface Footprint {
 
 /** What the page must know of an action to run it. Its own footprint is on the run's own target. */
 export interface Survey extends Footprint {
-  readonly recipe: Recipe;
+  /** The action itself, if it has labels. Otherwise a run does not keep it alive. */
+  labelled: Recipe | undefined;
   /** The targets that it names itself. */
   guests: Map<object, Footprint> | undefined;
   callbacks: ((target: object) => unknown)[] | undefined;
@@ -34,18 +35,18 @@ export interface Survey extends Footprint {
 
 const NO_OTHERS: readonly number[] = [];
 /** Stands for no limit, and unlike Infinity is stored without a box. */
-const ANY_ROWS = 0x3fffffff;
+export const ANY_ROWS = 0x3fffffff;
 const XY = 3;
 const XYZ = 7;
 
-export function footprintOf(
-  channels: Iterable<number>,
-  footprint: Footprint = { mask: 0, others: NO_OTHERS, watches: 0 },
-): Footprint {
-  for (const channel of channels) {
-    if (channel < FIRST_OTHER) footprint.mask |= 1 << channel;
-    else if (!footprint.others.includes(channel)) footprint.others = [...footprint.others, channel];
-  }
+function include(footprint: Footprint, channel: number): void {
+  if (channel < FIRST_OTHER) footprint.mask |= 1 << channel;
+  else if (!footprint.others.includes(channel)) footprint.others = [...footprint.others, channel];
+}
+
+export function footprintOf(channels: Iterable<number>): Footprint {
+  const footprint: Footprint = { mask: 0, others: NO_OTHERS, watches: 0 };
+  for (const channel of channels) include(footprint, channel);
   return footprint;
 }
 
@@ -65,11 +66,14 @@ function guestOf(survey: Survey, target: object): Footprint {
 function walk(survey: Survey, recipe: Recipe, guest: object | undefined, first: boolean): void {
   const { op: kind, children, subject, params, duration } = recipe;
   const footprint = guest ? guestOf(survey, guest) : survey;
-  footprintOf(recipe.channels, footprint);
+  for (let index = 0; index < recipe.channels.length; index++)
+    include(footprint, recipe.channels[index]);
   survey.ops |= 1 << kind;
   if (typeof duration !== 'number') survey.rows = Math.min(survey.rows, duration.length);
-  for (const param of params)
+  for (let index = 0; index < params.length; index++) {
+    const param = params[index];
     if (typeof param !== 'number') survey.rows = Math.min(survey.rows, param.length);
+  }
   if (
     kind === op.BY ||
     kind === op.MULTIPLY ||
@@ -80,6 +84,7 @@ function walk(survey: Survey, recipe: Recipe, guest: object | undefined, first: 
     survey.relative = true;
   else if ((kind >= op.JUMP && kind <= op.SPLINE) || kind === op.CUSTOM)
     survey.relative ||= !!params[0];
+  else if (kind === op.DELAY && subject) survey.labelled = recipe;
   else if (kind === op.SPRING) survey.springsFirst ||= first && !guest;
   else if (kind === op.FOLLOW || kind === op.LOOK_AT) {
     const axes = recipe.channels.length > 2 ? XYZ : XY;
@@ -100,8 +105,9 @@ function walk(survey: Survey, recipe: Recipe, guest: object | undefined, first: 
 export function surveyOf(recipe: Recipe): Survey {
   if (recipe.survey) return recipe.survey as Survey;
   // prettier-ignore
-  const survey: Survey = { mask: 0, others: NO_OTHERS, watches: 0, recipe, guests: undefined, callbacks: undefined, previews: undefined, ops: 0, springsFirst: false, relative: false, rows: ANY_ROWS, program: 0 };
+  const survey: Survey = { mask: 0, others: NO_OTHERS, watches: 0, labelled: undefined, guests: undefined, callbacks: undefined, previews: undefined, ops: 0, springsFirst: false, relative: false, rows: ANY_ROWS, program: 0 };
   walk(survey, recipe, undefined, true);
+  if (survey.labelled) survey.labelled = recipe;
   return (recipe.survey = survey);
 }
 

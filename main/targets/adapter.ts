@@ -28,7 +28,10 @@ export type FrameValues = Readonly<Record<Channel, number> & Record<string, numb
  */
 export interface Adapter<T extends object = object> {
   matches(target: object): boolean;
-  /** The channel's present value, or `undefined` if the target has no such channel. */
+  /**
+   * The channel's present value, or `undefined` if the target has none. A known channel then starts
+   * from its default and is written all the same, except `scaleZ`; any other is refused.
+   */
   read(target: T, channel: string): number | undefined;
   /** Writes a target's changed channels. Called once a frame for each target that changed. */
   write(target: T, values: FrameValues, changed: Changed): void;

@@ -10,7 +10,7 @@ import {
 import { refuse, refuseLimit } from '../../src/check.js';
 import { withRoom } from '../../src/grow.js';
 import { LIMITS } from '../../src/limits.js';
-import { LOAD, NODE, REDUCED, WHOLE } from '../../src/protocol/commands.js';
+import { LOAD, NODE, REDUCED, SET, WHOLE } from '../../src/protocol/commands.js';
 import type { Frame } from '../../src/protocol/frame.js';
 import { elementAdapter } from '../dom/adapter.js';
 import type { FrameReader } from '../frames/frame-reader.js';
@@ -156,20 +156,24 @@ export class ObjectSlots extends Slots implements Targets {
   }
 
   protected override load(slot: number, { mask, watches, others }: Footprint): void {
-    for (let left = mask | watches; left; left &= left - 1)
-      this.loadChannel(slot, lowestChannel(left));
-    for (const channel of others) this.loadChannel(slot, channel);
+    const out = this.outbox.commands;
+    let known = mask | watches;
+    if (this.claims[slot])
+      for (const { footprint } of this.claimsOn(slot)) known &= ~footprint.mask;
+    if (known) out.push(LOAD, slot, known);
+    for (; known; known &= known - 1) out.push(this.startOf(slot, lowestChannel(known)));
+    for (let index = 0; index < others.length; index++) {
+      if (!this.isClaimed(slot, others[index]))
+        out.push(SET, slot, others[index], this.startOf(slot, others[index]));
+    }
     if (watches) this.watched.set(slot, []);
   }
 
-  private loadChannel(slot: number, channel: number): void {
-    if (this.claims[slot] && this.isClaimed(slot, channel)) return;
-    const value =
-      this.marks[slot] & GONE
-        ? 0
-        : this.adapters[this.kinds[slot]].read(this.targetAt(slot), channelName(channel));
+  private startOf(slot: number, channel: number): number {
+    if (this.marks[slot] & GONE) return 0;
+    const value = this.adapters[this.kinds[slot]].read(this.targetAt(slot), channelName(channel));
     if (channel === SCALE_Z && value === undefined) this.marks[slot] |= LACKS_SCALE_Z;
-    this.outbox.commands.push(LOAD, slot, channel, value ?? defaultOf(channel) ?? 0);
+    return value ?? defaultOf(channel) ?? 0;
   }
 
   /** Tells the engine where user code has moved the targets that are followed or looked at. */
@@ -184,7 +188,7 @@ export class ObjectSlots extends Slots implements Targets {
             ? NaN
             : this.read('follow', this.targetAt(slot), channel);
           if (value === value && value !== sent[channel])
-            this.outbox.commands.push(LOAD, slot, channel, value);
+            this.outbox.commands.push(LOAD, slot, 1 << channel, value);
           sent[channel] = value;
         }
       } catch (error) {

@@ -42,7 +42,8 @@ export function checkRows(
 }
 
 export function checkAmount(where: string, name: string, value: unknown, least?: number): Amount {
-  if (!(value instanceof PerRow)) return checkNumber(where, name, value, least);
+  if (typeof value === 'number' || !(value instanceof PerRow))
+    return checkNumber(where, name, value, least);
   return least === undefined ? rowsOf(value) : checkRows(where, name, rowsOf(value), least);
 }
 

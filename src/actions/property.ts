@@ -41,16 +41,28 @@ export function valuesLeaf(
   const duration = checkSeconds(where, seconds);
   const keys = Object.keys(checkObject(where, 'values', values));
   if (!keys.length) refuse(where, 'values', 'an object with at least one property', values);
-  const channels = keys.map((key) => channelId(where, key));
+  const channels = Array<number>(keys.length);
+  const params = Array<Amount>(keys.length);
   let text = false;
-  const params = keys.map((key) => {
-    const value = values[key];
-    if (typeof value !== 'string') return checkAmount(where, key, value);
-    text = true;
-    return 0;
-  });
-  if (!text && channels.every((id) => id < FIRST_OTHER))
-    return leaf(where, op, duration, channels, params);
+  let known = true;
+  for (let index = 0; index < keys.length; index++) {
+    const value = values[keys[index]];
+    channels[index] = channelId(where, keys[index]);
+    params[index] = typeof value === 'string' ? 0 : checkAmount(where, keys[index], value);
+    text ||= typeof value === 'string';
+    known &&= channels[index] < FIRST_OTHER;
+  }
+  const plain = leaf(where, op, duration, channels, params);
+  return known && !text ? plain : fittable(plain, values, keys, text);
+}
+
+/** The same step, for values that mean something else on an element. */
+function fittable(
+  { name: where, op, duration, channels, params }: Recipe,
+  values: Properties<string>,
+  keys: string[],
+  text: boolean,
+): Recipe {
   const entries = keys.map(
     (key, index) => [key, typeof values[key] === 'string' ? values[key] : params[index]] as const,
   );

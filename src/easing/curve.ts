@@ -56,6 +56,30 @@ export class Curve {
     if (this.mirrored) progress[0] = 1 - progress[0];
   }
 
+  /** `apply` for many at once. Those outside 0..1 may come out as anything. */
+  applyAll(values: Float64Array, first: number, end: number): void {
+    const { shape } = this;
+    if (this.family > family.QUINT || this.mirrored) {
+      for (let index = first; index < end; index++) {
+        progress[0] = values[index];
+        this.apply();
+        values[index] = progress[0];
+      }
+      return;
+    }
+    // The whole powers are most of what is used, and cost less than the calls of `apply` would.
+    const power = this.family - family.QUAD + 2;
+    const stretch = shape === family.IN_OUT ? 2 : 1;
+    const turn = shape === family.IN ? 1 : shape === family.OUT ? 0 : 0.5;
+    for (let index = first; index < end; index++) {
+      const t = values[index];
+      const u = t < turn ? t : 1 - t;
+      let raised = u * u * stretch;
+      for (let done = 2; done < power; done++) raised *= u * stretch;
+      values[index] = t < turn ? raised : 1 - raised;
+    }
+  }
+
   private easeIn(): void {
     const t = progress[0];
     switch (this.family) {

@@ -4,8 +4,8 @@ import { BEFORE, EPSILON } from './cursor.js';
 import type { Outlet } from './frame-writer.js';
 import { PLAY, SCRUB, type Mover } from './mover.js';
 import { Planner } from './planner.js';
-import { AWAKE, GUEST, IN_LANES, Stage } from './stage.js';
-import { NEXT_ON_NODE, TIME, type Run } from './tracks.js';
+import { AWAKE, GUEST, IN_LANES, Stage, UNPLANNED } from './stage.js';
+import { DONE, FLAGS, NEXT_ON_NODE, TIME, type Run } from './tracks.js';
 
 /** Steps every node once a tick: through its lanes where it has them, and else through its steps. */
 export class ActionManager {
@@ -73,6 +73,7 @@ export class ActionManager {
       if (!mover.isRunning(track) || (startOnly && !mover.runOf(track).fresh)) continue;
       cursor.crowdedRate = track === first ? 0 : mover.tickRate;
       mover.follow(track);
+      if (integers[2 * track + FLAGS] & DONE) stage.flags[slot] &= ~UNPLANNED;
       if (cursor.velocities.size) cursor.velocities.clear();
     }
   }
@@ -83,10 +84,12 @@ export class ActionManager {
     let kept = 0;
     for (let index = 0; index < awakeCount; index++) {
       const slot = awake[index];
+      // A node on a curve would be tried in vain each tick, which costs as much as moving it.
+      const due = !(flags[slot] & UNPLANNED) || !((this.ticks + slot) & 7);
       const planned =
-        this.plan(stage, slot) && stage.lanes.enter(slot, this.planner, awakeCount - index);
-      if (planned) flags[slot] = (flags[slot] & ~AWAKE) | IN_LANES;
-      else awake[kept++] = slot;
+        due && this.plan(stage, slot) && stage.lanes.enter(slot, this.planner, awakeCount - index);
+      flags[slot] = planned ? (flags[slot] & ~AWAKE) | IN_LANES : flags[slot] | UNPLANNED;
+      if (!planned) awake[kept++] = slot;
     }
     stage.awakeCount = kept;
     stage.lanes.tidy();

@@ -1,4 +1,5 @@
 import type { AnyDefinition } from '../actions/custom.js';
+import { lowestChannel } from '../channels.js';
 import * as command from '../protocol/commands.js';
 import { CommandReader, STAGE_SIZE, type Commands } from '../protocol/commands.js';
 import { EVENT_SEQ, FRAME_TIME } from '../protocol/events.js';
@@ -114,13 +115,21 @@ export class Engine implements ProgramContext {
           (stage.flags[slot] & ~(command.WHOLE | command.REDUCED)) | reader.integer();
         return;
       }
-      case command.LOAD:
+      case command.LOAD: {
+        const [stage] = this.stages;
+        const slot = reader.integer();
+        stage.wake(slot);
+        for (let mask = reader.integer(); mask; mask &= mask - 1)
+          stage.cells.set(slot, lowestChannel(mask), reader.number(), false);
+        return;
+      }
       case command.SET: {
         const ref = reader.number();
         const stage = mover.stageOf(ref);
         const slot = ref % STAGE_SIZE;
         stage.wake(slot);
-        return stage.cells.set(slot, reader.integer(), reader.number(), code === command.SET);
+        // Only a batch has other readers, which do not know the value yet.
+        return stage.cells.set(slot, reader.integer(), reader.number(), stage.index > 0);
       }
       case command.RUN:
         return controls.start(reader);

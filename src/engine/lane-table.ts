@@ -1,12 +1,19 @@
 import { countChannels, lowestChannel } from '../channels.js';
-import { progress, type Curve } from '../easing/curve.js';
+import type { Curve } from '../easing/curve.js';
 import { withRoom } from '../grow.js';
-import { headWords } from '../protocol/frame.js';
+import { headWords, type Frame } from '../protocol/frame.js';
 import type { FrameWriter } from './frame-writer.js';
 import { LANE_END, LANE_START, type Draft } from './planner.js';
 
 /** A row is: begin, rate, the last eased progress, then a first value and a span for each channel. */
 const TIMING = 3;
+/** Rows are eased this many at a time, and are still in the cache when they are written. */
+const CHUNK = 128;
+const eased = /* @__PURE__ */ new Float64Array(CHUNK);
+
+interface Sleepers {
+  wake(slot: number): void;
+}
 
 /**
  * The lanes that move one set of channels. A lane is a step's present stretch of motion, boiled down
@@ -72,8 +79,8 @@ export class LaneTable {
   }
 
   /** Writes each live lane's values at the clock in `now[0]`, and wakes the nodes whose lanes ran out. */
-  step(now: Float64Array, writer: FrameWriter, nodes: { wake(slot: number): void }): void {
-    const { rows, slots, curves, count, channels, stride } = this;
+  step(now: Float64Array, writer: FrameWriter, nodes: Sleepers): void {
+    const { rows, slots, count, channels } = this;
     const clock = now[0];
     if (!channels) {
       for (let row = 0; row < count; row++) {
@@ -82,36 +89,65 @@ export class LaneTable {
       }
       return;
     }
-    const head = headWords(channels);
-    const words = head + channels;
+    const words = headWords(channels) + channels;
     const frame = writer.begin(this.key, this.live * words);
-    const { f64, f32, i32 } = frame;
     const first = writer.at;
     let out = first;
-    for (let row = 0, at = 0; row < count; row++, at += stride) {
-      const slot = slots[row];
-      if (slot < 0) continue;
-      let eased = (clock - rows[at]) * rows[at + 1];
-      if (eased < LANE_START || eased > LANE_END) {
-        nodes.wake(slot);
-        continue;
-      }
-      const curve = curves[row];
-      if (curve !== undefined) {
-        progress[0] = eased;
-        curve.apply();
-        eased = progress[0];
-      }
-      const gained = eased - rows[at + 2];
-      rows[at + 2] = eased;
-      i32[2 * out] = slot;
-      for (let channel = 0; channel < channels; channel++) {
-        const span = rows[at + 4 + 2 * channel];
-        f32[2 * out + 1 + channel] = span * gained;
-        f64[out + head + channel] = rows[at + 3 + 2 * channel] + span * eased;
-      }
-      out += words;
+    for (let row = 0; row < count; row += CHUNK) {
+      const end = Math.min(row + CHUNK, count);
+      this.ease(now, row, end, nodes);
+      out = this.write(frame, out, row, end);
     }
     writer.wrote(frame, (out - first) / words, words);
+  }
+
+  /** Puts some rows' eased progress in `eased`, and wakes the nodes whose lanes ran out. */
+  private ease(now: Float64Array, first: number, end: number, nodes: Sleepers): void {
+    const { rows, slots, curves, stride } = this;
+    const clock = now[0];
+    for (let row = first, at = first * stride; row < end; row++, at += stride) {
+      const t = (clock - rows[at]) * rows[at + 1];
+      const running = t >= LANE_START && t <= LANE_END;
+      if (!running && slots[row] >= 0) nodes.wake(slots[row]);
+      eased[row - first] = t;
+    }
+    // Neighbours nearly always have the same curve, and one call eases them all.
+    for (let row = first; row < end;) {
+      const curve = curves[row];
+      const start = row;
+      while (++row < end && curves[row] === curve);
+      curve?.applyAll(eased, start - first, row - first);
+    }
+  }
+
+  /** Has no calls in it, and its first three channels written out: both measure faster. */
+  private write({ f64, f32, i32 }: Frame, out: number, first: number, end: number): number {
+    const { rows, slots, channels, stride } = this;
+    const head = headWords(channels);
+    for (let row = first, at = first * stride; row < end; row++, at += stride) {
+      const slot = slots[row];
+      if (slot < 0) continue;
+      const now = eased[row - first];
+      const gained = now - rows[at + 2];
+      const change = 2 * out + 1;
+      const value = out + head;
+      rows[at + 2] = now;
+      i32[2 * out] = slot;
+      out = value + channels;
+      f32[change] = rows[at + 4] * gained;
+      f64[value] = rows[at + 3] + rows[at + 4] * now;
+      if (channels < 2) continue;
+      f32[change + 1] = rows[at + 6] * gained;
+      f64[value + 1] = rows[at + 5] + rows[at + 6] * now;
+      if (channels < 3) continue;
+      f32[change + 2] = rows[at + 8] * gained;
+      f64[value + 2] = rows[at + 7] + rows[at + 8] * now;
+      for (let channel = 3; channel < channels; channel++) {
+        const span = rows[at + 4 + 2 * channel];
+        f32[change + channel] = span * gained;
+        f64[value + channel] = rows[at + 3 + 2 * channel] + span * now;
+      }
+    }
+    return out;
   }
 }

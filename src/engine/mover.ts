@@ -87,6 +87,7 @@ export class Mover implements Surroundings {
     cursor.heap = words;
     cursor.base = track + field.STATE;
     cursor.springs = root.hasSprings;
+    this.setMode(PLAY, false);
     this.readClock(this.runOf(track));
     this.time = this.runTime - words[track + field.DELAY];
     return root;

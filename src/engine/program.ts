@@ -1,5 +1,11 @@
 import type { AnyDefinition } from '../actions/custom.js';
-import { ANY, type CommandReader } from '../protocol/commands.js';
+import {
+  ANY,
+  CHANNEL_UNIT,
+  CHILD_UNIT,
+  HAS_BINDINGS,
+  type CommandReader,
+} from '../protocol/commands.js';
 import { CALLED, REMOVED } from '../protocol/events.js';
 import * as op from '../protocol/ops.js';
 import { Bezier, Jump, Spline, Spring, Table } from './steps/curves.js';
@@ -34,6 +40,11 @@ interface Binding {
 }
 
 const NOTHING: never[] = [];
+
+/** A list to fill in. It has no spare room, which would add up over many small actions. */
+function listOf<T>(length: number): T[] {
+  return length ? Array<T>(length) : NOTHING;
+}
 
 const TO_STEPS: Readonly<Record<number, new (parts: Parts, isTo: boolean) => Step>> = {
   [op.TO]: To,
@@ -103,16 +114,21 @@ export class Program {
 
   /** Reads what the page's `encode` wrote. */
   private decode(reader: CommandReader, context: ProgramContext): Step {
-    const kind = reader.integer();
+    const head = reader.number();
+    const childCount = Math.floor(head / CHILD_UNIT) | 0;
+    const low = (head - childCount * CHILD_UNIT) | 0;
+    const kind = low & (HAS_BINDINGS - 1);
+    const params = listOf<number>(reader.integer());
     const duration = reader.number();
-    const subject = reader.number();
-    const channels = reader.list(() => reader.integer());
-    const params = reader.list(() => reader.number());
-    const bound = reader.list(() => ({
-      index: reader.integer(),
-      rows: reader.object() as ArrayLike<number>,
-    }));
-    const children = reader.list(() => this.decode(reader, context));
+    const subject = op.WITH_SUBJECT & (1 << kind) ? reader.number() : 0;
+    const channels = listOf<number>((low / CHANNEL_UNIT) | 0);
+    for (let index = 0; index < channels.length; index++) channels[index] = reader.integer();
+    for (let index = 0; index < params.length; index++) params[index] = reader.number();
+    const bound = listOf<Omit<Binding, 'step'>>(low & HAS_BINDINGS && reader.integer());
+    for (let index = 0; index < bound.length; index++)
+      bound[index] = { index: reader.integer(), rows: reader.object() as ArrayLike<number> };
+    const children = listOf<Step>(childCount);
+    for (let index = 0; index < childCount; index++) children[index] = this.decode(reader, context);
     const step = this.build(
       kind,
       { duration, channels, params, children },
@@ -145,8 +161,8 @@ export class Program {
       } = reader.objectAt(subject) as SentCustom;
       return new Custom(parts, name, definition, params);
     }
-    if (kind in TO_STEPS) return new TO_STEPS[kind](parts, true);
-    if (kind in OTHER_STEPS) return new OTHER_STEPS[kind](parts, false);
+    if (TO_STEPS[kind]) return new TO_STEPS[kind](parts, true);
+    if (OTHER_STEPS[kind]) return new OTHER_STEPS[kind](parts, false);
     if (this.guests === NOTHING) this.guests = [];
     this.guests.push(subject);
     if (kind === op.TARGETED) return new Targeted(parts, subject, context.isReduced(subject));

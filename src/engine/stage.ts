@@ -9,8 +9,10 @@ import { Lanes } from './lanes.js';
 export const AWAKE = 4;
 /** It is in lanes, and its tracks and cells have fallen behind. */
 export const IN_LANES = 8;
+/** It could not go into lanes when that was last tried. */
+export const UNPLANNED = 16;
 /** From this bit on, a count of the programs that reach it from other targets. */
-export const GUEST = 16;
+export const GUEST = 32;
 
 /** An order and a slot must fit one float64 together. */
 const ORDERS = 2 ** 29;
@@ -71,15 +73,15 @@ export class Stage {
   /** Must come before anything reads or changes a node's cells or tracks. */
   wake(slot: number): void {
     const flags = this.flags[slot];
+    this.flags[slot] = (flags | AWAKE) & ~IN_LANES & ~UNPLANNED;
     if (flags & AWAKE) return;
-    this.flags[slot] = (flags | AWAKE) & ~IN_LANES;
     this.awake[this.awakeCount++] = slot;
     if (!(flags & IN_LANES)) return;
     // What the lanes did belongs to frames already written.
     this.cells.serial--;
-    this.lanes.leave(slot);
     this.catchUp(this, slot);
     this.cells.serial++;
+    this.lanes.leave(slot);
   }
 
   /** Nodes take their turns in the order in which they became busy. */

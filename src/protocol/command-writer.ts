@@ -1,16 +1,28 @@
-const FIRST_LENGTH = 256;
+const FIRST_CHUNK = 256;
+const LARGEST_CHUNK = 65_536;
 
-/** Collects the commands of one task. */
+/** Collects the commands of one task. They go in chunks, so that a great many are never copied. */
 export class CommandWriter {
-  numbers = new Float64Array(FIRST_LENGTH);
+  /** The chunk being filled, up to `length`. */
+  numbers = new Float64Array(FIRST_CHUNK);
   length = 0;
-  objects: unknown[] = [];
+  private chunks: Float64Array<ArrayBuffer>[] = [];
+  private objects: unknown[] = [];
 
+  get empty(): boolean {
+    return !this.length && !this.chunks.length;
+  }
+
+  /** Makes room for `count` numbers in `numbers`. */
   reserve(count: number): void {
-    if (this.length + count <= this.numbers.length) return;
-    const larger = new Float64Array(this.length * 2 + count);
-    larger.set(this.numbers);
-    this.numbers = larger;
+    if (this.length + count > this.numbers.length)
+      this.nextChunk(Math.max(count, Math.min(4 * this.numbers.length, LARGEST_CHUNK)));
+  }
+
+  private nextChunk(size: number): void {
+    if (this.length) this.chunks.push(this.numbers.subarray(0, this.length));
+    this.numbers = new Float64Array(size);
+    this.length = 0;
   }
 
   push(a: number, b?: number, c?: number, d?: number, e?: number): void {
@@ -31,11 +43,11 @@ export class CommandWriter {
   }
 
   /** Hands over what was written, and starts afresh. */
-  take(): { numbers: Float64Array<ArrayBuffer>; objects: unknown[] } {
-    const taken = { numbers: this.numbers.subarray(0, this.length), objects: this.objects };
-    this.numbers = new Float64Array(FIRST_LENGTH);
-    this.length = 0;
+  take(): { chunks: Float64Array<ArrayBuffer>[]; objects: unknown[] } {
+    this.nextChunk(FIRST_CHUNK);
+    const { chunks, objects } = this;
+    this.chunks = [];
     this.objects = [];
-    return taken;
+    return { chunks, objects };
   }
 }

@@ -5,15 +5,15 @@ export const STAGE_SIZE = 16_777_216;
 /** As a ref: every target of a run, or a step's own target. */
 export const ANY = -1;
 
-/** program, then its tree: see `encode`. */
+/** program, then its outermost step. */
 export const DEFINE = 0;
 /** program. */
 export const FORGET = 1;
 /** ref, node flags. A slot begins a new life. */
 export const NODE = 2;
-/** ref, channel, value: a value that the page already shows. */
+/** slot, a mask of known channels, then their values, which the page already shows. */
 export const LOAD = 3;
-/** ref, channel, value: a To step of no length. */
+/** ref, channel, value: a To step of no length. Also loads a channel beyond the known ones. */
 export const SET = 4;
 /** run, speed, run flags, duration, count, then for each target: ref, program, delay, held. */
 export const RUN = 5;
@@ -58,35 +58,47 @@ export const FRESH = 2;
 /** Run flag: it carries on a motion, with its velocity and without a first tick of no time. */
 export const TAKEOVER = 4;
 
+// A step is sent as: its head, its number of parameters, its duration, its subject if it is of a kind
+// that has one, its channels, its parameters, its bindings if it has any, then its children.
+// The head is: kind + HAS_BINDINGS + channels × CHANNEL_UNIT + children × CHILD_UNIT.
+export const HAS_BINDINGS = 32;
+export const CHANNEL_UNIT = 64;
+export const CHILD_UNIT = 16_777_216;
+
 /** One task's commands. */
 export interface Commands {
   /** Counts up from 1. Frames and events carry the latest that the engine had applied. */
   readonly seq: number;
-  readonly numbers: Float64Array;
-  /** What is not a number, named in `numbers` by its index. */
+  /** The stream of numbers, in pieces. None is empty. */
+  readonly chunks: readonly Float64Array[];
+  /** What is not a number, named in the stream by its index. */
   readonly objects: readonly unknown[];
   /** Manual clock: ticks to run after the commands. The engine stops early at a tick with events. */
   readonly step?: { readonly ticks: number; readonly startFirst: boolean } | undefined;
 }
 
-const EMPTY: never[] = [];
-
 export class CommandReader {
+  private numbers: Float64Array = new Float64Array(0);
   private at = 0;
+  private nextChunk = 0;
 
   constructor(private readonly commands: Commands) {}
 
   get more(): boolean {
-    return this.at < this.commands.numbers.length;
+    return this.at < this.numbers.length || this.nextChunk < this.commands.chunks.length;
   }
 
   number(): number {
-    return this.commands.numbers[this.at++];
+    if (this.at === this.numbers.length) {
+      this.numbers = this.commands.chunks[this.nextChunk++];
+      this.at = 0;
+    }
+    return this.numbers[this.at++];
   }
 
   /** For ids and counts: as small integers they are not boxed when stored. */
   integer(): number {
-    return this.commands.numbers[this.at++] | 0;
+    return this.number() | 0;
   }
 
   object(): unknown {
@@ -97,13 +109,8 @@ export class CommandReader {
     return this.commands.objects[index];
   }
 
-  /** Reads a count, then that many items. The empty list is shared, so it must not be added to. */
+  /** Reads a count, then that many items. */
   list<T>(item: () => T): T[] {
-    const count = this.integer();
-    if (!count) return EMPTY;
-    const items = [item()];
-    while (items.length < count) items.push(item());
-    // A copy has no spare room, which would add up over many small actions.
-    return count > 1 ? items.slice() : items;
+    return Array.from({ length: this.integer() }, item);
   }
 }

@@ -36,3 +36,7 @@ export const TARGETED = 30;
 export const OFF = 0;
 export const ON = 1;
 export const TOGGLE = 2;
+
+/** A bit for each kind that names a callback, a target or a custom definition. */
+export const WITH_SUBJECT =
+  (1 << CALL) | (1 << TARGETED) | (1 << FOLLOW) | (1 << LOOK_AT) | (1 << CUSTOM);

@@ -268,7 +268,8 @@ export class Yoyo extends Warp {
 
   override plan(planner: Planner): boolean {
     const turn = this.duration / 2;
-    if (planner.curve || Math.abs(planner.time - turn) <= EPSILON) return false;
+    const away = Math.abs(planner.time - turn);
+    if (planner.curve || away <= EPSILON || planner.time >= this.duration) return false;
     if (planner.time > turn) {
       planner.time = this.duration - planner.time;
       planner.slope *= -1;
