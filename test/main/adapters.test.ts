@@ -20,7 +20,7 @@ const dialAdapter: Adapter<Dial> = {
     if (changed.rotation) dial.turns = values.rotation / 360;
     if (changed.others.includes('volume')) dial.level = values['volume']!;
   },
-  remove: (dial) => void dial.removed++,
+  remove: (dial) => dial.removed++,
   destroyed: (dial) => dial.destroyed,
 };
 const shadowed: Adapter = { ...dialAdapter, read: () => undefined };

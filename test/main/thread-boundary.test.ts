@@ -1,5 +1,6 @@
 import { blink, callFunc, delay, moveBy, moveTo, repeat, repeatForever } from 'tickwright';
-import { sequence, type Action, type Playback, type Runtime } from 'tickwright';
+import { place, sequence, targeted, toggleVisibility } from 'tickwright';
+import type { Action, Playback, Runtime, Scope } from 'tickwright';
 import { describe, expect } from 'vitest';
 import { stall, until } from '../support/runtimes.js';
 import { microtasks, pass, suite, watched } from '../support/suite.js';
@@ -154,7 +155,7 @@ describe('set', () => {
 });
 
 describe('pause', () => {
-  type Control = (verb: 'pause' | 'resume', runtime: Runtime, run: Playback, node: object) => void;
+  type Control = (verb: 'pause' | 'resume', runtime: Scope, run: Playback, node: object) => void;
   const ways: Record<string, Control> = {
     playback: (verb, _, playback) => playback[verb](),
     target: (verb, runtime, _, node) => runtime[verb](node),
@@ -173,11 +174,11 @@ describe('pause', () => {
       await inFlight(node);
       const before = { x: node.x, calls };
       node.writes.length = 0;
-      control('pause', scope as unknown as Runtime, playback, node);
+      control('pause', scope, playback, node);
       await pass(runtime);
       expect(calls).toBe(before.calls);
       for (const x of [...node.writes, playback.time * 1000]) expect(x).toBeCloseTo(before.x, 3);
-      control('resume', scope as unknown as Runtime, playback, node);
+      control('resume', scope, playback, node);
       await playback.finished;
       expect({ x: node.x, calls }).toEqual({ x: 200, calls: 20 });
       expect(Math.min(...node.writes)).toBeGreaterThan(before.x - 1e-3);
@@ -344,5 +345,94 @@ describe('from inside a callback, with later events queued behind it', () => {
     ).finished;
     await move.finished;
     expect(node.x).toBe(-1);
+  });
+});
+
+describe('other controls', () => {
+  live('stop of a timeline holds its targeted nodes', async (runtime) => {
+    const node = { x: 0 };
+    const playback = runtime.play(targeted(node, glide));
+    await inFlight(node);
+    const { x } = node;
+    playback.stop();
+    await pass(runtime);
+    expect(node.x).toBe(x);
+  });
+
+  live('revert is not overwritten by frames in flight', async (runtime) => {
+    const node = { x: 5, y: 0 };
+    const scope = runtime.scope();
+    runtime.run(node, moveBy(1000, { y: 1 }));
+    scope.run(node, glide);
+    await inFlight(node);
+    scope.revert();
+    await pass(runtime);
+    expect(node.x).toBe(5);
+  });
+
+  live('replace by a By step starts from the value shown', async (runtime) => {
+    const node = { x: 0 };
+    runtime.run(node, glide, { tag: 'move' });
+    await inFlight(node);
+    const { x } = node;
+    await runtime.run(node, moveBy(0.03, { x: 1 }), { tag: 'move', replace: true }).finished;
+    expect(node.x).toBeCloseTo(x + 1, 6);
+  });
+
+  live('backward play ends exactly at the start', async (runtime) => {
+    const node = { x: 5 };
+    const playback = runtime.run(node, glide);
+    await inFlight(node);
+    playback.speed = -4;
+    expect([await playback.finished, node.x, playback.time]).toEqual(['finished', 5, 0]);
+  });
+
+  live('a channel given back while the node is busy is not written again', async (runtime) => {
+    const node = { x: 0, y: 0 };
+    runtime.run(node, moveBy(1000, { y: 1 }));
+    const playback = runtime.run(node, glide);
+    await inFlight(node);
+    playback.stop();
+    node.x = -3;
+    await pass(runtime);
+    expect(node.x).toBe(-3);
+    await runtime.run(node, moveBy(0.02, { x: 1 })).finished;
+    expect(node.x).toBe(-2);
+  });
+
+  live('stopping a To step does not undo the newer one that took its channel', async (runtime) => {
+    const node = { x: 0 };
+    const older = runtime.run(node, moveTo(1000, { x: 1e6 }));
+    await inFlight(node);
+    const newer = await endedUnseen(runtime, node, moveTo(0.03, { x: -9 }));
+    older.stop();
+    await newer.finished;
+    await pass(runtime);
+    expect(node.x).toBeCloseTo(-9, 9);
+  });
+
+  live('pause gives back a channel that the run had not yet been seen to take', async (runtime) => {
+    const node = { x: 0 };
+    const playback = await endedUnseen(
+      runtime,
+      node,
+      sequence(delay(0.02), place({ x: 50 }), glide),
+    );
+    playback.pause();
+    await pass(runtime);
+    expect(node.x).toBe(0);
+    playback.resume();
+    await until(() => node.x > 50);
+  });
+
+  live('pause takes back an instant that was not yet shown', async (runtime) => {
+    const node = { visible: true };
+    const playback = await endedUnseen(runtime, node, sequence(delay(0.02), toggleVisibility()));
+    playback.pause();
+    await pass(runtime);
+    expect(node.visible).toBe(true);
+    playback.resume();
+    await playback.finished;
+    expect(node.visible).toBe(false);
   });
 });

@@ -21,7 +21,9 @@ async function moving(options: RuntimeOptions) {
   const node = watched();
   const start = performance.now();
   const playback = runtime.run(node, glide);
-  await until(() => node.x > 0);
+  await runtime.ready;
+  await until(() => node.x > 0 || errors.length > 0);
+  expect(errors).toEqual([]);
   const tell = (name: string) => runtime.run({ x: 0 }, command(0, name));
   return { runtime, node, playback, errors, tell, elapsed: () => performance.now() - start };
 }
@@ -101,7 +103,8 @@ describe.each(workerTransports)('%s', (transport) => {
     const { droppedTicks } = runtime.stats();
     expect(droppedTicks).toBeGreaterThanOrEqual(PAST_THE_CAP);
     expect(node.x + (droppedTicks * 1000) / 60).toBeLessThan(elapsed() + 100);
-    expect(seen.filter((dt) => Math.abs(dt - 1 / 60) > 1e-9)).toEqual([]);
+    // The first call counts from `schedule`, which falls between two ticks.
+    expect(seen.slice(1).filter((dt) => Math.abs(dt - 1 / 60) > 1e-9)).toEqual([]);
     // A loaded machine can make any one block a long one.
     for (let dropped = -1; dropped !== runtime.stats().droppedTicks;) {
       dropped = runtime.stats().droppedTicks;
