@@ -15,6 +15,7 @@ import { STAGE_SIZE } from '../src/protocol/commands.js';
 import { TIMER } from '../src/protocol/ops.js';
 import { BatchHandle, Row } from './batch/handles.js';
 import type { Core } from './core.js';
+import { reading } from './dom/property.js';
 import { Originals } from './originals.js';
 import type { Run } from './runs/run.js';
 import { startRun } from './runs/start.js';
@@ -100,7 +101,12 @@ export class Group implements Scope {
   }
 
   run(targets: Target, action: unknown, options: RunOptions<never> = NO_OPTIONS): Playback {
-    return startRun(this, 'run', targets, action, options);
+    reading.pass = ++reading.passes;
+    try {
+      return startRun(this, 'run', targets, action, options);
+    } finally {
+      reading.pass = 0;
+    }
   }
 
   play(action: Action, options: RunOptions<never> = NO_OPTIONS): Playback {

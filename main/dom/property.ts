@@ -13,6 +13,8 @@ export interface Property extends Value {
   seen?: string;
   /** Whether `numbers` are ours. If not, they are the style sheets', which change unannounced. */
   own?: boolean;
+  /** The pass of `reading` in which it was loaded. */
+  pass?: number;
   /** The inline text and the numbers that were there before we wrote. */
   origin?: readonly [text: string, numbers: string];
   /** While an animation covers the inline style: turns `numbers` into those on screen. */
@@ -20,6 +22,12 @@ export interface Property extends Value {
   /** The user's own spelling of end values, such as `2rem` or `auto`, by their numbers. */
   readonly spellings: Map<string, string>;
 }
+
+/**
+ * While `pass` is not 0, one call is reading targets and changing no style, so a property that was
+ * loaded in that pass need not be computed again for each of its channels.
+ */
+export const reading = { pass: 0, passes: 0 };
 
 const properties = /* @__PURE__ */ new WeakMap<Element, Map<string, Property>>();
 
@@ -117,7 +125,9 @@ export function propertyOf(element: Element, name: string, trust?: boolean): Pro
   }
   if (property.shown) return property;
   const inline = inlineText(property);
-  if (inline !== property.seen || !(trust || property.own)) {
+  const fresh = reading.pass && reading.pass === property.pass;
+  if (inline !== property.seen || !(trust || property.own || fresh)) {
+    property.pass = reading.pass;
     const value = load(property, inline);
     // `none` has no shape of its own: it keeps the one that a run has given it.
     if (value.numbers.length || !property.spellings.size) Object.assign(property, value);

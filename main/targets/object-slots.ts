@@ -39,6 +39,7 @@ export class ObjectSlots extends Slots implements Targets {
   hadElements = false;
   /** Targets found destroyed, or whose write threw, since this was last emptied. */
   readonly lost: { target: object; errors: unknown[] }[] = [];
+  private preference: MediaQueryList | undefined;
   private marks = new Uint8Array(0);
   private readonly free: number[] = [];
   private readonly adapters: readonly Adapter[];
@@ -150,9 +151,9 @@ export class ObjectSlots extends Slots implements Targets {
 
   private reducesMotion(): boolean {
     const { reducedMotion = 'user' } = this.options;
-    return reducedMotion === 'user'
-      ? !!globalThis.matchMedia?.('(prefers-reduced-motion: reduce)').matches
-      : reducedMotion === 'always';
+    if (reducedMotion !== 'user') return reducedMotion === 'always';
+    this.preference ??= globalThis.matchMedia?.('(prefers-reduced-motion: reduce)');
+    return !!this.preference?.matches;
   }
 
   protected override load(slot: number, { mask, watches, others }: Footprint): void {

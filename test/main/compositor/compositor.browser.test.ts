@@ -1,4 +1,5 @@
 import * as tw from 'tickwright';
+import { defineAction } from 'tickwright/worker';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { stall, testRuntime, transports, until } from '../../support/runtimes.js';
 import { animationsOf, box, effectOf, handedOver, matrixOf, viewer } from './stage.js';
@@ -9,6 +10,11 @@ const { spawn, targeted, to, yoyo } = tw;
 /** 100 px a second, for longer than any test. */
 const slide = moveBy(600, { x: 60_000 });
 const sway = repeatForever(yoyo(ease(moveBy(0.5, { x: 100 }), 'quadOut')));
+const shake = defineAction({
+  name: 'shake',
+  channels: ['x'],
+  update: (_, values) => void (values.x += Math.random()),
+});
 const inlineX = (element: HTMLElement) => new DOMMatrix(element.style.transform).e;
 const timingOf = (animation: Animation) => effectOf(animation).getTiming();
 
@@ -327,6 +333,57 @@ describe('keyframes', () => {
   });
 });
 
+test('a CSS transition on the element does not replay the move when it ends', async () => {
+  const element = box('transition: all 60s');
+  await testRuntime().run(element, spawn(moveBy(1, { x: 80 }), fadeTo(1, 0.5))).finished;
+  expect([matrixOf(element).e, getComputedStyle(element).opacity]).toEqual([80, '0.5']);
+});
+
+test("the user's own change of another channel, made under the animation, is kept", async () => {
+  const element = box();
+  const playback = testRuntime().run(element, moveBy(1, { x: 80 }));
+  await handedOver(playback, element);
+  element.style.transform = 'scale(2)';
+  await playback.finished;
+  expect([matrixOf(element).e, matrixOf(element).a]).toEqual([80, 2]);
+});
+
+test('a spring that is retargeted on every frame keeps one animation, and arrives', async () => {
+  const runtime = testRuntime();
+  const element = box();
+  await runtime.ready;
+  let last;
+  for (let frame = 1; frame <= 30; frame++) {
+    last = runtime.run(element, tw.springTo({ x: 10 * frame }));
+    await new Promise(requestAnimationFrame);
+    expect(element.getAnimations().length).toBeLessThanOrEqual(1);
+  }
+  await last!.finished;
+  expect([inlineX(element), element.getAnimations()]).toEqual([300, []]);
+});
+
+test('stopping one target of a shared run leaves the others on the compositor', async () => {
+  const runtime = testRuntime();
+  const [stopped, other] = [box(), box()];
+  const animation = await handedOver(runtime.run([stopped, other], slide), other);
+  runtime.stop(stopped);
+  await runtime.run({}, delay(0.1)).finished;
+  expect([animationsOf(stopped), animationsOf(other)]).toEqual([[], [animation]]);
+});
+
+test('pausing one target of a shared run holds it alone', async () => {
+  const runtime = testRuntime();
+  const [held, other] = [box(), box()];
+  await handedOver(runtime.run([held, other], slide), other);
+  runtime.pause(held);
+  const x = matrixOf(held).e;
+  await until(() => matrixOf(other).e > x + 20);
+  expect([matrixOf(held).e, animationsOf(held)]).toEqual([x, []]);
+  runtime.resume(held);
+  await until(() => animationsOf(held).length === 1);
+  expect(runtime.get(other, 'x') - runtime.get(held, 'x')).toBeGreaterThan(15);
+});
+
 describe('routeReason', () => {
   test.each<[string, tw.RuntimeOptions, () => tw.Action]>([
     ['manual', { clock: 'manual' }, () => slide],
@@ -334,6 +391,7 @@ describe('routeReason', () => {
     ['"autoApply"', { autoApply: false }, () => slide],
     ['lookAt', {}, () => tw.lookAt({ x: 1, y: 2 })],
     ['"visible"', {}, () => tw.blink(9, 9)],
+    ['custom', { transport: 'inline' }, () => shake(9, undefined)],
     ['not all', {}, () => spawn(slide, targeted({ x: 0 }, slide))],
   ])('names %s', (reason, options, action) => {
     const { route, routeReason } = testRuntime(options).run(box(), action());
