@@ -14,7 +14,7 @@ export const LISTED = OTHERS << 1;
  */
 export class Cells {
   values = new Float64Array(0);
-  /** The address of the To step that owns the cell, or 0. */
+  /** The address of the To step that owns the cell, or a number below 0 that stands for one `set`. */
   owners = new Int32Array(0);
   /** What the tick `changedAt` added smoothly. NaN after a jump. */
   changes = new Float32Array(0);
@@ -36,6 +36,7 @@ export class Cells {
   private readonly pages: Int32Array[] = [];
   /** Page 0 is never given out, so that 0 in `pages` can mean none. */
   private used = PAGE;
+  private lastSet = 0;
 
   constructor(readonly stage: number) {}
 
@@ -103,7 +104,7 @@ export class Cells {
     const cell = this.find(slot, channel);
     if (send) this.touch(slot, channel, cell);
     this.values[cell] = value;
-    this.owners[cell] = 0;
+    this.owners[cell] = this.lastSet = (this.lastSet - 1) % 2 ** 30 || -1;
     this.changes[cell] = NaN;
   }
 

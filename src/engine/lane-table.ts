@@ -3,9 +3,9 @@ import type { Curve } from '../easing/curve.js';
 import { withRoom } from '../grow.js';
 import { headWords, type Frame } from '../protocol/frame.js';
 import type { FrameWriter } from './frame-writer.js';
-import { LANE_END, LANE_START, type Draft } from './planner.js';
+import { LANE_END, LANE_START, TERMS, type Draft } from './planner.js';
 
-/** A row is: begin, rate, the last eased progress, then a first value and a span for each channel. */
+/** A row is: begin, rate, the last eased progress, then each channel's terms: two, or all if curved. */
 const TIMING = 3;
 /** Rows are eased this many at a time, and are still in the cache when they are written. */
 const CHUNK = 128;
@@ -33,9 +33,12 @@ export class LaneTable {
   private readonly stride: number;
 
   /** The key is a frame section's, or 0 for lanes that only wait. */
-  constructor(readonly key: number) {
+  constructor(
+    readonly key: number,
+    readonly curved: boolean,
+  ) {
     this.channels = key < 0 ? 1 : countChannels(key);
-    this.stride = TIMING + 2 * this.channels;
+    this.stride = TIMING + (curved ? TERMS : 2) * this.channels;
   }
 
   get bytes(): number {
@@ -59,8 +62,8 @@ export class LaneTable {
     rows[at++] = draft.rate;
     rows[at++] = draft.eased;
     for (let mask = this.key < 0 ? 1 : this.key; mask; mask &= mask - 1) {
-      rows[at++] = draft.firsts[lowestChannel(mask)];
-      rows[at++] = draft.spans[lowestChannel(mask)];
+      for (let term = 0; term < (this.curved ? TERMS : 2); term++)
+        rows[at++] = draft.terms[lowestChannel(mask) * TERMS + term];
     }
     this.curves[row] = draft.curve;
     this.slots[row] = slot;
@@ -96,7 +99,7 @@ export class LaneTable {
     for (let row = 0; row < count; row += CHUNK) {
       const end = Math.min(row + CHUNK, count);
       this.ease(now, row, end, nodes);
-      out = this.write(frame, out, row, end);
+      out = this.curved ? this.writeCurved(frame, out, row, end) : this.write(frame, out, row, end);
     }
     writer.wrote(frame, (out - first) / words, words);
   }
@@ -147,6 +150,30 @@ export class LaneTable {
         f32[change + channel] = span * gained;
         f64[value + channel] = rows[at + 3 + 2 * channel] + span * now;
       }
+    }
+    return out;
+  }
+
+  private writeCurved({ f64, f32, i32 }: Frame, out: number, first: number, end: number): number {
+    const { rows, slots, channels, stride } = this;
+    const head = headWords(channels);
+    for (let row = first; row < end; row++) {
+      if (slots[row] < 0) continue;
+      const now = eased[row - first];
+      const then = rows[row * stride + 2];
+      rows[row * stride + 2] = now;
+      i32[2 * out] = slots[row];
+      for (
+        let channel = 0, at = row * stride + TIMING;
+        channel < channels;
+        channel++, at += TERMS
+      ) {
+        const moved = ((rows[at + 3] * now + rows[at + 2]) * now + rows[at + 1]) * now;
+        f32[2 * out + 1 + channel] =
+          moved - ((rows[at + 3] * then + rows[at + 2]) * then + rows[at + 1]) * then;
+        f64[out + head + channel] = rows[at] + moved;
+      }
+      out += head + channels;
     }
     return out;
   }

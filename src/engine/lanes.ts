@@ -2,12 +2,17 @@ import { lowestChannel } from '../channels.js';
 import { withRoom } from '../grow.js';
 import type { Cells } from './cells.js';
 import { LaneTable } from './lane-table.js';
-import type { Planner } from './planner.js';
+import type { Draft, Planner } from './planner.js';
 
 // A lane's handle is its table's index and its row in one integer. Index 0 is unused, so 0 is none.
 const ROW_BITS = 23;
 const ROW_MASK = (1 << ROW_BITS) - 1;
 const MOST_TABLES = 255;
+
+/** The same for all the lanes that one table holds. */
+function kindOf({ key, curved }: Draft | LaneTable): number {
+  return 2 * key + +curved;
+}
 
 /** One stage's lanes: a table for each set of channels, and a list through them for each node. */
 export class Lanes {
@@ -42,9 +47,9 @@ export class Lanes {
     for (let index = 0; index < count; index++) {
       const { key } = drafts[index];
       let handle = this.first[slot];
-      while (handle && this.tableOf(handle).key !== key)
+      while (handle && kindOf(this.tableOf(handle)) !== kindOf(drafts[index]))
         handle = this.tableOf(handle).next[handle & ROW_MASK];
-      handle ||= this.addRow(slot, key, expected);
+      handle ||= this.addRow(slot, drafts[index], expected);
       this.tableOf(handle).fill(handle & ROW_MASK, slot, drafts[index]);
       // The lane sends these channels from now on, and the cells fall behind.
       if (key > 0) this.cells.pending[slot] &= ~key;
@@ -54,14 +59,14 @@ export class Lanes {
     return true;
   }
 
-  private addRow(slot: number, key: number, expected: number): number {
-    let index = this.indexOf.get(key);
+  private addRow(slot: number, draft: Draft, expected: number): number {
+    let index = this.indexOf.get(kindOf(draft));
     if (!index) {
       index = this.tables.indexOf(undefined, 1);
       if (index < 0) index = this.tables.length;
-      this.indexOf.set(key, index);
+      this.indexOf.set(kindOf(draft), index);
     }
-    const table = (this.tables[index] ??= new LaneTable(key));
+    const table = (this.tables[index] ??= new LaneTable(draft.key, draft.curved));
     const row = table.append(expected);
     table.next[row] = this.first[slot];
     return (this.first[slot] = (index << ROW_BITS) | row);
@@ -103,7 +108,7 @@ export class Lanes {
       // A few empty tables stay, since what emptied them often comes round again.
       if (kept || this.indexOf.size < 16) continue;
       this.tables[index] = undefined;
-      this.indexOf.delete(table.key);
+      this.indexOf.delete(kindOf(table));
     }
   }
 

@@ -8,6 +8,9 @@ export const LANE_END = 1 - 1e-6;
 /** In shorter steps, LANE_END would be closer to the end than times can be told apart. */
 const SHORTEST = 0.01;
 
+/** A channel's value is a polynomial of the eased progress, with at most this many terms. */
+export const TERMS = 4;
+
 /** A lane in the making. */
 export class Draft {
   /** As a frame section's key. */
@@ -17,13 +20,14 @@ export class Draft {
   rate = NaN;
   curve: Curve | undefined = undefined;
   eased = NaN;
-  /** By channel id; a channel beyond the known ones uses index 0. */
-  readonly firsts = new Float64Array(FIRST_OTHER);
-  readonly spans = new Float64Array(FIRST_OTHER);
+  /** Whether any channel has terms beyond the first two. */
+  curved = false;
+  /** TERMS for each channel id. A channel beyond the known ones uses id 0. */
+  readonly terms = new Float64Array(TERMS * FIRST_OTHER);
 }
 
 /**
- * Asks a node's steps what they will do until their next boundary. If all of it is straight lines
+ * Asks a node's steps what they will do until their next boundary. If all of it is polynomials
  * on separate channels, the answer is a few lanes, and the steps are left alone until one runs out.
  */
 export class Planner {
@@ -36,9 +40,8 @@ export class Planner {
   curve: Curve | undefined = undefined;
   /** Its eased progress, set by `open`. */
   eased = NaN;
-  /** For `add`: the value is first + span × eased. */
-  first = NaN;
-  span = NaN;
+  /** For `add`: the channel's polynomial, from the constant term up. */
+  readonly terms = new Float64Array(TERMS);
 
   readonly drafts: Draft[] = [];
   count = 0;
@@ -96,13 +99,16 @@ export class Planner {
       draft.rate = this.rate;
       draft.curve = this.curve;
       draft.eased = this.eased;
+      draft.curved = false;
     }
     if (known) {
       draft.key |= 1 << channel;
       this.mask |= 1 << channel;
     }
-    draft.firsts[known ? channel : 0] = this.first;
-    draft.spans[known ? channel : 0] = this.span;
+    const { terms } = this;
+    draft.curved ||= !!(terms[2] || terms[3]);
+    for (let term = 0; term < TERMS; term++)
+      draft.terms[(known ? channel * TERMS : 0) + term] = terms[term];
     return true;
   }
 
@@ -118,5 +124,6 @@ export class Planner {
     draft.begin = this.clock;
     draft.rate = 1 / this.waiting;
     draft.curve = undefined;
+    draft.curved = false;
   }
 }

@@ -40,6 +40,7 @@ interface Binding {
 }
 
 const NOTHING: never[] = [];
+const MOST_UNROLLED = 4096;
 
 /** A list to fill in. It has no spare room, which would add up over many small actions. */
 function listOf<T>(length: number): T[] {
@@ -86,11 +87,24 @@ export class Program {
   guests: number[] = NOTHING;
   private bindings: Binding[] = NOTHING;
   private retimed = false;
+  private repeats = false;
+  /** How many more steps may be made to write laps out. */
+  private spareSteps = 0;
+  private steps = 0;
   private row = -1;
   private knownUses: Use[] | undefined;
 
   constructor(reader: CommandReader, context: ProgramContext) {
+    const again = reader.mark();
     this.root = this.decode(reader, context);
+    // A repeat finds an earlier lap's start values by replaying itself alone, which is wrong where
+    // other steps had a share in them. There, each lap gets steps of its own, as far as they go.
+    if (this.root.overlaps && this.repeats) {
+      again();
+      this.guests = this.bindings = NOTHING;
+      this.spareSteps = MOST_UNROLLED;
+      this.root = this.decode(reader, context);
+    }
     this.stateSize = this.root.layOut(0, this.root.rivals);
   }
 
@@ -128,9 +142,19 @@ export class Program {
     for (let index = 0; index < bound.length; index++)
       bound[index] = { index: reader.integer(), rows: reader.object() as ArrayLike<number> };
     const children = listOf<Step>(childCount);
+    const lap = kind === op.REPEAT && this.spareSteps ? reader.mark() : undefined;
+    const before = this.steps++;
     for (let index = 0; index < childCount; index++) children[index] = this.decode(reader, context);
+    this.repeats ||= kind === op.REPEAT;
+    const extra = lap && children[0].owns ? (params[0] - 1) * (this.steps - before) : Infinity;
+    const unrolled = extra <= this.spareSteps;
+    if (unrolled) this.spareSteps -= extra;
+    while (unrolled && children.length < params[0]) {
+      lap?.();
+      children.push(this.decode(reader, context));
+    }
     const step = this.build(
-      kind,
+      unrolled ? op.SEQUENCE : kind,
       { duration, channels, params, children },
       subject,
       reader,

@@ -96,6 +96,12 @@ export class CommandReader {
     return this.numbers[this.at++];
   }
 
+  /** Returns what brings the reader back to where it is now. */
+  mark(): () => void {
+    const { numbers, at, nextChunk } = this;
+    return () => void Object.assign(this, { numbers, at, nextChunk });
+  }
+
   /** For ids and counts: as small integers they are not boxed when stored. */
   integer(): number {
     return this.number() | 0;

@@ -31,17 +31,28 @@ export class Jump extends Shape {
   }
 }
 
+const cubic = /* @__PURE__ */ new Float64Array(4);
+
 export class Bezier extends Shape {
-  protected sample(cursor: Cursor, at: number, out: Float64Array): void {
+  protected override polynomial(cursor: Cursor, index: number, terms: Float64Array): boolean {
     const { params } = this;
+    const start = cursor.heap[cursor.base + this.offset + index];
+    const origin = this.owns ? start : 0;
+    const first = params[2 + 3 * index] - origin;
+    const second = params[3 + 3 * index] - origin;
+    terms[0] = start;
+    terms[1] = 3 * first;
+    terms[2] = 3 * (second - 2 * first);
+    terms[3] = params[4 + 3 * index] - origin + 3 * (first - second);
+    return true;
+  }
+
+  protected sample(cursor: Cursor, _at: number, out: Float64Array): void {
     const t = cursor.progress;
-    const u = 1 - t;
     for (let index = 0; index < this.channels.length; index++) {
-      const start = cursor.heap[at + index];
-      const first = 2 + 3 * index;
-      const pull =
-        3 * u * t * (u * params[first] + t * params[first + 1]) + t * t * t * params[first + 2];
-      out[index] = pull + (this.owns ? u * u * u * start : start);
+      this.polynomial(cursor, index, cubic);
+      const end = this.params[4 + 3 * index] + (this.owns ? 0 : cubic[0]);
+      out[index] = t === 1 ? end : cubic[0] + ((cubic[3] * t + cubic[2]) * t + cubic[1]) * t;
     }
   }
 }

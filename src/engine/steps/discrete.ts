@@ -48,9 +48,7 @@ export class Switch extends Leaf {
     else out[0] = state === ON ? 0 - Math.abs(start) : Math.abs(start);
   }
 
-  protected override readsStart(): boolean {
-    return true;
-  }
+  protected override readonly readsStart = true;
 
   protected override share(cursor: Cursor, cell: number): void {
     if (this.channels[0] === VISIBLE) return;
@@ -62,8 +60,6 @@ export class Switch extends Leaf {
   protected override extraSize(): number {
     return 1;
   }
-
-  protected override jumpToOrigin(): void {}
 
   protected override readStart(cursor: Cursor, at: number): void {
     // A toggle that is passed again in the same lap gives the same result, so scrubbing does not flicker.

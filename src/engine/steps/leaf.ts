@@ -1,10 +1,11 @@
 import { FIRST_OTHER, OPACITY } from '../../channels.js';
 import { OTHERS } from '../cells.js';
 import { BEFORE, PRIMED, type Cursor } from '../cursor.js';
+import type { Planner } from '../planner.js';
 import { Step, type Parts, type Use } from './step.js';
 
 /** Beyond this a value's change would not fit a frame. */
-export const LARGEST = 1e37;
+const LARGEST = 1e37;
 
 /** The words that each channel needs among rivals. */
 const HAND_BACK = 3;
@@ -27,11 +28,14 @@ export const samples = {
  */
 export abstract class Leaf extends Step {
   protected readonly channels: readonly number[];
+  /** Whether its effect depends on the value that it starts from. */
+  protected readonly readsStart: boolean;
   private handsBack = false;
 
   constructor(parts: Parts, isTo: boolean) {
     super(parts);
     this.channels = parts.channels;
+    this.readsStart = isTo;
     for (const channel of parts.channels)
       this.writes |= channel < FIRST_OTHER ? 1 << channel : OTHERS;
     this.owns = isTo ? this.writes : 0;
@@ -66,11 +70,37 @@ export abstract class Leaf extends Step {
   }
 
   override collect(uses: Use[], ref: number): void {
-    for (const channel of this.channels) uses.push({ ref, channel, readsStart: this.readsStart() });
+    for (const channel of this.channels) uses.push({ ref, channel, readsStart: this.readsStart });
   }
 
-  protected readsStart(): boolean {
-    return !!this.owns;
+  /** Writes a channel's values, when it is alone, as a polynomial of the progress, if they are one. */
+  protected polynomial(_cursor: Cursor, _index: number, _terms: Float64Array): boolean {
+    return false;
+  }
+
+  override plan(planner: Planner): boolean {
+    const { cursor, terms } = planner;
+    const { cells, slot } = cursor;
+    const { channels, owns } = this;
+    if (cursor.reduced || !planner.open(this)) return false;
+    const t = planner.eased;
+    for (let index = 0; index < channels.length; index++) {
+      if (!this.polynomial(cursor, index, terms) || !(Math.abs(terms[1]) < LARGEST)) return false;
+      const cell = cells.find(slot, channels[index]);
+      if (owns && !this.mayWrite(cursor, cell, index, false)) continue;
+      const value = cells.values[cell];
+      const moved = ((terms[3] * t + terms[2]) * t + terms[1]) * t;
+      const alone = alike(value, terms[0] + moved);
+      // What others have added stays in a lane, but what they have multiplied cannot.
+      if (
+        this.readsStart &&
+        !(owns ? cells.stretchOf(cell) === 1 : alone && Math.abs(value) > 1e-6)
+      )
+        return false;
+      if (!alone) terms[0] = value - moved;
+      if ((terms[1] || terms[2] || terms[3]) && !planner.add(channels[index])) return false;
+    }
+    return true;
   }
 
   protected readStart(cursor: Cursor, at: number): void {
@@ -89,35 +119,34 @@ export abstract class Leaf extends Step {
     const kept = heap[at] === heap[at];
     if (!kept) this.readStart(cursor, at);
     if (!this.owns) return;
-    // Going over old ground, it takes back only what it gave up and nobody has taken since.
-    const again = kept && cursor.retracing;
     const back = at + channels.length + this.extraSize();
     for (let index = 0; index < channels.length; index++) {
       const cell = cells.find(slot, channels[index]);
-      if (kept && cells.owners[cell] === at) continue;
-      if (again && !(this.handsBack && cells.owners[cell] === heap[back + HAND_BACK * index]))
-        continue;
+      const owner = cells.owners[cell];
+      const saved = back + HAND_BACK * index;
+      if (kept && owner === at) continue;
+      // Beginning again, it finds the channel as it left it, or taken. Going back, it leaves it taken.
+      const taken = kept && !(this.handsBack && owner === heap[saved]);
+      if (taken && cursor.retracing) continue;
+      if (taken && this.duration) this.jumpToOrigin(cursor, index);
       if (this.handsBack) {
-        heap[back + HAND_BACK * index] = cells.owners[cell];
-        heap[back + HAND_BACK * index + 1] = cells.stretchOf(cell);
-        heap[back + HAND_BACK * index + 2] = 0;
+        heap[saved] = owner;
+        heap[saved + 1] = cells.stretchOf(cell);
+        heap[saved + 2] = 0;
       }
       cells.owners[cell] = at;
       cells.setStretch(cell, 1);
     }
-    if (kept && !again && this.duration) this.jumpToOrigin(cursor, at);
   }
 
-  protected jumpToOrigin(cursor: Cursor, at: number): void {
+  protected jumpToOrigin(cursor: Cursor, index: number): void {
     const { cells, slot } = cursor;
-    this.origin(cursor, at, samples.after);
-    for (let index = 0; index < this.channels.length; index++) {
-      const cell = cells.find(slot, this.channels[index]);
-      if (alike(cells.values[cell], samples.after[index])) continue;
-      cells.touch(slot, this.channels[index], cell);
-      cells.values[cell] = samples.after[index];
-      cells.changes[cell] = NaN;
-    }
+    const cell = cells.find(slot, this.channels[index]);
+    this.origin(cursor, cursor.base + this.offset, samples.after);
+    if (alike(cells.values[cell], samples.after[index])) return;
+    cells.touch(slot, this.channels[index], cell);
+    cells.values[cell] = samples.after[index];
+    cells.changes[cell] = NaN;
   }
 
   advance(cursor: Cursor): void {
@@ -164,24 +193,25 @@ export abstract class Leaf extends Step {
   private commit(cursor: Cursor, first: boolean): void {
     const { cells, slot } = cursor;
     const { before, after } = samples;
-    const { channels } = this;
-    const jump = first || cursor.jumping || cursor.reduced || !this.duration;
+    // Read once: `this` has many shapes here, which makes each read of a field slow.
+    const { channels, owns, readsStart, duration } = this;
+    const jump = first || cursor.jumping || cursor.reduced || !duration;
     for (let index = 0; index < channels.length; index++) {
       if (before[index] === after[index]) continue;
       const cell = cells.find(slot, channels[index]);
-      if (this.owns && !this.mayWrite(cursor, cell, index, first)) continue;
+      if (owns && !this.mayWrite(cursor, cell, index, first)) continue;
       const value = cells.values[cell];
-      if (this.readsStart()) this.share(cursor, cell, index);
+      if (readsStart) this.share(cursor, cell, index);
       // Alone on its cell, it writes its own value, and so ends exactly.
       else if (!alike(value, before[index])) after[index] += value - before[index];
       const next = after[index];
       if (!(Math.abs(next) < LARGEST))
         throw new RangeError(`An action reached ${next}, so its run was stopped.`);
+      const leaps = this.leaps(cursor, index);
       cells.touch(slot, channels[index], cell);
       cells.values[cell] = next;
-      const smooth = !jump && !this.leaps(cursor, index);
-      cells.changes[cell] += smooth ? next - value : NaN;
-      if (!cursor.probing || this.leaps(cursor, index) || !this.duration) continue;
+      cells.changes[cell] += jump || leaps ? NaN : next - value;
+      if (!cursor.probing || leaps || !duration) continue;
       const key = cursor.keyOf(cell);
       cursor.velocities.set(
         key,

@@ -1,8 +1,8 @@
 import type { Cursor } from '../cursor.js';
-import type { Planner } from '../planner.js';
-import { LARGEST, Leaf, alike, samples } from './leaf.js';
 
-/** A leaf whose every channel goes in a straight line between two ends. Only these make lanes. */
+import { Leaf, alike, samples } from './leaf.js';
+
+/** A leaf whose every channel goes in a straight line between two ends.  */
 abstract class Linear extends Leaf {
   /** Writes one channel's values at progress 0 and 1 into `line`. */
   protected abstract ends(heap: Float64Array, at: number, index: number): void;
@@ -15,26 +15,11 @@ abstract class Linear extends Leaf {
     }
   }
 
-  override plan(planner: Planner): boolean {
-    const { cursor } = planner;
-    const { cells, slot } = cursor;
-    const at = cursor.base + this.offset;
-    if (cursor.reduced || !planner.open(this)) return false;
-    for (let index = 0; index < this.channels.length; index++) {
-      const cell = cells.find(slot, this.channels[index]);
-      if (this.owns && cells.owners[cell] !== at) continue;
-      this.ends(cursor.heap, at, index);
-      if (!(Math.abs(line[1]) < LARGEST)) return false;
-      const span = line[1] - line[0];
-      const value = cells.values[cell];
-      const alone = alike(value, line[0] + span * planner.eased);
-      const plain = this.owns ? cells.stretchOf(cell) === 1 : alone && Math.abs(value) > 1e-6;
-      if (this.readsStart() && !plain) return false;
-      if (!span) continue;
-      planner.first = alone ? line[0] : value - span * planner.eased;
-      planner.span = span;
-      if (!planner.add(this.channels[index])) return false;
-    }
+  protected override polynomial(cursor: Cursor, index: number, terms: Float64Array): boolean {
+    this.ends(cursor.heap, cursor.base + this.offset, index);
+    terms[0] = line[0];
+    terms[1] = line[1] - line[0];
+    terms[2] = terms[3] = 0;
     return true;
   }
 }
@@ -96,7 +81,7 @@ export class From extends Linear {
     if (!this.duration) return;
     this.readStart(cursor, at);
     cursor.heap[at + this.channels.length] = 1;
-    this.jumpToOrigin(cursor, at);
+    for (let index = 0; index < this.channels.length; index++) this.jumpToOrigin(cursor, index);
   }
 
   override advance(cursor: Cursor): void {
@@ -116,9 +101,7 @@ export class Multiply extends Linear {
     line[1] = heap[at + index] * this.params[index];
   }
 
-  protected override readsStart(): boolean {
-    return true;
-  }
+  protected override readonly readsStart = true;
 
   /** A factor that passes through exactly 0 would wipe out what other steps have done to the cell. */
   protected override sample(cursor: Cursor, at: number, out: Float64Array): void {
@@ -138,7 +121,7 @@ export class Multiply extends Linear {
     // Leaving a factor of 0, it has nothing to multiply but what it started from.
     if (!before[index]) return;
     const ratio = after[index] / before[index];
-    if (cells.owners[cell] && ratio) cells.setStretch(cell, cells.stretchOf(cell) * ratio);
+    if (cells.owners[cell] > 0 && ratio) cells.setStretch(cell, cells.stretchOf(cell) * ratio);
     if (!alike(cells.values[cell] / before[index], 1)) after[index] = cells.values[cell] * ratio;
   }
 }

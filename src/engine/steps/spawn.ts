@@ -15,6 +15,7 @@ export class Spawn extends Step {
       writes |= child.writes;
       owns |= child.owns;
     }
+    this.overlaps ||= this.contested;
   }
 
   override prime(cursor: Cursor): void {

@@ -37,6 +37,8 @@ export abstract class Step {
   owns = 0;
   /** Whether two of its To steps may take turns on one channel. */
   rivals = false;
+  /** Whether, anywhere in it, a To step and another step may move one channel at the same time. */
+  overlaps = false;
   hasInstants = false;
   hasSprings = false;
 
@@ -46,6 +48,7 @@ export abstract class Step {
     this.children = children;
     for (const child of children) {
       this.rivals ||= child.rivals || !!(this.owns & child.owns);
+      this.overlaps ||= child.overlaps;
       this.writes |= child.writes;
       this.owns |= child.owns;
       this.hasInstants ||= child.hasInstants;
