@@ -12,6 +12,7 @@ import type { Link, Listener } from './link/link.js';
 import { Outbox } from './link/outbox.js';
 import { EventQueue } from './runs/event-queue.js';
 import { Programs } from './runs/programs.js';
+import { Restarts } from './runs/restarts.js';
 import { RunClock } from './runs/run-clock.js';
 import type { Run } from './runs/run.js';
 import { footprintOf, type Footprint } from './runs/survey.js';
@@ -39,6 +40,7 @@ export class Core implements Listener, Display, Screen {
   });
   readonly events = new EventQueue(this);
   readonly compositor = new Compositor(this);
+  readonly restarts = new Restarts(this);
   readonly loop: FrameLoop;
   /** By id. */
   readonly runs: (Run | undefined)[] = [];
@@ -48,6 +50,7 @@ export class Core implements Listener, Display, Screen {
   readonly updated = new Set<Run>();
   latestClock = new RunClock(0, 0, this.outbox.landing, true);
   runsMade = 0;
+  timeScale = 1;
   closed = false;
   /** Every run is paused, because the page is hidden. */
   suspended = false;
@@ -119,7 +122,7 @@ export class Core implements Listener, Display, Screen {
   }
 
   setTimeScale(scale: number): void {
-    this.outbox.commands.push(TIME_SCALE, scale);
+    this.outbox.commands.push(TIME_SCALE, (this.timeScale = scale));
     this.compositor.retime();
   }
 
@@ -133,6 +136,7 @@ export class Core implements Listener, Display, Screen {
   noteStart(run: Run): void {
     this.compositor.start(run);
     this.noteChange(run);
+    this.restarts.noteStart(run);
     if (this.objects.lost.length && !this.showing) this.evictLost();
   }
 

@@ -21,6 +21,8 @@ export class Outbox {
   private readonly writer = new CommandWriter();
   private readonly inFlight: Landing[] = [];
   private queued = false;
+  /** When the commands in `inFlight` were sent. */
+  private readonly sentAt = new WeakMap<Landing, number>();
 
   /** `review` may add commands just before they go. */
   constructor(private readonly review: () => void) {}
@@ -57,6 +59,7 @@ export class Outbox {
     if (!link || (this.empty && !step)) return;
     const { chunks, objects } = this.writer.take();
     this.inFlight.push(landing);
+    this.sentAt.set(landing, performance.now());
     this.landing = { seq: landing.seq + 1, before: Infinity, start: Infinity };
     this.transfer = [];
     link.expect(true);
@@ -64,6 +67,13 @@ export class Outbox {
       ...chunks.map(({ buffer }) => buffer),
       ...transfer,
     ]);
+  }
+
+  /** For how many seconds commands `seq` have been on their way to the screen; 0 once they are there. */
+  secondsInFlight(seq: number): number {
+    const landing = this.inFlight.find((sent) => sent.seq === seq);
+    const since = landing && this.sentAt.get(landing);
+    return since ? (performance.now() - since) / 1000 : 0;
   }
 
   /** Learns from a frame of stage 0 where commands landed. */

@@ -361,6 +361,7 @@ export class Run implements Playback {
   end(outcome: Outcome, handOver = false): void {
     if (this.outcome) return;
     const { core } = this;
+    if (outcome === 'stopped' && !handOver) core.restarts.noteStop(this);
     const time = outcome === 'stopped' ? this.shownTime : this.rate < 0 ? 0 : this.duration;
     this.leave(
       ANY,
