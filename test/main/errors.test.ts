@@ -49,6 +49,7 @@ const refusals: [message: RegExp, call: Call][] = [
   [/^run: .*x.*NaN/, (r, node) => r.run([node, { x: NaN }], slide)],
   [/^run: .*50%/, (r, node) => r.run(node, to(1, { x: '50%' }))],
   [/^run: .*perRow/, (r, node) => r.run([node, { x: 0 }], moveBy(1, { x: perRow(new Float32Array(1)) }))],
+  [/^run: .*perRow/, (r, node) => r.run([node], moveBy(1, { x: perRow(new Float32Array(2)) }))],
   [/^run: .*stagger/, (r, node) => r.run(node, slide, { stagger: -1 })],
   [/^run: .*stagger/, (r, node) => r.run([node], slide, { stagger: () => NaN })],
   [/^run: .*tag/, (r, node) => r.run(node, slide, { tag: bad(1) })],
