@@ -1,51 +1,80 @@
 import {
+  BufferAttribute,
+  BufferGeometry,
   DynamicDrawUsage,
+  Group,
   InstancedBufferAttribute,
   InstancedBufferGeometry,
   Mesh,
   OctahedronGeometry,
+  Points,
   ShaderMaterial,
 } from 'three';
 import type { Batch } from 'tickwright';
 
-const material = new ShaderMaterial({
-  vertexShader: `
-    attribute float row_x, row_y, row_z, row_r, row_g, row_b, row_lift, row_glow;
-    varying vec3 shade;
-    void main() {
-      vec3 centre = vec3(row_x, row_y + row_lift + row_glow, row_z);
-      vec4 seen = modelViewMatrix * vec4(centre + position * (1.0 + row_glow), 1.0);
-      float light = 0.72 + 0.45 * dot(normal, normalize(vec3(0.5, 0.8, 0.3)));
-      float haze = smoothstep(14.0, 34.0, -seen.z);
-      vec3 lit = vec3(row_r, row_g, row_b) / 255.0 * light + row_glow * 0.3;
-      shade = mix(lit, vec3(0.027, 0.035, 0.07), haze);
-      gl_Position = projectionMatrix * seen;
-    }`,
-  fragmentShader: `
-    varying vec3 shade;
-    void main() {
-      gl_FragColor = vec4(shade, 1.0);
-    }`,
-});
+export const GEM_LAYER = 1;
+export const POINT_LAYER = 2;
 
-/** One gem for each row. The batch's own arrays are the instance attributes: nothing is copied. */
+const vertexShader = `
+  attribute float row_x, row_y, row_z, row_r, row_g, row_b, row_lift, row_glow;
+  uniform float radius, screenHeight;
+  varying vec3 shade;
+  void main() {
+    vec3 place = vec3(row_x, row_y + row_lift + row_glow, row_z);
+    float size = radius * (1.0 + row_glow);
+    float light = 1.0;
+    #ifdef USE_GEMS
+      place += position * size;
+      light = 0.8 + 0.45 * dot(normal, normalize(vec3(0.5, 0.8, 0.3)));
+    #endif
+    vec4 seen = modelViewMatrix * vec4(place, 1.0);
+    vec3 lit = vec3(row_r, row_g, row_b) / 255.0 * light + row_glow * 0.3;
+    shade = mix(lit, vec3(0.027, 0.035, 0.07), smoothstep(17.0, 40.0, -seen.z));
+    gl_Position = projectionMatrix * seen;
+    gl_PointSize = 0.6 * size * screenHeight * projectionMatrix[1][1] / -seen.z;
+  }`;
+
+const fragmentShader = `
+  varying vec3 shade;
+  void main() {
+    gl_FragColor = vec4(shade, 1.0);
+  }`;
+
+/**
+ * One instanced gem for each row, and on another layer one point. The batch's own arrays are the
+ * attributes of both: nothing is copied.
+ */
 export class Gems {
-  readonly mesh: Mesh;
-  readonly #columns: InstancedBufferAttribute[] = [];
+  readonly group = new Group();
+  readonly #looks: { geometry: BufferGeometry; material: ShaderMaterial }[];
+  readonly #columns: BufferAttribute[] = [];
 
   constructor(count: number, values: Batch['values']) {
-    const gem = new OctahedronGeometry(8 / Math.sqrt(count));
-    const geometry = new InstancedBufferGeometry();
-    geometry.setAttribute('position', gem.getAttribute('position'));
-    geometry.setAttribute('normal', gem.getAttribute('normal'));
-    geometry.instanceCount = count;
+    const gem = new OctahedronGeometry();
+    const instances = new InstancedBufferGeometry();
+    instances.setAttribute('position', gem.getAttribute('position'));
+    instances.setAttribute('normal', gem.getAttribute('normal'));
+    instances.instanceCount = count;
+    const vertices = new BufferGeometry();
+    vertices.setDrawRange(0, count);
     for (const [channel, array] of Object.entries(values)) {
-      const column = new InstancedBufferAttribute(array, 1).setUsage(DynamicDrawUsage);
-      geometry.setAttribute(`row_${channel}`, column);
-      this.#columns.push(column);
+      const perInstance = new InstancedBufferAttribute(array, 1).setUsage(DynamicDrawUsage);
+      const perVertex = new BufferAttribute(array, 1).setUsage(DynamicDrawUsage);
+      instances.setAttribute(`row_${channel}`, perInstance);
+      vertices.setAttribute(`row_${channel}`, perVertex);
+      this.#columns.push(perInstance, perVertex);
     }
-    this.mesh = new Mesh(geometry, material);
-    this.mesh.frustumCulled = false;
+
+    const uniforms = { radius: { value: 8 / Math.sqrt(count) }, screenHeight: { value: 1 } };
+    const shader = { vertexShader, fragmentShader, uniforms };
+    const gems = new Mesh(instances, new ShaderMaterial({ ...shader, defines: { USE_GEMS: 1 } }));
+    const points = new Points(vertices, new ShaderMaterial(shader));
+    gems.layers.set(GEM_LAYER);
+    points.layers.set(POINT_LAYER);
+    points.onBeforeRender = ({ domElement }) => (uniforms.screenHeight.value = domElement.height);
+    gems.frustumCulled = points.frustumCulled = false;
+    this.#looks = [gems, points];
+    this.group.add(gems, points);
   }
 
   upload(): void {
@@ -53,7 +82,10 @@ export class Gems {
   }
 
   dispose(): void {
-    this.mesh.removeFromParent();
-    this.mesh.geometry.dispose();
+    this.group.removeFromParent();
+    for (const { geometry, material } of this.#looks) {
+      geometry.dispose();
+      material.dispose();
+    }
   }
 }

@@ -11,6 +11,7 @@ import {
   tintTo,
   yoyo,
 } from 'tickwright';
+import { hasGpu } from '../game/gpu.js';
 import { byId, connectFrameMeter, showProblem } from '../game/stage.js';
 import '../shared/nav.js';
 import type { ToWorker } from './messages.js';
@@ -24,9 +25,9 @@ const PULSE = yoyo(ease(by(0.3, { glow: 1 }), 'sineInOut'));
 const stage = byId<HTMLCanvasElement>('stage');
 const sides = byId<HTMLSelectElement>('side');
 const speed = byId<HTMLInputElement>('speed');
+const instanced = byId<HTMLInputElement>('instanced');
 const worker = new Worker(new URL('./render-worker.ts', import.meta.url), { type: 'module' });
-// Nothing is drawn on this thread, so it never needs the values.
-const runtime = createRuntime({ autoApply: false });
+const runtime = createRuntime();
 
 let side = Number(sides.value);
 let shape: ShapeName = 'Dunes';
@@ -77,6 +78,10 @@ stage.addEventListener('pointerdown', () => {
   runtime.run(field, PULSE, { stagger: outwards(side, 1), tag: 'pulse' });
 });
 speed.addEventListener('input', () => (runtime.timeScale = speed.valueAsNumber));
+const sendStyle = (): void => send({ type: 'style', instanced: instanced.checked });
+instanced.checked = hasGpu();
+instanced.addEventListener('change', sendStyle);
+sendStyle();
 sides.addEventListener('change', () => {
   field.dispose();
   side = Number(sides.value);

@@ -10,17 +10,17 @@ import {
 } from 'tickwright';
 import { threeAdapter } from 'tickwright/three';
 import { logFrames } from '../game/frame-log.js';
-import { Gems } from './gems.js';
+import { GEM_LAYER, Gems, POINT_LAYER } from './gems.js';
 import type { ToWorker } from './messages.js';
 
-const ORBIT = { center: { x: 0, y: 0, z: 0 }, radius: 18, angleZ: 0, deltaAngleZ: 360, angleX: 0 };
+const ORBIT = { center: { x: 0, y: 0, z: 0 }, radius: 20, angleZ: 0, deltaAngleZ: 360, angleX: 0 };
 
 const scene = new Scene();
 scene.background = new Color(0x070912);
 // The rig circles on the level; the camera rides above it and looks down.
 const camera = new PerspectiveCamera(38, 2, 1, 100);
-camera.position.y = 9;
-camera.rotation.x = -Math.atan2(9.6, ORBIT.radius);
+camera.position.y = 10;
+camera.rotation.x = -Math.atan2(11.2, ORBIT.radius);
 const rig = new Group().add(camera);
 rig.position.z = ORBIT.radius;
 scene.add(rig);
@@ -51,11 +51,12 @@ function start(canvas: OffscreenCanvas, meter: MessagePort): WebGLRenderer {
 addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === 'start') renderer = start(data.canvas, data.meter);
   else if (data.type === 'resize') renderer?.setSize(data.width, data.height, false);
+  else if (data.type === 'style') camera.layers.set(data.instanced ? GEM_LAYER : POINT_LAYER);
   else {
     field?.reader.dispose();
     field?.gems.dispose();
     const reader = attachBatch(data.shared);
     field = { reader, gems: new Gems(reader.count, reader.values) };
-    scene.add(field.gems.mesh);
+    scene.add(field.gems.group);
   }
 });

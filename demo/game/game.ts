@@ -1,11 +1,12 @@
 import { Container } from 'pixi.js';
-import { ease, type Scope, tween } from 'tickwright';
+import { ease, fadeTo, type Scope, tween } from 'tickwright';
 import { Hud } from './hud.js';
 import { type Choice, Menu } from './menu.js';
 import { type Controls, idleControls, type MenuKey, type Mode, type Point } from './messages.js';
 import { Round } from './round.js';
 
 const SLOW_MOTION = 0.4;
+const BEHIND_MENU = 0.35;
 
 /**
  * The screens and the ways between them. Time is a tree of scopes:
@@ -70,8 +71,10 @@ export class Game {
   }
 
   #replaceRound(): void {
+    const { alpha } = this.#round.view;
     this.#round.destroy();
     this.#round = this.#newRound();
+    this.#round.view.alpha = alpha;
   }
 
   #onHit(round: Round): void {
@@ -110,12 +113,14 @@ export class Game {
     this.#menu = undefined;
     this.mode = 'playing';
     this.#play.resume();
+    this.#menus.run(this.#round.view, fadeTo(0.2, 1));
   }
 
   #open(mode: Mode, title: string, subtitle: string, choices: Choice[]): void {
     this.mode = mode;
     this.#menu = new Menu(this.#menus, title, subtitle, choices);
     this.view.addChild(this.#menu.view);
+    this.#menus.run(this.#round.view, fadeTo(0.25, BEHIND_MENU));
   }
 }
 

@@ -1,4 +1,4 @@
-import { Container, Graphics, type Text } from 'pixi.js';
+import { Container, type Text } from 'pixi.js';
 import { ease, from, moveTo, repeatForever, rotateBy, type Scope, spawn, tintTo } from 'tickwright';
 import { addSprite, addText, COLORS, rgb } from './art.js';
 import { type Point, VIEW } from './messages.js';
@@ -25,8 +25,6 @@ export class Menu {
   constructor(scope: Scope, title: string, subtitle: string, choices: Choice[]) {
     this.#scope = scope;
     this.#choices = choices;
-    const shade = new Graphics().rect(0, 0, VIEW.width, VIEW.height);
-    this.view.addChild(shade.fill({ color: 0x070912, alpha: 0.62 }));
     const heading = addText(this.view, title, 64, { x: CENTER, y: 165 });
     const note = addText(this.view, subtitle, 15, { x: CENTER, y: 225 });
     note.tint = COLORS.muted;
@@ -40,7 +38,6 @@ export class Menu {
     this.#cursor.scale.set(0.6);
 
     const enter = spawn(from(0.3, { opacity: 0 }), ease(from(0.45, { x: CENTER + 70 }), 'backOut'));
-    scope.run(shade, from(0.25, { opacity: 0 }));
     scope.run([heading, note, ...this.#rows], enter, { stagger: 0.05 });
     scope.run(this.#cursor, repeatForever(rotateBy(1.6, 360)));
     this.#select(0);

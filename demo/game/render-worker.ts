@@ -3,6 +3,7 @@ import { createRuntime } from 'tickwright';
 import { pixiAdapter } from 'tickwright/pixi';
 import { logFrames } from './frame-log.js';
 import { Game } from './game.js';
+import { hasGpu } from './gpu.js';
 import { type ToPage, type ToWorker, VIEW } from './messages.js';
 
 const LONGEST_STEP = 0.1;
@@ -21,7 +22,7 @@ async function start({ canvas, resolution, meter }: ToWorker & { type: 'start' }
     canvas,
     resolution,
     background: 0x070912,
-    preference: ['webgl', 'canvas'],
+    preference: hasGpu() ? ['webgl', 'canvas'] : ['canvas'],
     // The default extensions (events, accessibility) need a document.
     skipExtensionImports: true,
   });

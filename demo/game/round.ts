@@ -7,6 +7,7 @@ import { type Controls, type Point, VIEW } from './messages.js';
 import { squadsOf } from './waves.js';
 
 const SHIP_SPEED = 330;
+const BULLET_SPEED = 900;
 const SHIP_RADIUS = 11;
 const WALL = 36;
 const SHAKE = sequence(
@@ -76,7 +77,7 @@ export class Round {
 
     let aim: Point | undefined;
     if (controls.pressed === 'mouse') aim = pointer;
-    else if (controls.autoFire || touching) aim = this.#enemies.nearest(ship)?.sprite;
+    else if (controls.autoFire || touching) aim = this.#aheadOfNearest();
     this.#firing = aim !== undefined;
     if (aim) ship.rotation = bearing(ship, aim);
     else if (x !== 0 || y !== 0) ship.rotation = Math.atan2(velocity.y, velocity.x);
@@ -85,6 +86,16 @@ export class Round {
   destroy(): void {
     this.scope.stop();
     this.view.destroy({ children: true });
+  }
+
+  /** Roughly where the nearest enemy will be when a bullet gets there. */
+  #aheadOfNearest(): Point | undefined {
+    const enemy = this.#enemies.nearest(this.#ship);
+    if (!enemy) return undefined;
+    const { sprite, species } = enemy;
+    const flight = distance(sprite, this.#ship) / BULLET_SPEED;
+    const lead = along(sprite.rotation, species.speed * 1.4 * flight);
+    return { x: sprite.x + lead.x, y: sprite.y + lead.y };
   }
 
   #sendWave(): void {
@@ -103,7 +114,10 @@ export class Round {
     bullet.rotation = this.#ship.rotation + (Math.random() - 0.5) * 0.14;
     this.#bullets.add(bullet);
     bullet.on('destroyed', () => this.#bullets.delete(bullet));
-    this.scope.run(bullet, sequence(moveBy(0.75, along(bullet.rotation, 680)), destroy));
+    this.scope.run(
+      bullet,
+      sequence(moveBy(0.75, along(bullet.rotation, BULLET_SPEED * 0.75)), destroy),
+    );
   }
 
   #collide(): void {

@@ -17,7 +17,7 @@ export function connectFrameMeter(): MessagePort {
   const button = byId<HTMLButtonElement>('block');
   port1.onmessage = ({ data }: MessageEvent<FrameReport>) => {
     if ('fps' in data) byId('fps').textContent = String(data.fps);
-    else byId('blocked').textContent = `${data.framesInSpan} frames`;
+    else byId('blocked').textContent = String(data.framesInSpan);
     button.disabled = false;
   };
   button.addEventListener('click', () => {
