@@ -4,7 +4,7 @@ import type { Report } from '../../src/protocol/messages.js';
 import type { Core } from '../core.js';
 import type { Run } from '../runs/run.js';
 import type { Claim, Slots } from '../targets/slots.js';
-import { Cover } from './cover.js';
+import { Cover, dropTransitions } from './cover.js';
 import { PROPERTIES, obstacle, routeOf } from './route.js';
 
 /** One task sees one time, so that what it reads is what it stops, unless the task is this long. */
@@ -85,9 +85,9 @@ export class Compositor {
   private readonly annul = (cover: Cover, key: number): void => {
     cover.lift();
     cover.validFrom = this.core.outbox.seq;
+    // A `set` of a channel that no run holds sends no command, so nothing else would ask.
+    if (!this.stale.size) queueMicrotask(() => this.ask());
     this.stale.add(key);
-    // Asking for the commands has them reviewed and sent, even if nothing else adds one.
-    void this.core.outbox.commands;
   };
 
   /** Nothing computed so far may show on these channels. */
@@ -97,9 +97,16 @@ export class Compositor {
 
   /** A run's time will pass differently, on one of its targets or on all. With no run, every run's will. */
   retime(run?: Run, only = ANY): void {
-    if (!run) this.covers.forEach(this.annul);
-    else if (this.covers.size)
-      run.eachClaim((slots, slot, { footprint }) => this.cut(slots, slot, footprint.mask), only);
+    if (!this.covers.size) return;
+    const hold = (cover: Cover, key: number): void => {
+      cover.hold();
+      this.stale.add(key);
+    };
+    if (!run) this.covers.forEach(hold);
+    run?.eachClaim(
+      (slots, slot, { footprint }) => this.each(slots, slot, footprint.mask, hold),
+      only,
+    );
   }
 
   /** A claim has gone. If its run has `finished`, a frame has brought its end values. */
@@ -129,6 +136,7 @@ export class Compositor {
   /** Decides routes again where anything has changed, and asks for plans. Call it just before commands go. */
   ask(): void {
     const { core, covers, stale } = this;
+    dropTransitions();
     if (!stale.size) return;
     const runs = new Set([...stale].flatMap((key) => this.claimsOn(key).map(({ run }) => run)));
     for (const run of runs) {
@@ -184,7 +192,7 @@ export class Compositor {
 
   private renew(due: (plan: Plan) => boolean): void {
     for (const [key, { plan }] of this.covers) if (plan && due(plan)) this.stale.add(key);
-    if (this.stale.size) void this.core.outbox.commands;
+    this.ask();
   }
 
   private scheduleRenewal(): void {

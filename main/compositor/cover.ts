@@ -1,9 +1,34 @@
 import { channelName } from '../../src/channels.js';
 import { progress, type Key } from '../../src/fit/fit.js';
 import { toleranceOf, type Plan } from '../../src/fit/plan.js';
-import { inlineText, locate, propertyOf, textOf, writeText } from '../dom/property.js';
+import {
+  inlineText,
+  locate,
+  propertyOf,
+  textOf,
+  writeText,
+  type Property,
+} from '../dom/property.js';
 import { transformWriter } from '../dom/transform.js';
 import { channelsOf } from '../runs/survey.js';
+
+/** The properties written from under an animation since `dropTransitions`. */
+const committed = /* @__PURE__ */ new Set<Property>();
+
+/**
+ * To Firefox and WebKit, such a write is a change of style for a CSS transition to play all over
+ * again. Finding out costs a style pass, so it is done once for all of a task's writes.
+ */
+export function dropTransitions(): void {
+  if (!committed.size) return;
+  for (const property of committed) {
+    if (inlineText(property) !== property.seen) continue;
+    for (const animation of property.element.getAnimations()) {
+      if ((animation as CSSTransition).transitionProperty === property.name) animation.cancel();
+    }
+  }
+  committed.clear();
+}
 
 /** The values that keys give at a time that is not before their first. */
 function valuesAt(keys: readonly Key[], at: number): number[] {
@@ -29,6 +54,8 @@ export class Cover {
   /** The plan on screen. */
   plan: Plan | undefined;
   private animation: Animation | undefined;
+  /** The engine's time at which the animation is held, or 0. */
+  private heldAt = 0;
 
   /** Plans asked for before commands `validFrom` are void. `now` gives the engine's time on screen. */
   constructor(
@@ -53,7 +80,7 @@ export class Cover {
   private readonly shown = (base: readonly number[]): number[] => {
     const { keys, time, unit, sequel } = this.plan!;
     const [last, end] = keys.at(-1)!;
-    const at = Math.max(this.now() - time, 0) / unit;
+    const at = Math.max((this.heldAt || this.now()) - time, 0) / unit;
     const laps = sequel === 'loop' ? Math.floor(at / last) : 0;
     // A loop may gain whole turns on each lap.
     const values = valuesAt(keys, at - laps * last).map(
@@ -69,6 +96,7 @@ export class Cover {
     const property = propertyOf(element, name, true);
     property.shown = this.shown;
     this.plan = plan;
+    this.heldAt = 0;
     const poses = keys.map(([, values]) => this.merge(property.numbers, values));
     const write = name === 'opacity' ? String : transformWriter(poses);
     const [last] = keys.at(-1)!;
@@ -84,6 +112,17 @@ export class Cover {
     const { timeOrigin } = (element.ownerDocument.defaultView ?? globalThis).performance;
     this.animation.startTime = start + performance.timeOrigin - timeOrigin;
     animation?.cancel();
+  }
+
+  /**
+   * Keeps the element where it is until the next plan. Lifting would not do: frames lag behind the
+   * compositor, and would take the element back a little.
+   */
+  hold(): void {
+    if (!this.animation || this.heldAt) return;
+    this.heldAt = this.now();
+    this.animation.playbackRate = 0;
+    this.animation.currentTime = this.heldAt - this.plan!.time;
   }
 
   /** Writes the values on screen inline. */
@@ -105,6 +144,7 @@ export class Cover {
     }
     property.numbers = numbers;
     writeText(property, textOf(property));
+    committed.add(property);
   }
 
   /** Ends the animation, and leaves what it showed. The write comes first, or Firefox flashes. */

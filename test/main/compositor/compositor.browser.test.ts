@@ -34,9 +34,9 @@ describe.each(transports)('on the %s transport', (transport) => {
     const before = performance.now();
     change();
     const after = performance.now();
-    expect(animationsOf(element)).toEqual([]);
-    expect(inlineX(element)).toBeGreaterThan(at(before).matrix.e - 1);
-    expect(inlineX(element)).toBeLessThan(at(after).matrix.e + 1);
+    expect(animationsOf(element).filter(({ playbackRate }) => playbackRate)).toEqual([]);
+    expect(matrixOf(element).e).toBeGreaterThan(at(before).matrix.e - 1);
+    expect(matrixOf(element).e).toBeLessThan(at(after).matrix.e + 1);
     return inlineX(element);
   }
 
@@ -105,11 +105,14 @@ describe.each(transports)('on the %s transport', (transport) => {
     expect(Math.abs(playback.time * 100 - x)).toBeLessThan(1);
     await runtime.run({}, delay(0.2)).finished;
     expect([inlineX(element), animationsOf(element)]).toEqual([x, []]);
+    const resumed = performance.now();
     playback.resume();
     const animation = await replaced(element);
-    // The first key is the tick after the resume.
-    const first = viewer(animation)(0).matrix.e;
+    const start = animation.startTime as number;
+    const first = viewer(animation)(start).matrix.e;
+    // The plan begins some ticks after the resume, and the run goes on from the tick before it.
     expect(first).toBeGreaterThan(x - 1);
+    expect(first).toBeLessThan(x + 1 + (start - resumed + 1000 / 60) / 10);
     playback.finish();
     await playback.finished;
     expect(inlineX(element)).toBeCloseTo(60_000, 1);
@@ -128,11 +131,38 @@ describe.each(transports)('on the %s transport', (transport) => {
     ['speed', (_: tw.Runtime, playback: tw.Playback) => (playback.speed = 3)],
     ['time scale', (runtime: tw.Runtime) => (runtime.timeScale = 3)],
   ])('a change of %s is handed over again', async (_, change) => {
-    const { runtime, element, playback } = await begin();
+    const { runtime, element, playback, animation } = await begin();
     expectNoJump(element, () => change(runtime, playback));
-    expect(velocity(await replaced(element))).toBe(300);
+    expect(velocity(await replaced(element, animation))).toBe(300);
     await until(() => playback.time > 1);
     expect(Math.abs(playback.time * 100 - runtime.get(element, 'x'))).toBeLessThan(1.5);
+  });
+
+  test('a set of a channel that no run holds is handed over too', async () => {
+    const { runtime, element } = await begin();
+    expectNoJump(element, () => runtime.set(element, { y: 7 }));
+    expect([velocity(await replaced(element)), matrixOf(element).f]).toEqual([100, 7]);
+  });
+
+  test('a speed of 0 leaves the element at rest, inline', async () => {
+    const { element, playback } = await begin();
+    await until(() => playback.time > 0.2);
+    playback.speed = 0;
+    await until(
+      () =>
+        !element.getAnimations().length && Math.abs(inlineX(element) - playback.time * 100) < 0.01,
+    );
+    expect(inlineX(element)).toBeGreaterThan(15);
+  });
+
+  test('a time scale that changes on every frame keeps the element moving', async () => {
+    const { runtime, element } = await begin();
+    const start = matrixOf(element).e;
+    for (let frame = 0; matrixOf(element).e < start + 40; frame++) {
+      runtime.timeScale = 1 + (frame % 2);
+      await new Promise(requestAnimationFrame);
+    }
+    expect(animationsOf(element)).toHaveLength(1);
   });
 
   test('a run played backwards ends at its start', async () => {
