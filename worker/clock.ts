@@ -19,6 +19,7 @@ export class FixedClock {
   dropped = 0;
   private origin = NaN;
   private count = 0;
+  private behind = false;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -41,7 +42,8 @@ export class FixedClock {
 
   /** Runs the ticks that are due, so that what comes next comes after them. */
   catchUp(): void {
-    if (this.timer === undefined || performance.now() < this.due) return;
+    // A clock that cannot keep up would spend a slice on each command, and never get through them.
+    if (this.timer === undefined || this.behind || performance.now() < this.due) return;
     this.stop();
     this.run();
   }
@@ -69,6 +71,7 @@ export class FixedClock {
       this.due = this.origin + ++this.count * tickMs;
       now = performance.now();
     }
+    this.behind = this.due < now;
     this.timer = setTimeout(this.run, Math.max(0, Math.ceil(Math.min(this.due - now, tickMs + 1))));
     ticker.flush();
   };

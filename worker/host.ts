@@ -32,6 +32,8 @@ export class Host implements Home, Ticker {
   /** Whether the page is waiting to hear something, whatever else there is to say. */
   private due = false;
   private settledSeq = 0;
+  /** What turns this thread's `performance.now()` into a frame's time. */
+  private epoch = performance.timeOrigin;
   private stepped: number | undefined;
   private problems: Error[] = [];
 
@@ -128,9 +130,12 @@ export class Host implements Home, Ticker {
     const { clock, engine } = this;
     const { header } = engine;
     const start = performance.now();
-    header[frame.TIME] = clock ? performance.timeOrigin + clock.due : header[frame.SERIAL] + 1;
-    header[frame.WRITTEN] = performance.timeOrigin + start;
-    this.late ||= !!clock && clock.dropped > header[frame.DROPPED];
+    // Events wait for the screen to reach their time, so it must not go back when the system's does.
+    const setBack = clock ? header[frame.TIME] - (this.epoch + clock.due) : 0;
+    if (setBack > 0) this.epoch += setBack + 1000 / this.settings.tickRate;
+    header[frame.TIME] = clock ? this.epoch + clock.due : header[frame.SERIAL] + 1;
+    header[frame.WRITTEN] = this.epoch + start;
+    header[frame.DROPPED];
     header[frame.DROPPED] = clock?.dropped ?? 0;
     header[frame.TICKS] += +!startOnly;
     engine.tick(startOnly);

@@ -95,6 +95,7 @@ export function linkWorker(
         );
       await api.start(settings, transfer(port2 as Port<Receipt, Report>, [port2]));
       started = true;
+      hear();
       resolve({
         transport: settings.shared ? 'shared' : 'message',
         send: (commands, buffers) =>
