@@ -135,7 +135,7 @@ export class Host implements Home, Ticker {
     if (setBack > 0) this.epoch += setBack + 1000 / this.settings.tickRate;
     header[frame.TIME] = clock ? this.epoch + clock.due : header[frame.SERIAL] + 1;
     header[frame.WRITTEN] = this.epoch + start;
-    header[frame.DROPPED];
+    this.late ||= !!clock && clock.dropped > header[frame.DROPPED];
     header[frame.DROPPED] = clock?.dropped ?? 0;
     header[frame.TICKS] += +!startOnly;
     engine.tick(startOnly);
