@@ -77,7 +77,12 @@ stage.addEventListener('pointerdown', () => {
   if (runtime.playbacks(field, 'pulse').length > 0) return;
   runtime.run(field, PULSE, { stagger: outwards(side, 1), tag: 'pulse' });
 });
-speed.addEventListener('input', () => (runtime.timeScale = speed.valueAsNumber));
+speed.addEventListener('input', () => {
+  runtime.timeScale = speed.valueAsNumber;
+  // At a time scale of 0 the engine still sends frames; paused, it rests.
+  if (runtime.timeScale === 0) runtime.pause();
+  else runtime.resume();
+});
 const sendStyle = (): void => send({ type: 'style', instanced: instanced.checked });
 instanced.checked = hasGpu();
 instanced.addEventListener('change', sendStyle);

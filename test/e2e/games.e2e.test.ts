@@ -90,6 +90,7 @@ test('the field moves through a blocked page, and takes a new batch', async () =
   await expectFramesWhileBlocked(page);
   await page.check('#instanced');
   await expectMotion(page);
+  await page.uncheck('#instanced');
 
   await page.locator('#speed').fill('0');
   await figure(page, '#fps').toBe(0);

@@ -1,6 +1,7 @@
 import { attachBatch, delay, ease, moveBy, moveTo, perRow, repeatForever } from 'tickwright';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
+  inBrowser,
   manualRuntime,
   testRuntime,
   transports,
@@ -12,6 +13,7 @@ import { startThread } from './threads.js';
 
 const floats = (...values) => Float32Array.from(values);
 const drift = repeatForever(moveBy(1, { x: 64, y: 64 }));
+const seeds = inBrowser ? [1] : [1, 2, 3];
 const patiently = { timeout: 25_000, interval: 5 };
 
 function attach(batch) {
@@ -107,7 +109,7 @@ describe.each(transports)('on the %s transport', (transport) => {
     expect(seen).toEqual(seen.toSorted((a, b) => a - b));
   });
 
-  test.each([1, 2])('no reader sees a torn frame (seed %i)', { timeout: 120_000 }, async (seed) => {
+  test.each(seeds)('no reader sees a torn frame (seed %i)', { timeout: 120_000 }, async (seed) => {
     const runtime = testRuntime({ transport, tickRate: 120 });
     const batch = runtime.batch(2000, { x: 0, y: 0 });
     const readers = await Promise.all([0, 1].map((i) => watchInThread(batch, seed * 10 + i)));
