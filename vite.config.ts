@@ -4,7 +4,7 @@ import { playwright } from '@vitest/browser-playwright';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 import { chromiumArgs, findChromium } from './scripts/browser.mjs';
 import { root, sourceEntries } from './scripts/entries.mjs';
-import { nodeWorkers } from './scripts/node-workers.mjs';
+import { testWorkers } from './scripts/test-workers.mjs';
 import { openOnly } from './scripts/other-browsers.mjs';
 
 const host = '127.0.0.1';
@@ -56,7 +56,7 @@ function nodeProject(
   return {
     ...shared,
     root,
-    plugins: [nodeWorkers()],
+    plugins: [testWorkers('node')],
     test: { name, sequence: { groupOrder }, execArgv: ['--expose-gc'], ...test },
   };
 }
@@ -76,6 +76,7 @@ function browserProject(
   return {
     ...shared,
     root,
+    plugins: [testWorkers('browser')],
     server: { headers: isolated ? isolation : {} },
     test: {
       name,

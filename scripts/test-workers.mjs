@@ -1,4 +1,5 @@
-// Node 20 cannot run TypeScript, so a worker that a test starts from source is bundled first.
+// A worker that a test starts from source is bundled first. Node 20 cannot run TypeScript, and a
+// browser would fetch each of the engine's modules again for every worker.
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
@@ -7,7 +8,10 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { root, sourceEntries } from './entries.mjs';
 
+/** @typedef {'node' | 'browser'} Platform */
+
 const CACHE = join(root, '.cache/workers');
+const ROUTE = '/@workers/';
 const RELATIVE_URL =
   /new URL\((?:\s|\/\*.*?\*\/)*'(\.[^']+?(?:\.js|worker\.ts))',\s*import\.meta\.url,?\s*\)/g;
 
@@ -15,46 +19,51 @@ const RELATIVE_URL =
  * Points each `new URL('./name.js', import.meta.url)` whose file is really TypeScript at a bundle.
  * @param {string} code
  * @param {string} file
+ * @param {Platform} platform
  * @param {string[]} outer The entries being bundled, so that one which names itself ends.
  */
-async function rewriteWorkerUrls(code, file, outer) {
+async function rewriteWorkerUrls(code, file, platform, outer) {
   for (const [expression, relative] of code.matchAll(RELATIVE_URL)) {
     const entry = resolve(dirname(file), relative.replace(/\.js$/, '.ts'));
     if (!existsSync(entry) || outer.includes(entry)) continue;
-    const { href } = await bundle(entry, outer);
+    const output = await bundle(entry, platform, outer);
+    const address =
+      platform === 'node'
+        ? JSON.stringify(pathToFileURL(output).href)
+        : `${JSON.stringify(ROUTE + basename(output))}, location.href`;
     const sameLines = '\n'.repeat(expression.split('\n').length - 1);
-    code = code.replace(expression, () => `new URL(${JSON.stringify(href)}${sameLines})`);
+    code = code.replace(expression, () => `new URL(${address}${sameLines})`);
   }
   return code;
 }
 
 /**
  * @param {string} entry
+ * @param {Platform} platform
  * @param {string[]} outer
- * @returns {Promise<URL>}
+ * @returns {Promise<string>} The bundle's path.
  */
-async function bundle(entry, outer) {
+async function bundle(entry, platform, outer) {
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
     write: false,
     format: 'esm',
-    platform: 'node',
+    platform,
     mainFields: ['module', 'main'],
-    target: 'node20',
+    target: 'es2022',
+    external: ['node:*'],
     alias: sourceEntries,
     logLevel: 'silent',
     plugins: [
       {
         name: 'nested-workers',
         setup(plugin) {
-          plugin.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({
-            contents: await rewriteWorkerUrls(await readFile(path, 'utf8'), path, [
-              ...outer,
-              entry,
-            ]),
-            loader: 'ts',
-          }));
+          plugin.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+            const code = await readFile(path, 'utf8');
+            const contents = await rewriteWorkerUrls(code, path, platform, [...outer, entry]);
+            return { contents, loader: 'ts' };
+          });
         },
       },
     ],
@@ -69,7 +78,7 @@ async function bundle(entry, outer) {
     await writeFile(draft, text);
     await rename(draft, output);
   }
-  return pathToFileURL(output);
+  return output;
 }
 
 /**
@@ -79,20 +88,30 @@ async function bundle(entry, outer) {
  */
 export async function bundleForNode(entry) {
   const path = typeof entry === 'string' ? resolve(root, entry) : fileURLToPath(entry.href);
-  return path.startsWith(CACHE) ? pathToFileURL(path) : bundle(path, []);
+  return pathToFileURL(path.startsWith(CACHE) ? path : await bundle(path, 'node', []));
 }
 
 /**
- * Does the same for every worker URL in the modules that a Node test imports.
+ * Bundles every worker that is named in the modules which a test imports.
+ * @param {Platform} platform
  * @returns {import('vite').Plugin}
  */
-export function nodeWorkers() {
+export function testWorkers(platform) {
   return {
-    name: 'tickwright:node-workers',
+    name: 'tickwright:test-workers',
     enforce: 'pre',
     async transform(code, id) {
       if (id.includes('node_modules') || !code.includes('import.meta.url')) return null;
-      return { code: await rewriteWorkerUrls(code, id, []), map: null };
+      return { code: await rewriteWorkerUrls(code, id, platform, []), map: null };
+    },
+    configureServer({ middlewares, config }) {
+      middlewares.use(ROUTE, ({ url = '' }, response, next) => {
+        const headers = { ...config.server.headers, 'Content-Type': 'text/javascript' };
+        readFile(join(CACHE, basename(url.split('?')[0]))).then(
+          (code) => response.writeHead(200, headers).end(code),
+          next,
+        );
+      });
     },
   };
 }
