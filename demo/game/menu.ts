@@ -1,6 +1,15 @@
 import { Container, type Text } from 'pixi.js';
-import { ease, from, moveTo, repeatForever, rotateBy, type Scope, spawn, tintTo } from 'tickwright';
-import { addSprite, addText, COLORS, rgb } from './art.js';
+import {
+  ease,
+  from,
+  moveTo,
+  repeatForever,
+  rotateBy,
+  type Scope,
+  spawn,
+  scaleTo,
+} from 'tickwright';
+import { addSprite, addText, COLORS } from './art.js';
 import { type Point, VIEW } from './messages.js';
 
 export interface Choice {
@@ -27,7 +36,8 @@ export class Menu {
     this.#choices = choices;
     const heading = addText(this.view, title, 64, { x: CENTER, y: 165 });
     const note = addText(this.view, subtitle, 15, { x: CENTER, y: 225 });
-    note.tint = COLORS.muted;
+    // Not `tint`: Pixi's canvas renderer keeps tinted copies of texts that are gone.
+    note.style.fill = COLORS.muted;
     this.#rows = choices.map(({ label }, index) =>
       addText(this.view, label, 22, { x: CENTER, y: FIRST_ROW + index * ROW_HEIGHT }),
     );
@@ -69,10 +79,9 @@ export class Menu {
     if (index === this.#selected) return;
     this.#selected = index;
     const row = this.#rows[index];
-    const beside = { x: CENTER - row.width / 2 - 30, y: row.y };
+    const beside = { x: CENTER - row.getLocalBounds().width / 2 - 30, y: row.y };
     this.#scope.run(this.#cursor, ease(moveTo(0.25, beside), 'backOut'));
-    this.#scope.run(this.#rows, (i) =>
-      tintTo(0.15, rgb(i === index ? COLORS.amber : COLORS.muted)),
-    );
+    for (const each of this.#rows) each.style.fill = each === row ? COLORS.amber : COLORS.muted;
+    this.#scope.run(this.#rows, (i) => scaleTo(0.15, i === index ? 1 : 0.85));
   }
 }
