@@ -75,7 +75,7 @@ export class Engine implements ProgramContext {
   /** Whether another tick would do anything. */
   get busy(): boolean {
     if (this.updates.any || this.landings.at(-1)?.serial === Infinity) return true;
-    for (const stage of this.stages) if (stage.busy) return true;
+    for (const stage of this.stages) if (stage.isBusy(this.timeScale > 0)) return true;
     return false;
   }
 

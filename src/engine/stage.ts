@@ -55,8 +55,9 @@ export class Stage {
     );
   }
 
-  get busy(): boolean {
-    return this.awakeCount > 0 || this.cells.touched || this.lanes.live;
+  /** Lanes change nothing unless `timePasses`. */
+  isBusy(timePasses: boolean): boolean {
+    return this.awakeCount > 0 || this.cells.touched || (timePasses && this.lanes.live);
   }
 
   reserveSlots(count: number): void {

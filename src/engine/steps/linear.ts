@@ -3,7 +3,7 @@ import type { Cursor } from '../cursor.js';
 import { Leaf, alike, samples } from './leaf.js';
 
 /** A leaf whose every channel goes in a straight line between two ends.  */
-abstract class Linear extends Leaf {
+export abstract class Linear extends Leaf {
   /** Writes one channel's values at progress 0 and 1 into `line`. */
   protected abstract ends(heap: Float64Array, at: number, index: number): void;
 
