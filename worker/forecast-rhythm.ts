@@ -1,7 +1,9 @@
+import { ELASTIC, POINTS } from '../src/easing/families.js';
 import type { Engine } from '../src/engine/engine.js';
+import { Linear } from '../src/engine/steps/linear.js';
 import { Repeat, Sequence } from '../src/engine/steps/series.js';
 import type { Step } from '../src/engine/steps/step.js';
-import { Speed } from '../src/engine/steps/wrappers.js';
+import { Ease, Speed } from '../src/engine/steps/wrappers.js';
 import { NEXT_ON_NODE } from '../src/engine/tracks.js';
 import { STAGE_SIZE } from '../src/protocol/commands.js';
 
@@ -9,20 +11,34 @@ import { STAGE_SIZE } from '../src/protocol/commands.js';
 export interface Rhythm {
   /** When the last step that has an end ends. 0 if none is left. */
   end: number;
+  /** For each such step: when it starts, if it is a glide, and else NaN. */
+  readonly glides: number[];
   /** The endless repeats. The period is 0 for endless motion that has no laps. */
   readonly loops: { readonly start: number; readonly period: number }[];
+}
+
+/** Whether a step goes along one line, with no ripple that could hide between a few samples. */
+function isGlide(step: Step): boolean {
+  if (!(step instanceof Ease)) return step instanceof Linear;
+  const [, family] = step.params;
+  return family !== ELASTIC && family !== POINTS && step.children[0] instanceof Linear;
 }
 
 /** Reads the rhythm off the steps' durations, without running them. */
 export function rhythmOf(engine: Engine, refs: readonly number[], mask: number): Rhythm {
   const { mover } = engine;
-  const rhythm: Rhythm = { end: 0, loops: [] };
+  const rhythm: Rhythm = { end: 0, glides: [], loops: [] };
+
+  const note = (start: number, end: number): void => {
+    if (end > 0) rhythm.glides.push(Math.max(start, 0));
+    rhythm.end = Math.max(rhythm.end, end);
+  };
 
   /** `scale` is ticks for each of the step's seconds. */
   const walk = (step: Step, start: number, scale: number): void => {
     const { children, duration } = step;
     if (!(step.writes & mask) || start === Infinity) return;
-    if (duration < Infinity) rhythm.end = Math.max(rhythm.end, start + duration * scale);
+    if (duration < Infinity) note(isGlide(step) ? start : NaN, start + duration * scale);
     else if (!children.length || (step instanceof Repeat && children[0].duration < Infinity)) {
       rhythm.loops.push({
         start: Math.max(start, 0),
@@ -45,7 +61,7 @@ export function rhythmOf(engine: Engine, refs: readonly number[], mask: number):
       const start = -mover.time * scale;
       if (scale > 0) walk(root, start, scale);
       // Played backwards, a track ends a tick after it is back at its start.
-      else if (root.writes & mask) rhythm.end = Math.max(rhythm.end, start + 1);
+      else if (root.writes & mask) note(NaN, start + 1);
     }
   }
   return rhythm;

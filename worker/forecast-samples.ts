@@ -57,14 +57,19 @@ export function record(
   return recordings;
 }
 
-/** Fits the first `last` steps of a recording, within `share` of each channel's tolerance. */
+/** The bound on a scale is a part of it, though not of one that is nearly nothing. */
+function boundOf(channel: number, samples: Float64Array): number {
+  const isScale = channel >= SCALE_X && channel <= SCALE_Z;
+  const size = isScale ? samples.reduce((least, value) => Math.min(least, Math.abs(value)), 1) : 1;
+  return toleranceOf(channel) * Math.max(size, 0.1);
+}
+
+/** Fits the first `last` steps of a recording, within `share` of each channel's bound. */
 export function keysOf({ tracks, jumps }: Recording, last: number, share: number): Key[] {
-  const bounded = tracks.map(({ channel, samples }) => {
-    // The bound on a scale is a part of it, though not of one that is nearly nothing.
-    const isScale = channel >= SCALE_X && channel <= SCALE_Z;
-    const size = isScale ? samples.reduce((least, v) => Math.min(least, Math.abs(v)), 1) : 1;
-    return { samples, tolerance: toleranceOf(channel) * share * Math.max(size, 0.1) };
-  });
+  const bounded = tracks.map(({ channel, samples }) => ({
+    samples,
+    tolerance: boundOf(channel, samples) * share,
+  }));
   return fit(bounded, last, jumps);
 }
 
@@ -90,15 +95,17 @@ export function lapsToClose(recordings: readonly Recording[], lap: number): numb
   return laps;
 }
 
-/** The sharpest bend in recordings, in tolerances. Infinity if any has a jump. */
+/** The sharpest bend in recordings, in bounds. Infinity if any has a jump, or begins with one. */
 export function sharpness(recordings: readonly Recording[]): number {
   let most = 0;
   for (const { tracks, jumps } of recordings) {
     if (jumps.includes(1)) return Infinity;
-    for (const { channel, samples } of tracks) {
+    for (const { channel, samples, present } of tracks) {
+      if (Math.abs(samples[0] - present) > 1e-6) return Infinity;
+      const bound = boundOf(channel, samples);
       for (let index = 2; index < samples.length; index++) {
         const bend = samples[index] - 2 * samples[index - 1] + samples[index - 2];
-        most = Math.max(most, Math.abs(bend) / toleranceOf(channel));
+        most = Math.max(most, Math.abs(bend) / bound);
       }
     }
   }

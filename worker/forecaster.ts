@@ -16,6 +16,10 @@ const SLICE_MS = 25;
 const MOST_SLICES = 24;
 /** The part of each bound that fitting may use. The rest is for the browser's rounding. */
 const SHARE = 0.9;
+/** The same where samples are not the ticks, and the rest is also for what lies between them. */
+const SHARE_BETWEEN = 0.6;
+/** A long glide is tried with this many samples, so that planning it costs the same at any length. */
+const GLIDE_SAMPLES = 64;
 /** A loop that would need more samples than this is planned a stretch at a time instead. */
 const MOST_SAMPLES = 8192;
 
@@ -120,8 +124,24 @@ export class Forecaster {
       const finer = onTicks ? 1 : Math.ceil(2 * sharpness(recordings));
       if (last * finer > MOST_SAMPLES) break;
       if (finer > 1) recordings = sample(wait, period / (last *= finer), last);
-      const share = onTicks ? SHARE : 0.6;
+      const share = onTicks ? SHARE : SHARE_BETWEEN;
       return { recordings, wait, step: period / last, last, share, sequel: 'loop' };
+    }
+
+    const [wait, ...others] = rhythm.glides;
+    const step = (rhythm.end - wait) / GLIDE_SAMPLES;
+    if (step > 2 && !others.length && !rhythm.loops.length) {
+      const recordings = sample(wait, step, GLIDE_SAMPLES);
+      // Between samples, a curve strays by at most half its bend.
+      if (sharpness(recordings) / 2 <= SHARE - SHARE_BETWEEN)
+        return {
+          recordings,
+          wait,
+          step,
+          last: GLIDE_SAMPLES,
+          share: SHARE_BETWEEN,
+          sequel: 'rest',
+        };
     }
 
     const end = rhythm.loops.length ? Infinity : Math.ceil(rhythm.end);

@@ -46,6 +46,18 @@ const { tree } = fc.letrec<{ tree: tw.Action }>((tie) => ({
   ),
 }));
 
+/** Long enough to be planned from fewer samples than it has ticks. */
+const glide = fc
+  .tuple(
+    seconds,
+    point,
+    factor,
+    fc.constantFrom('linear', 'quadOut', 'sineInOut', 'expoOut', 'circOut', 'backIn', 'ease'),
+  )
+  .map(([d, { x, y }, scale, curve]) =>
+    tw.ease(tw.to(2.2 + 4 * d, { x, rotation: y / 2, scaleX: scale }), curve),
+  );
+
 const action = fc.oneof(
   tree,
   point.map((end) => tw.springTo(end)),
@@ -55,12 +67,12 @@ const action = fc.oneof(
 
 /** Actions as they are on the compositor, and the document's time at their first tick. */
 async function handOver(actions: tw.Action[]) {
-  const runtime = testRuntime({ transport: 'inline' });
-  await runtime.ready;
-  const element = box();
   // While the clock stands still, an engine at rest makes its first tick, and its plans, at this time.
   vi.useFakeTimers({ toFake: ['performance', 'setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
+  const runtime = testRuntime({ transport: 'inline' });
+  await runtime.ready;
+  const element = box();
   const start = performance.now();
   for (const each of actions) runtime.run(element, each);
   await vi.advanceTimersByTimeAsync(0);
@@ -85,6 +97,7 @@ test('for random trees, stacked too, the computed style agrees with the engine a
     seed: 21,
     numRuns: 100,
   });
+  cases.push(...fc.sample(fc.tuple(glide), { seed: 22, numRuns: 30 }));
   let loopCount = 0;
   for (const [index, actions] of cases.entries()) {
     const { start, moving, fading, loops } = await handOver(actions);

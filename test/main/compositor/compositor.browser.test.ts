@@ -286,6 +286,16 @@ describe('keyframes', () => {
     expect([timing.iterations, timing.duration]).toEqual([Infinity, expect.closeTo(duration, 3)]);
   });
 
+  test('a long staggered tween waits, and is planned to its end in one go', async () => {
+    const elements = [box(), box()];
+    await testRuntime().run(elements, moveBy(300, { x: 90 }), { stagger: 40 }).ready;
+    const [first, second] = elements.map((element) => animationsOf(element)[0]);
+    const at = viewer(second);
+    const start = (first.startTime as number) + (timingOf(first).duration as number) - 260_000;
+    const places = [0, start, start + 100_000, start + 400_000].map((time) => at(time).matrix.e);
+    expect(places.map(Math.round)).toEqual([0, 0, 30, 90]);
+  });
+
   test('staggered loops wait, then loop natively at their spacing', async () => {
     const elements = [box(), box(), box()];
     await testRuntime().run(elements, sway, { stagger: 2.01 }).ready;
