@@ -63,6 +63,15 @@ function nodeProject(
 
 const browser = (process.env.TEST_BROWSER ?? 'chromium') as 'chromium' | 'firefox' | 'webkit';
 
+// An isolated page runs every test on all three transports, so without isolation Firefox and WebKit
+// repeat only the files that show the fallback at work.
+const withoutIsolation = [
+  'test/traps.test.ts',
+  'test/main/{errors,testing}.test.ts',
+  'test/main/dom/*.test.ts',
+  'test/main/games/render-worker.browser.test.ts',
+];
+
 function drivenChromium(): ReturnType<typeof playwright> {
   const args = [...chromiumArgs, '--js-flags=--expose-gc'];
   return playwright({ launchOptions: { executablePath: findChromium(), args } });
@@ -77,11 +86,12 @@ function browserProject(
     ...shared,
     root,
     plugins: [testWorkers('browser')],
+    cacheDir: `node_modules/.vite/${browser}`,
     server: { headers: isolated ? isolation : {} },
     test: {
       name,
       sequence: { groupOrder },
-      include: ['test/**/*.test.{ts,tsx}'],
+      include: isolated || browser === 'chromium' ? ['test/**/*.test.{ts,tsx}'] : withoutIsolation,
       exclude: [
         '**/*.node.test.*',
         ...drivesItsOwnBrowser,
