@@ -100,7 +100,7 @@ class Root extends Group implements Runtime {
     const noteVisibility = (): void => {
       core.suspended = options.whenHidden === 'pause' && page.hidden;
       this.retime();
-      core.loop.insist();
+      core.presenter.loop.insist();
     };
     core.suspended = options.whenHidden === 'pause' && page.hidden;
     page.addEventListener('visibilitychange', noteVisibility);
@@ -124,8 +124,8 @@ class Root extends Group implements Runtime {
     // What was written since the last call is news only to a loop that does all the applying.
     if (core.options.autoApply !== false) this.takeWritten();
     if (!core.manual) {
-      core.loop.noteFrame();
-      core.show(now);
+      core.presenter.loop.noteFrame();
+      core.presenter.show(now);
     }
     return this.takeWritten();
   }
@@ -165,11 +165,11 @@ class Root extends Group implements Runtime {
     const header = core.objects.reader.newest?.f64;
     return {
       nodes: core.stages.reduce((count, slots) => count + (slots?.size ?? 0), 0),
-      playbacks: core.playbackCount,
+      playbacks: core.runs.playbackCount,
       ticks: header?.[TICKS] ?? 0,
       droppedTicks: header?.[DROPPED] ?? 0,
       tickMs: header?.[TICK_MS] ?? 0,
-      applyMs: core.applyMs,
+      applyMs: core.presenter.applyMs,
       bytes: header?.[BYTES] ?? 0,
       fallbackReason: this.fallbackReason,
     };

@@ -97,7 +97,7 @@ export class Group implements Scope {
   }
 
   retime(): void {
-    for (const run of this.core.runs) if (run && this.contains(run.scope)) run.retime();
+    for (const run of this.core.runs.byId) if (run && this.contains(run.scope)) run.retime();
   }
 
   run(targets: Target, action: unknown, options: RunOptions<never> = NO_OPTIONS): Playback {
@@ -193,13 +193,13 @@ export class Group implements Scope {
     checkType(where, 'tag', tag, 'string');
     const matches = (run: Run | undefined): run is Run =>
       !!run && (tag === undefined || run.tag === tag) && this.contains(run.scope);
-    if (target === undefined) return core.runs.filter(matches).forEach((run) => visit(run));
+    if (target === undefined) return core.runs.byId.filter(matches).forEach((run) => visit(run));
     const batch =
       checkObject(where, 'target', target) instanceof Row ? (target as Row).batch : target;
     const slots = batch instanceof BatchHandle ? batch.slotsIn(core) : core.objects;
     if (!slots) return;
     if (target instanceof BatchHandle) {
-      for (const run of core.runs.filter(matches)) {
+      for (const run of core.runs.byId.filter(matches)) {
         if (run.extras?.batch === target) visit(run);
         else
           for (const ref of run.refs)

@@ -36,8 +36,8 @@ export class Stepper {
     const { core } = this;
     const exact = seconds * core.tickRate;
     // Rounding up finishes an action of that length; carrying the excess keeps many small calls in time.
-    if (core.runsMade !== this.runsSeen && exact >= 1) this.ahead = 0;
-    this.runsSeen = core.runsMade;
+    if (core.runs.made !== this.runsSeen && exact >= 1) this.ahead = 0;
+    this.runsSeen = core.runs.made;
     const ticks = Math.max(0, Math.ceil(exact - this.ahead - 1e-6));
     this.ahead += ticks - exact;
     return this.step(ticks, true);
@@ -46,7 +46,7 @@ export class Stepper {
   private async run(ticks: number, startFirst: boolean): Promise<void> {
     const { core } = this;
     for (let left = ticks, first = true; (left > 0 || first) && !core.closed; first = false) {
-      const eachTick = core.updated.size > 0 || core.needsEachTick;
+      const eachTick = core.runs.updated.size > 0 || core.events.needsEachTick;
       const start = startFirst && first;
       core.objects.poll();
       const answered = new Promise<Report | undefined>((resolve) => {

@@ -202,7 +202,7 @@ export class BatchSlots extends Slots {
   dispose(): void {
     const { core } = this;
     if (!this.handle.slotsIn(core)) return;
-    for (const run of core.runs) if (run?.extras?.batch === this.handle) run.stop();
+    for (const run of core.runs.byId) if (run?.extras?.batch === this.handle) run.stop();
     for (let slot = 0; slot < this.claims.length; slot++) {
       for (const { run, program } of this.claimsOn(slot)) {
         if (program < 0) run.stop();

@@ -141,7 +141,7 @@ export class Compositor {
     const runs = new Set([...stale].flatMap((key) => this.claimsOn(key).map(({ run }) => run)));
     for (const run of runs) {
       this.decide(run);
-      core.noteChange(run);
+      core.runs.noteChange(run);
     }
     // Elements that the same nodes move, as a timeline's are, share one forecast.
     const requests = new Map<string, [owners: number[], subjects: number[]]>();
@@ -220,7 +220,7 @@ export class Compositor {
       cancelAnimationFrame(frame);
       for (const [run] of runs)
         if (pending.delete(run) && run.route === 'pending') run.route = 'compositor';
-      core.resolveShown();
+      core.runs.resolveShown();
     };
     const patience = setTimeout(arrive, document.hidden ? 0 : FRAME_PATIENCE_MS);
     const frame = requestAnimationFrame(() => setTimeout(arrive));

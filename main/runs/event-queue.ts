@@ -15,7 +15,7 @@ const EPSILON = 1e-9;
 
 /** Delivers the engine's events in order, each once the screen has reached its tick. */
 export class EventQueue {
-  readonly waiting = new Map<Run, Waiting[]>();
+  private readonly waiting = new Map<Run, Waiting[]>();
   private readonly reports: {
     readonly events: Float64Array;
     readonly errors: Error[];
@@ -28,6 +28,12 @@ export class EventQueue {
 
   get any(): boolean {
     return this.reports.length > 0;
+  }
+
+  /** Whether an event is waiting for a run's time to come, which only frames can tell. */
+  get needsEachTick(): boolean {
+    if (this.waiting.size) for (const run of this.waiting.keys()) if (run.activity) return true;
+    return false;
   }
 
   add(events: Float64Array, errors: readonly Error[]): void {
@@ -73,7 +79,7 @@ export class EventQueue {
   }
 
   private dispatch(events: Float64Array, at: number, error: Error | undefined): void {
-    const run = this.core.runs[events[at + event.EVENT_RUN]];
+    const run = this.core.runs.byId[events[at + event.EVENT_RUN]];
     const seq = events[at + event.EVENT_SEQ];
     if (!run || seq < run.firstSeq) return;
     const { extras } = run;
@@ -87,7 +93,7 @@ export class EventQueue {
       if (!extras?.keep || extras.finishing) return run.end('finished');
       extras.resting = true;
       this.core.compositor.retime(run);
-      this.core.noteChange(run);
+      this.core.runs.noteChange(run);
     } else if (!extras?.pauseSeq && !extras?.seekSeq) this.fire(run, events, at);
     else if (seq >= extras.seekSeq) {
       const time = events[at + event.RUN_TIME];

@@ -1,5 +1,4 @@
 import { findLabel } from '../../src/actions/labels.js';
-import { VISIBLE, visibleAtRest } from '../../src/channels.js';
 import { checkNumber, refuse } from '../../src/check.js';
 import * as command from '../../src/protocol/commands.js';
 import { ANY, STAGE_SIZE } from '../../src/protocol/commands.js';
@@ -8,46 +7,10 @@ import type { Core } from '../core.js';
 import type { Group } from '../scope.js';
 import type { Claim, Slots } from '../targets/slots.js';
 import type { Playback } from '../types.js';
+import { Extras, type Outcome } from './extras.js';
+import { releaseClaims } from './release.js';
 import { RunClock } from './run-clock.js';
 import type { Survey } from './survey.js';
-
-type Outcome = 'finished' | 'stopped';
-
-/** What few runs have. It is made when first needed, since a program may hold many thousands of runs. */
-export class Extras {
-  /** All its own targets, where it has more than one. */
-  refs: number[] | undefined;
-  /** The engine's ids of its actions after the first. */
-  readonly programs: number[] = [];
-  keep = false;
-  /** A `keep` run that is holding at an end. */
-  resting = false;
-  finishing = false;
-  /** Sought since it was paused, so its channels are open all the same. */
-  scrubbed = false;
-  /** The commands whose values are on their way ahead of the frames, or 0. */
-  awaitedPatch = 0;
-  /** Callbacks computed before these commands were sought past. */
-  seekSeq = 0;
-  /** Callbacks computed before these commands wait until the run's time comes to them again. */
-  pauseSeq = 0;
-  /** The targets that are paused on their own, with the run's time when they were. */
-  heldAt: Map<number, number> | undefined;
-  /** Some target was held, and so may end after `duration`. */
-  shifted = false;
-  dropped: Set<number> | undefined;
-  /** The targets that its actions name themselves. */
-  readonly guests: number[] = [];
-  onUpdate: ((target: never) => void) | undefined;
-  updatedAt = NaN;
-  onTimer: ((dt: number) => void) | undefined;
-  /** The batch that it runs on the whole of. */
-  batch: object | undefined;
-  ready: Promise<void> | undefined;
-  finished: Promise<Outcome> | undefined;
-  readonly onEnd: ((outcome: Outcome) => void)[] = [];
-  routeReason: string | undefined;
-}
 
 /** A playback. Only the members of `Playback` are public. */
 export class Run implements Playback {
@@ -84,7 +47,7 @@ export class Run implements Playback {
     private ownPause: boolean,
   ) {
     this.firstSeq = core.outbox.seq;
-    this.order = core.runsMade++;
+    this.order = core.runs.made++;
     this.rate = scope.rate;
     this.clock = core.latestClock;
   }
@@ -122,7 +85,7 @@ export class Run implements Playback {
   }
 
   get ready(): Promise<void> {
-    return (this.more.ready ??= new Promise((resolve) => this.core.whenShown(this, resolve)));
+    return (this.more.ready ??= new Promise((resolve) => this.core.runs.whenShown(this, resolve)));
   }
 
   get finished(): Promise<Outcome> {
@@ -138,7 +101,7 @@ export class Run implements Playback {
   /** Past `duration` while a target that was held is making up its time. */
   get shownTime(): number {
     return this.clock.read(
-      this.core.clockOf(this),
+      this.core.presenter.clockOf(this),
       this.extras?.shifted ? Infinity : this.duration,
     );
   }
@@ -208,7 +171,9 @@ export class Run implements Playback {
   }
 
   get begun(): boolean {
-    return this.paused ? this.clock.started : this.clock.hasBegun(this.core.clockOf(this));
+    return this.paused
+      ? this.clock.started
+      : this.clock.hasBegun(this.core.presenter.clockOf(this));
   }
 
   /** Has time go on from `time` once these commands land. */
@@ -238,7 +203,7 @@ export class Run implements Playback {
       flags | (this.paused ? command.PAUSED : 0),
       time,
     );
-    this.core.noteChange(this);
+    this.core.runs.noteChange(this);
   }
 
   /** Opens or closes its channels, and if `moved`, shuts out what was computed before. */
@@ -292,14 +257,14 @@ export class Run implements Playback {
     this.controlSeq = core.outbox.seq;
     this.clock = new RunClock(time, 0, core.outbox.landing, true);
     core.outbox.commands.push(command.FINISH, this.id);
-    core.noteChange(this);
+    core.runs.noteChange(this);
     this.awaitPatch();
   }
 
   private awaitPatch(): void {
     this.more.scrubbed = true;
     this.more.awaitedPatch = this.core.outbox.seq;
-    this.core.patched.add(this);
+    this.core.runs.patched.add(this);
     this.reopen(true);
   }
 
@@ -334,7 +299,7 @@ export class Run implements Playback {
       more.pauseSeq = this.controlSeq = core.outbox.seq;
       core.outbox.commands.push(command.HOLD, this.id, ref, on ? time : NaN);
       if (since !== undefined) core.events.postpone(this, ref, time - since);
-      core.noteChange(this);
+      core.runs.noteChange(this);
       core.compositor.retime(this, ref);
       this.reopen(on, ref);
     }
@@ -343,18 +308,18 @@ export class Run implements Playback {
   /** Stops it on one of its own targets. With `handOver`, what is on its way still shows, and a newer run carries on from it. */
   drop(ref: number, handOver = false): void {
     if (this.outcome) return;
-    const leaves = (claim: Claim): boolean => claim.run === this && claim.program >= 0;
+
     const count = this.core
       .slotsOf(ref)
       .claimsOn(ref % STAGE_SIZE)
-      .filter(leaves).length;
+      .filter(({ run, program }) => run === this && program >= 0).length;
     if (count === this.alive) return this.end('stopped', handOver);
     if (!count) return;
     this.alive -= count;
     (this.more.dropped ??= new Set()).add(ref);
     this.heldAt?.delete(ref);
-    this.leave(ref, !handOver, command.DROP, leaves);
-    this.core.noteChange(this);
+    releaseClaims(this, ref, handOver ? 'handedOver' : 'stopped');
+    this.core.runs.noteChange(this);
     this.retime();
   }
 
@@ -363,53 +328,12 @@ export class Run implements Playback {
     const { core } = this;
     if (outcome === 'stopped' && !handOver) core.restarts.noteStop(this);
     const time = outcome === 'stopped' ? this.shownTime : this.rate < 0 ? 0 : this.duration;
-    this.leave(
-      ANY,
-      outcome === 'stopped' && !handOver,
-      command.RELEASE,
-      (claim) => claim.run === this,
-      outcome === 'finished',
-    );
+    releaseClaims(this, ANY, handOver ? 'handedOver' : outcome);
     this.outcome = outcome;
     this.clock = new RunClock(time, 0, core.outbox.landing, true);
     for (const id of this.programs) core.programs.release(id);
     if (this.extras) this.extras.refs = undefined;
-    core.retire(this);
+    core.runs.retire(this);
     for (const listener of this.extras?.onEnd.splice(0) ?? []) listener(outcome);
-  }
-
-  /** Gives up claims. If `cut`, the targets keep the values shown, and other runs carry on from those. */
-  private leave(
-    ref: number,
-    cut: boolean,
-    code: number,
-    leaves: (claim: Claim) => boolean,
-    finished = false,
-  ): void {
-    const { core } = this;
-    const blinks = cut && this.blinks;
-    const restores: (() => void)[] = [];
-    let shared = false;
-    // The engine's values matter afterwards only to other runs, and to a batch, whose values they are.
-    if (cut)
-      this.eachClaim(
-        (slots, slot) => void (shared ||= slots.stage > 0 || slots.claimsOn(slot).length > 1),
-        ref,
-      );
-    if (shared && !this.paused)
-      core.outbox.commands.push(command.REWIND, this.id, ref, this.shownTime);
-    core.outbox.commands.push(code, this.id, ref === ANY ? undefined : ref);
-    this.eachClaim((slots, slot, claim) => {
-      if (!leaves(claim)) return;
-      const blinking =
-        blinks && claim.footprint.mask & (1 << VISIBLE) ? slots.blinking.get(slot) : undefined;
-      const target = blinking && slots.targetAt(slot);
-      if (target)
-        restores.push(() => core.set(target, new Map([[VISIBLE, visibleAtRest(blinking)]])));
-      slots.unclaim(slot, claim);
-      core.compositor.leave(slots, slot, claim.footprint.mask, finished);
-      if (shared) core.disturb(slots, slot, claim.footprint, this);
-    }, ref);
-    for (const restore of restores) restore();
   }
 }

@@ -281,7 +281,7 @@ export function startRun(
   if (onUpdate) run.more.onUpdate = onUpdate;
   if (scope.pausesTargets) holdPausedTargets(core, run, planned);
   run.paused = run.wantsPause;
-  core.enlist(run);
+  core.runs.enlist(run);
   launch(core, run, planned);
   if (leaving) for (const [older, ref] of leaving) older.drop(ref, true);
   if (planned.ops & (1 << FROM)) preview(core, run, planned);

@@ -64,7 +64,7 @@ export function installTestClock(): TestClock {
   function nextStride(): number {
     let soonest = Infinity;
     for (const [runtime, core] of adopted) {
-      for (const run of core.runs)
+      for (const run of core.runs.byId)
         if (run)
           soonest = Math.min(
             soonest,

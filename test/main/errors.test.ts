@@ -123,7 +123,8 @@ describe.each(transports)('dispose (%s)', (transport) => {
     const runtime = manualRuntime(transport);
     const playback = runtime.run({ x: 0 }, repeatForever(slide));
     const pending = [runtime.ready, runtime.step(3), runtime.advance(1), playback.ready];
-    runtime[Symbol.dispose]();
+    // WebKit has no Symbol.dispose yet.
+    runtime[Symbol.dispose ?? 'dispose']();
     await Promise.allSettled(pending);
     expect(await playback.finished).toBe('stopped');
   });

@@ -18,7 +18,7 @@ const patiently = { timeout: 25_000, interval: 5 };
 
 function attach(batch) {
   const shared = batch.share();
-  const reader = attachBatch(structuredClone(shared, { transfer: shared.transfer }));
+  const reader = attachBatch(shared);
   onTestFinished(() => reader.dispose());
   return reader;
 }

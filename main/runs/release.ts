@@ -1,0 +1,38 @@
+import { VISIBLE, visibleAtRest } from '../../src/channels.js';
+import { ANY, DROP, RELEASE, REWIND } from '../../src/protocol/commands.js';
+import type { Outcome } from './extras.js';
+import type { Run } from './run.js';
+
+/**
+ * Gives up a run's claims on one of its own targets, or with ANY all its claims. Where it is
+ * `'stopped'`, the targets keep the values shown, and other runs carry on from those.
+ */
+export function releaseClaims(run: Run, ref: number, how: Outcome | 'handedOver'): void {
+  const { core } = run;
+  const out = core.outbox.commands;
+  const blinks = how === 'stopped' && run.blinks;
+  const restores: (() => void)[] = [];
+  // The engine's values matter afterwards only to other runs, and to a batch, whose values they are.
+  let shared = false;
+  if (how === 'stopped')
+    run.eachClaim(
+      (slots, slot) => void (shared ||= slots.stage > 0 || slots.claimsOn(slot).length > 1),
+      ref,
+    );
+  if (shared && !run.paused) out.push(REWIND, run.id, ref, run.shownTime);
+  if (ref === ANY) out.push(RELEASE, run.id);
+  else out.push(DROP, run.id, ref);
+  run.eachClaim((slots, slot, claim) => {
+    const { footprint, program } = claim;
+    if (ref !== ANY && program < 0) return;
+    const blinking =
+      blinks && footprint.mask & (1 << VISIBLE) ? slots.blinking.get(slot) : undefined;
+    const target = blinking && slots.targetAt(slot);
+    if (target)
+      restores.push(() => core.set(target, new Map([[VISIBLE, visibleAtRest(blinking)]])));
+    slots.unclaim(slot, claim);
+    core.compositor.leave(slots, slot, footprint.mask, how === 'finished');
+    if (shared) core.disturb(slots, slot, footprint, run);
+  }, ref);
+  for (const restore of restores) restore();
+}
