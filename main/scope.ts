@@ -175,6 +175,7 @@ export class Group implements Scope {
         ? (target as BatchHandle).at(0)
         : target;
     const run = startRun(this, where, left ? [owner] : [], action, NO_OPTIONS);
+    if (!run.outcome) this.core.runs.timers++;
     run.more.onTimer = (dt) => {
       if (!--left) run.stop();
       callback(dt);

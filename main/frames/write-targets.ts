@@ -8,7 +8,15 @@ import {
   headWords,
   type Frame,
 } from '../../src/protocol/frame.js';
-import type { Changed, FrameValues } from '../targets/adapter.js';
+import type { Adapter, Changed, FrameValues } from '../targets/adapter.js';
+import {
+  XY,
+  XYZ,
+  XY_ROTATION,
+  writeAdaptedMotion,
+  writePlainMotion,
+  type Pass,
+} from './write-motion.js';
 import type { Gate } from './write-rows.js';
 
 /** The ordinary targets of a runtime, by slot. */
@@ -16,6 +24,8 @@ export interface Targets extends Gate {
   readonly objects: readonly unknown[];
   /** 0 where the target is a plain object. */
   readonly kinds: Uint8Array;
+  /** By kind. */
+  readonly adapters: readonly Adapter[];
   /** Writes through the slot's adapter. */
   writeAdapted(slot: number, values: FrameValues, changed: Changed): void;
   /** A write threw. */
@@ -35,8 +45,7 @@ function newValues(): Writable {
 }
 
 /** The applier's inner loop: writes frames to plain objects by name, and to others through their adapters. */
-export class TargetWriter {
-  /** The part of the frame's tick that has not come yet. */
+export class TargetWriter implements Pass {
   rest = NaN;
   /** What adapters are given. */
   private readonly values = newValues();
@@ -47,9 +56,9 @@ export class TargetWriter {
   /** By mask. All share `others`. */
   private readonly changed = new Map<number, Changed>();
   private othersSlot = 0;
-  private wrote = false;
+  wrote = false;
 
-  constructor(private readonly targets: Targets) {}
+  constructor(readonly targets: Targets) {}
 
   /** Says whether anything was written. */
   writeFrame(frame: Frame): boolean {
@@ -62,10 +71,28 @@ export class TargetWriter {
       let record = at + 1;
       at = record + i32[2 * at + 1] * stride;
       if (key < 0) for (; record < at; record += stride) this.writeOther(frame, record, -key);
-      else while (key && record < at) record = this.writeKnown(frame, record, at, key, channels);
+      else if (key === XY || key === XYZ || key === XY_ROTATION)
+        record = this.writeMotion(frame, record, at, key);
+      while (key > 0 && record < at) record = this.writeKnown(frame, record, at, key, channels);
     }
     this.flushOthers();
     return this.wrote;
+  }
+
+  /** Writes as much of a section as the faster loops can, and returns where they stopped. */
+  private writeMotion(frame: Frame, first: number, end: number, mask: number): number {
+    if (first === end || this.others.length) return first;
+    if (!this.targets.kinds[frame.i32[2 * first]])
+      return writePlainMotion(frame, this, first, end, mask);
+    return writeAdaptedMotion(
+      frame,
+      this,
+      first,
+      end,
+      mask,
+      this.values as FrameValues,
+      this.changedFor(mask),
+    );
   }
 
   /**
@@ -89,7 +116,7 @@ export class TargetWriter {
     try {
       for (; record < end; record += stride) {
         const slot = i32[2 * record];
-        const allowed = slot < writable.length ? writable[slot] & mask : 0;
+        const allowed = writable[slot] & mask;
         if (!allowed) continue;
         wrote = 1;
         const direct = allowed === mask && !kinds[slot];

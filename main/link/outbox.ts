@@ -18,6 +18,8 @@ export class Outbox {
   /** Of the commands being collected. */
   landing: Landing = { seq: 1, before: Infinity, start: Infinity };
   transfer: Transferable[] = [];
+  /** The most slots that stage 0 has had. */
+  slots = 0;
   private readonly writer = new CommandWriter();
   private readonly inFlight: Landing[] = [];
   private queued = false;
@@ -63,7 +65,7 @@ export class Outbox {
     this.landing = { seq: landing.seq + 1, before: Infinity, start: Infinity };
     this.transfer = [];
     link.expect(true);
-    link.send({ seq: landing.seq, chunks, objects, step }, [
+    link.send({ seq: landing.seq, chunks, objects, slots: this.slots, step }, [
       ...chunks.map(({ buffer }) => buffer),
       ...transfer,
     ]);

@@ -17,6 +17,7 @@ export class Roster {
   readonly updated = new Set<Run>();
   /** How many there have ever been. */
   made = 0;
+  timers = 0;
   active = 0;
   streaming = 0;
   private readonly freeIds: number[] = [];
@@ -26,7 +27,7 @@ export class Roster {
 
   /** Timers are not counted. */
   get playbackCount(): number {
-    return this.byId.reduce((count, run) => count + +(!!run && !run.extras?.onTimer), 0);
+    return this.byId.length - this.freeIds.length - this.timers;
   }
 
   enlist(run: Run): void {
@@ -52,6 +53,7 @@ export class Roster {
     this.core.compositor.pending.delete(run);
     this.noteChange(run);
     if (!run.extras) return;
+    if (run.extras.onTimer) this.timers--;
     this.core.events.forget(run);
     this.patched.delete(run);
     this.updated.delete(run);

@@ -42,7 +42,7 @@ export class ObjectSlots extends Slots implements Targets {
   private preference: MediaQueryList | undefined;
   private marks = new Uint8Array(0);
   private readonly free: number[] = [];
-  private readonly adapters: readonly Adapter[];
+  readonly adapters: readonly Adapter[];
   private readonly writer = new TargetWriter(this);
   /** The slots that are followed or looked at, with the values that the engine was last given. */
   readonly watched = new Map<number, number[]>();
@@ -130,7 +130,7 @@ export class ObjectSlots extends Slots implements Targets {
     if (slot !== undefined) return slot;
     slot = this.free.pop() ?? this.objects.length;
     if (slot >= this.kinds.length) {
-      this.kinds = withRoom(this.kinds, slot + 1);
+      this.kinds = withRoom(this.kinds, slot + (slot >> 1) + 1);
       this.marks = withRoom(this.marks, this.kinds.length);
       this.reserve(this.kinds.length);
     }
@@ -139,6 +139,7 @@ export class ObjectSlots extends Slots implements Targets {
     this.marks[slot] = 0;
     this.objects[slot] = target;
     this.claims[slot] = undefined;
+    this.outbox.slots = this.objects.length;
     if (kind) this.isGone(slot);
     this.slotOf.set(target, slot);
     this.outbox.commands.push(

@@ -69,7 +69,9 @@ export class Cells {
   private addPage(page: number, channel: number): number {
     const first = this.used;
     this.used += PAGE;
-    this.reserveCells(0);
+    // The slots after this one are likely to want the channel too.
+    if (this.used > this.values.length)
+      this.reserveCells(Math.max(0, this.pending.length - (page + 1) * PAGE));
     this.pages[channel] = withRoom(this.pages[channel] ?? new Int32Array(0), page + 1);
     return (this.pages[channel][page] = first);
   }

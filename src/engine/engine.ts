@@ -88,6 +88,9 @@ export class Engine implements ProgramContext {
     const { log } = this.mover;
     this.header[frame.SEQ] = log.next[EVENT_SEQ] = commands.seq;
     this.controls.lead = lead;
+    const [stage] = this.stages;
+    this.mover.heap.coming = commands.slots - stage.rows;
+    stage.reserveSlots((stage.rows = commands.slots));
     this.landings.push({ seq: commands.seq, lead, serial: Infinity, before: 0, start: 0 });
     for (const reader = new CommandReader(commands); reader.more;)
       this.obey(reader.integer(), reader);
@@ -110,7 +113,7 @@ export class Engine implements ProgramContext {
       case command.NODE: {
         const [stage] = this.stages;
         const slot = reader.integer();
-        stage.reserveSlots(slot + 1);
+
         stage.flags[slot] =
           (stage.flags[slot] & ~(command.WHOLE | command.REDUCED)) | reader.integer();
         return;

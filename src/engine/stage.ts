@@ -22,7 +22,7 @@ export class Stage {
   readonly cells: Cells;
   readonly lanes: Lanes;
   readonly writer: FrameWriter;
-  /** How many rows it has, if it is a batch. */
+  /** How many slots the page has given out. */
   rows = 0;
   flags = new Int32Array(0);
   /** The address of each node's oldest track, or 0. */

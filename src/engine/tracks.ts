@@ -33,14 +33,19 @@ export const AT_START = 8;
 export class TrackHeap {
   words = new Float64Array(0);
   integers = new Int32Array(0);
+  /** How many more tracks the commands being applied are likely to add. */
+  coming = 0;
   private used = 1;
   private readonly free = new Map<number, number>();
 
   /** Makes room for `count` more tracks in one go, unless freed ones may do. */
   expect(count: number, stateSize: number): void {
     if (this.free.get(stateSize)) return;
-    const words = withRoom(this.words, this.used + count * (STATE + stateSize));
-    if (words === this.words) return;
+    const size = STATE + stateSize;
+    if (this.used + count * size <= this.words.length) return;
+    // One large action must not be taken for the size of all that follow.
+    const likely = this.coming * Math.min(size, 2 * STATE);
+    const words = withRoom(this.words, this.used + Math.max(count * size, likely));
     this.words = words;
     this.integers = new Int32Array(words.buffer);
   }
@@ -53,6 +58,7 @@ export class TrackHeap {
       track = this.used;
       this.used += STATE + stateSize;
     }
+    this.coming--;
     for (let word = STATE; word < STATE + stateSize; word++) this.words[track + word] = NaN;
     return track;
   }

@@ -71,6 +71,8 @@ export interface Commands {
   readonly seq: number;
   /** The stream of numbers, in pieces. None is empty. */
   readonly chunks: readonly Float64Array[];
+  /** How many slots stage 0 needs by the end of them, so that the engine grows once. */
+  readonly slots: number;
   /** What is not a number, named in the stream by its index. */
   readonly objects: readonly unknown[];
   /** Manual clock: ticks to run after the commands. The engine stops early at a tick with events. */
