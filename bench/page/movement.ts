@@ -1,6 +1,8 @@
+import { nextFrame } from './meter.js';
 import type { Watched } from './trial.js';
 
 const SAMPLE_SIZE = 200;
+const FURTHER_LOOKS = 20;
 /** A node that turns round can show one value twice, so a frame need not move quite all. */
 const LEAST_SHARE_MOVED = 0.98;
 
@@ -42,11 +44,22 @@ export function frameCheck(watched: Watched): () => boolean {
   return () => snapshot.countMoved() >= size * LEAST_SHARE_MOVED;
 }
 
-/** Returns a function that throws unless every target has moved from where it is now. */
-export function fullCheck(watched: Watched): () => void {
-  const snapshot = new Snapshot(watched, watched.count);
-  return () => {
-    const still = watched.count - snapshot.countMoved();
-    if (still > 0) throw new Error(`${still} of ${watched.count} targets did not move.`);
+/**
+ * Returns a function that throws unless every target has moved from where it is now. A target that
+ * goes there and back may be just passing its start, so those that seem still get further looks.
+ */
+export function fullCheck({ count, channels }: Watched): () => Promise<void> {
+  const starts = channels.map((read) => Float64Array.from({ length: count }, (_, i) => read(i)));
+  const seemsStill = (target: number): boolean =>
+    channels.some(
+      (read, channel) => !Number.isFinite(read(target)) || read(target) === starts[channel][target],
+    );
+  return async () => {
+    let still = Array.from({ length: count }, (_, i) => i).filter(seemsStill);
+    for (let look = 0; look < FURTHER_LOOKS && still.length > 0; look++) {
+      await nextFrame();
+      still = still.filter(seemsStill);
+    }
+    if (still.length > 0) throw new Error(`${still.length} of ${count} targets did not move.`);
   };
 }

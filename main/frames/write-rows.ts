@@ -10,13 +10,47 @@ export interface Gate {
   noteVisible(slot: number, value: number): void;
 }
 
+/** Writes a section of two or three channels that need no clamping in one pass, or says that it cannot. */
+function writeMotionRows(
+  { f64, f32, i32 }: Frame,
+  first: number,
+  end: number,
+  mask: number,
+  rest: number,
+  columns: readonly Float32Array[],
+  writable: Int32Array | undefined,
+): boolean {
+  const second = mask & (mask - 1);
+  const third = second & (second - 1);
+  if (mask >> OPACITY || !second || third & (third - 1)) return false;
+  const a = columns[lowestChannel(mask)];
+  const b = columns[lowestChannel(second)];
+  const c = columns[lowestChannel(third || mask)];
+  if (!a || !b || !c) return false;
+  for (let record = first; record < end; record += third ? 5 : 4) {
+    const half = 2 * record;
+    const slot = i32[half];
+    const allowed = writable === undefined ? mask : writable[slot] & mask;
+    if (allowed !== mask) {
+      // What was written so far is only written again.
+      if (allowed) return false;
+      continue;
+    }
+    a[slot] = f64[record + 2] - f32[half + 1] * rest;
+    b[slot] = f64[record + 3] - f32[half + 2] * rest;
+    if (third) c[slot] = f64[record + 4] - f32[half + 3] * rest;
+  }
+  return true;
+}
+
 /** Writes a frame into a batch's columns, which are indexed by channel id. Says whether it held any value. */
 export function writeRows(
-  { f64, f32, i32 }: Frame,
+  frame: Frame,
   rest: number,
   columns: readonly Float32Array[],
   gate?: Gate,
 ): boolean {
+  const { f64, f32, i32 } = frame;
   const writable = gate?.writable;
   let wrote = false;
   for (let at = HEADER_WORDS; at < f64[END];) {
@@ -27,12 +61,13 @@ export function writeRows(
     const first = at + 1;
     at = first + i32[2 * at + 1] * stride;
     wrote ||= at > first;
+    if (writeMotionRows(frame, first, at, key, rest, columns, writable)) continue;
     for (let index = 0, mask = key; index < channels; index++, mask &= mask - 1) {
       const channel = key < 0 ? -key : lowestChannel(mask);
       const column = columns[channel];
       if (!column) continue;
       const bit = 1 << channel;
-      // One plain loop for the channels that need no clamping: they are most of what is measured.
+      // A plain loop for the channels that need no clamping: they are most of what moves.
       if (channel < OPACITY) {
         for (let record = first; record < at; record += stride) {
           const slot = i32[2 * record];

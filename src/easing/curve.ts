@@ -23,6 +23,8 @@ export class Curve {
   private readonly args: readonly number[];
   /** Whether its changes are jumps, which must not be interpolated. */
   readonly stepped: boolean;
+  /** Whether it is known to begin on 0 and end on 1. */
+  readonly anchored: boolean;
 
   constructor(params: readonly number[]) {
     this.mirrored = !!params[0];
@@ -30,6 +32,7 @@ export class Curve {
     this.shape = params[2] | 0;
     this.args = params.slice(3);
     this.stepped = this.family === family.CSS_STEPS;
+    this.anchored = this.family < family.CSS_STEPS;
   }
 
   /** Eases `progress[0]`, which is within 0..1, in place. Named curves are exact at both ends. */
@@ -166,9 +169,16 @@ export class Curve {
 }
 
 const common: Curve[] = [];
+let latest: Curve;
+let latestParams: readonly number[] = [];
 
-/** Curves with no number of their own are made once, so that equal ones are the same object. */
+/** Equal curves are the same object if they have no number of their own, or are asked for in a row. */
 export function curveFor(params: readonly number[]): Curve {
-  if (params.length > 3) return new Curve(params);
+  if (params.length > 3) {
+    const { length } = latestParams;
+    if (params.length !== length || params.some((param, index) => param !== latestParams[index]))
+      latest = new Curve((latestParams = params));
+    return latest;
+  }
   return (common[params[1] * 6 + params[2] * 2 + params[0]] ??= new Curve(params));
 }

@@ -25,9 +25,10 @@ export class ActionManager {
     ));
   }
 
-  /** No boundary lies between where lanes left a node's tracks and the clock, so this only moves values. */
+  /** No instant lies between where lanes left a node's tracks and the clock, so this only moves values. */
   private catchUp(stage: Stage, slot: number): void {
     const { mover } = this;
+    mover.cursor.catchingUp = true;
     for (
       let track = stage.firstTrack[slot];
       track;
@@ -36,6 +37,7 @@ export class ActionManager {
       if (mover.isRunning(track))
         mover.goTo(mover.select(track), mover.runOf(track).speed < 0 ? SCRUB : PLAY);
     }
+    mover.cursor.catchingUp = false;
   }
 
   /** Moves the clock on by `units`. With `startOnly`, it gives fresh runs their first tick and no more. */

@@ -48,6 +48,8 @@ export class Cursor {
   /** The addresses of the state of the outermost step that is bending time, if any. */
   warpStart = 0;
   warpEnd = 0;
+  /** Going to where the target's lanes have taken it. */
+  catchingUp = false;
   /** Changes are not to be interpolated. */
   jumping = false;
   /** The engine's tick, or 0 for a move that is no tick. */

@@ -3,12 +3,14 @@ import type { Curve } from '../easing/curve.js';
 import { withRoom } from '../grow.js';
 import { headWords, type Frame } from '../protocol/frame.js';
 import type { FrameWriter } from './frame-writer.js';
-import { LANE_END, LANE_START, TERMS, type Draft } from './planner.js';
+import { LANE_END, LANE_START, MIRROR, SWAP, TERMS, type Draft } from './planner.js';
 
 /** A row is: begin, rate, the last eased progress, then each channel's terms: two, or all if curved. */
 const TIMING = 3;
 /** Rows are eased this many at a time, and are still in the cache when they are written. */
 const CHUNK = 128;
+/** A lane that has more legs than this to go round in one tick leaves it to the steps. */
+const MOST_LEGS = 16;
 const eased = /* @__PURE__ */ new Float64Array(CHUNK);
 
 interface Sleepers {
@@ -27,6 +29,7 @@ export class LaneTable {
   next = new Int32Array(0);
   count = 0;
   live = 0;
+  private cycles = new Uint8Array(0);
   private rows = new Float64Array(0);
   private readonly curves: (Curve | undefined)[] = [];
   private readonly channels: number;
@@ -42,7 +45,7 @@ export class LaneTable {
   }
 
   get bytes(): number {
-    return this.rows.byteLength + this.slots.length * 8;
+    return this.rows.byteLength + this.slots.length * 9;
   }
 
   /** Adds a row. If it must grow, it makes room for `expected` more. */
@@ -50,6 +53,7 @@ export class LaneTable {
     if (this.count === this.slots.length) {
       this.slots = withRoom(this.slots, this.count + expected);
       this.next = withRoom(this.next, this.slots.length);
+      this.cycles = withRoom(this.cycles, this.slots.length);
       this.rows = withRoom(this.rows, this.slots.length * this.stride);
     }
     return this.count++;
@@ -66,6 +70,7 @@ export class LaneTable {
         rows[at++] = draft.terms[lowestChannel(mask) * TERMS + term];
     }
     this.curves[row] = draft.curve;
+    this.cycles[row] = draft.cycle;
     this.slots[row] = slot;
     this.live++;
   }
@@ -74,6 +79,7 @@ export class LaneTable {
     this.rows.copyWithin(to * this.stride, from * this.stride, (from + 1) * this.stride);
     this.slots[to] = this.slots[from];
     this.next[to] = this.next[from];
+    this.cycles[to] = this.cycles[from];
     this.curves[to] = this.curves[from];
   }
 
@@ -99,7 +105,9 @@ export class LaneTable {
     for (let row = 0; row < count; row += CHUNK) {
       const end = Math.min(row + CHUNK, count);
       this.ease(now, row, end, nodes);
-      out = this.curved ? this.writeCurved(frame, out, row, end) : this.write(frame, out, row, end);
+      if (this.curved) out = this.writeCurved(frame, out, row, end);
+      else if (channels === 3) out = this.writeThree(frame, out, row, end);
+      else out = this.write(frame, out, row, end);
     }
     writer.wrote(frame, (out - first) / words, words);
   }
@@ -110,9 +118,10 @@ export class LaneTable {
     const clock = now[0];
     for (let row = first, at = first * stride; row < end; row++, at += stride) {
       const t = (clock - rows[at]) * rows[at + 1];
-      const running = t >= LANE_START && t <= LANE_END;
-      if (!running && slots[row] >= 0) nodes.wake(slots[row]);
       eased[row - first] = t;
+      if ((t >= LANE_START && t <= LANE_END) || slots[row] < 0) continue;
+      if (this.cycles[row] && Math.abs(t) < MOST_LEGS) this.goRound(row, row - first);
+      else nodes.wake(slots[row]);
     }
     // Neighbours nearly always have the same curve, and one call eases them all.
     for (let row = first; row < end;) {
@@ -123,7 +132,54 @@ export class LaneTable {
     }
   }
 
-  /** Has no calls in it, and its first three channels written out: both measure faster. */
+  /** Takes a lane on to the leg that its progress, in `eased[index]`, has run into. */
+  private goRound(row: number, index: number): void {
+    const { rows, stride } = this;
+    const cycle = this.cycles[row];
+    const at = row * stride;
+    for (let t = eased[index]; t > 1 || (t < 0 && cycle === MIRROR); t = eased[index]) {
+      if (cycle === MIRROR) {
+        eased[index] = t > 1 ? 2 - t : -t;
+        if (t > 1) rows[at] += 2 / rows[at + 1];
+        rows[at + 1] *= -1;
+        continue;
+      }
+      eased[index] = t - 1;
+      rows[at] += 1 / rows[at + 1];
+      rows[at + 2] = cycle === SWAP ? 1 - rows[at + 2] : rows[at + 2] - 1;
+      for (let term = at + TIMING; term < at + stride; term += 2) {
+        rows[term] += rows[term + 1];
+        if (cycle === SWAP) rows[term + 1] *= -1;
+      }
+    }
+  }
+
+  /** `write` for three channels, the commonest number. With its sizes constant, it measures a quarter faster. */
+  private writeThree({ f64, f32, i32 }: Frame, out: number, first: number, end: number): number {
+    const { rows, slots } = this;
+    for (let row = first, at = first * 9; row < end; row++, at += 9) {
+      const slot = slots[row];
+      if (slot < 0) continue;
+      const now = eased[row - first];
+      const gained = now - rows[at + 2];
+      const spanA = rows[at + 4];
+      const spanB = rows[at + 6];
+      const spanC = rows[at + 8];
+      const half = 2 * out;
+      f64[out + 2] = rows[at + 3] + spanA * now;
+      f64[out + 3] = rows[at + 5] + spanB * now;
+      f64[out + 4] = rows[at + 7] + spanC * now;
+      rows[at + 2] = now;
+      i32[half] = slot;
+      f32[half + 1] = spanA * gained;
+      f32[half + 2] = spanB * gained;
+      f32[half + 3] = spanC * gained;
+      out += 5;
+    }
+    return out;
+  }
+
+  /** Has no calls in it, which would have the arrays' addresses read again for each row. */
   private write({ f64, f32, i32 }: Frame, out: number, first: number, end: number): number {
     const { rows, slots, channels, stride } = this;
     const head = headWords(channels);
@@ -137,15 +193,7 @@ export class LaneTable {
       rows[at + 2] = now;
       i32[2 * out] = slot;
       out = value + channels;
-      f32[change] = rows[at + 4] * gained;
-      f64[value] = rows[at + 3] + rows[at + 4] * now;
-      if (channels < 2) continue;
-      f32[change + 1] = rows[at + 6] * gained;
-      f64[value + 1] = rows[at + 5] + rows[at + 6] * now;
-      if (channels < 3) continue;
-      f32[change + 2] = rows[at + 8] * gained;
-      f64[value + 2] = rows[at + 7] + rows[at + 8] * now;
-      for (let channel = 3; channel < channels; channel++) {
+      for (let channel = 0; channel < channels; channel++) {
         const span = rows[at + 4 + 2 * channel];
         f32[change + channel] = span * gained;
         f64[value + channel] = rows[at + 3 + 2 * channel] + span * now;

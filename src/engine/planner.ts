@@ -11,6 +11,17 @@ const SHORTEST = 0.01;
 /** A channel's value is a polynomial of the eased progress, with at most this many terms. */
 export const TERMS = 4;
 
+// What a lane does when it runs out. Waking a node costs as much as some hundreds of ticks in a lane,
+// so in a batch the commonest endless motions carry on by themselves.
+/** It wakes its node. */
+export const ONCE = 0;
+/** It goes on from where it ended, as a repeated By step does. */
+export const DRIFT = 1;
+/** It goes back with the same easing, as a sequence of there and back does. */
+export const SWAP = 2;
+/** It retraces itself, as a yoyo does. */
+export const MIRROR = 3;
+
 /** A lane in the making. */
 export class Draft {
   /** As a frame section's key. */
@@ -20,6 +31,7 @@ export class Draft {
   rate = NaN;
   curve: Curve | undefined = undefined;
   eased = NaN;
+  cycle = ONCE;
   /** Whether any channel has terms beyond the first two. */
   curved = false;
   /** TERMS for each channel id. A channel beyond the known ones uses id 0. */
@@ -38,6 +50,7 @@ export class Planner {
   slope = NaN;
   /** The easing around it. */
   curve: Curve | undefined = undefined;
+  cycle = ONCE;
   /** Its eased progress, set by `open`. */
   eased = NaN;
   /** For `add`: the channel's polynomial, from the constant term up. */
@@ -75,7 +88,8 @@ export class Planner {
     this.begin = this.clock - time / slope;
     this.curve?.apply();
     this.eased = progress[0];
-    if (slope) this.waiting = Math.min(this.waiting, (slope > 0 ? duration - time : -time) / slope);
+    if (slope && !this.cycle)
+      this.waiting = Math.min(this.waiting, (slope > 0 ? duration - time : -time) / slope);
     return this.waiting > 0;
   }
 
@@ -89,7 +103,10 @@ export class Planner {
       const other = this.drafts[index];
       if (other.key === -channel && !known) return false;
       const together =
-        other.begin === this.begin && other.rate === this.rate && other.curve === this.curve;
+        other.begin === this.begin &&
+        other.rate === this.rate &&
+        other.curve === this.curve &&
+        other.cycle === this.cycle;
       if (known && other.key > 0 && together) draft = other;
     }
     if (!draft) {
@@ -99,6 +116,7 @@ export class Planner {
       draft.rate = this.rate;
       draft.curve = this.curve;
       draft.eased = this.eased;
+      draft.cycle = this.cycle;
       draft.curved = false;
     }
     if (known) {
@@ -115,7 +133,8 @@ export class Planner {
   /** Adds a draft with no channels, if a boundary comes before any of the others ends. */
   close(): void {
     for (let index = 0; index < this.count; index++) {
-      const { begin, rate } = this.drafts[index];
+      const { begin, rate, cycle } = this.drafts[index];
+      if (cycle) continue;
       if (begin + (rate > 0 ? 1 / rate : 0) - this.clock <= this.waiting * (1 + 1e-9)) return;
     }
     if (this.waiting === Infinity) return;

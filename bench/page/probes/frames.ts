@@ -16,7 +16,7 @@ const scenes = import.meta.glob<Prepare>('../scenes/*.ts', { import: 'prepare' }
 
 let trial: Trial;
 let frameMoved: () => boolean;
-let checkAllMoved: () => void;
+let checkAllMoved: () => Promise<void>;
 
 async function eachFrame(span: Span, visit?: () => void): Promise<number> {
   const end = performance.now() + span.seconds * 1000;
@@ -97,7 +97,7 @@ export async function sample(span: Span): Promise<Samples> {
   return { frameMs, tickMs, frames, framesPassed: leadIn + frames, seconds, before, after };
 }
 
-export function verify(): void {
-  checkAllMoved();
+export async function verify(): Promise<void> {
+  await checkAllMoved();
   trial.verify?.();
 }

@@ -87,7 +87,11 @@ export abstract class Leaf extends Step {
     for (let index = 0; index < channels.length; index++) {
       if (!this.polynomial(cursor, index, terms) || !(Math.abs(terms[1]) < LARGEST)) return false;
       const cell = cells.find(slot, channels[index]);
-      if (owns && !this.mayWrite(cursor, cell, index, false)) continue;
+      if (owns && !this.mayWrite(cursor, cell, index, false)) {
+        // Its next lap takes the channel back, which a lane would not.
+        if (planner.cycle) return false;
+        continue;
+      }
       const value = cells.values[cell];
       const moved = ((terms[3] * t + terms[2]) * t + terms[1]) * t;
       const alone = alike(value, terms[0] + moved);
@@ -97,6 +101,7 @@ export abstract class Leaf extends Step {
         !(owns ? cells.stretchOf(cell) === 1 : alone && Math.abs(value) > 1e-6)
       )
         return false;
+      if (!alone && owns && planner.cycle) return false;
       if (!alone) terms[0] = value - moved;
       if ((terms[1] || terms[2] || terms[3]) && !planner.add(channels[index])) return false;
     }

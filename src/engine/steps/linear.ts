@@ -15,6 +15,18 @@ export abstract class Linear extends Leaf {
     }
   }
 
+  /** For two By steps or two To steps: whether the other ends where this one, in progress, began. */
+  isUndoneBy(other: Linear, cursor: Cursor): boolean {
+    const { channels, params } = this;
+    if (other.channels.length !== channels.length) return false;
+    for (let index = 0; index < channels.length; index++) {
+      const back = this.owns ? cursor.heap[cursor.base + this.offset + index] : -params[index];
+      if (other.channels[index] !== channels[index] || !alike(other.params[index], back))
+        return false;
+    }
+    return true;
+  }
+
   protected override polynomial(cursor: Cursor, index: number, terms: Float64Array): boolean {
     this.ends(cursor.heap, cursor.base + this.offset, index);
     terms[0] = line[0];

@@ -1,6 +1,7 @@
 import { ANY } from '../../protocol/commands.js';
 import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
-import type { Planner } from '../planner.js';
+import { ONCE, type Planner } from '../planner.js';
+import { cycleOf } from './cycles.js';
 import { Step, usesOf, type Parts, type Use } from './step.js';
 
 /** In and out of `locate`. */
@@ -171,6 +172,12 @@ export class Repeat extends Series {
   }
 
   override advance(cursor: Cursor): void {
+    if (
+      cursor.catchingUp &&
+      cursor.to - cursor.from > 4 * this.children[0].duration &&
+      cursor.from >= 0
+    )
+      this.skipLaps(cursor);
     if (!this.everyTick) {
       const forget = this.entries.length && cursor.rewinding && cursor.to === BEFORE;
       super.advance(cursor);
@@ -190,8 +197,43 @@ export class Repeat extends Series {
     child.advance(cursor);
   }
 
+  /**
+   * After lanes have gone round by themselves: runs two laps, and adds what the second added once
+   * for each of the rest but the last. Leaves `cursor.from` after the laps it skipped.
+   */
+  private skipLaps(cursor: Cursor): void {
+    const { from, to, cells, slot } = cursor;
+    const { duration } = this.children[0];
+    const skipped = Math.floor((to - from) / duration) - 3;
+    const used = this.uses.map(({ channel }) => cells.find(slot, channel));
+    let before: number[] = [];
+    for (let lap = 0; lap < 2; lap++) {
+      before = used.map((cell) => cells.values[cell]);
+      cursor.from = from + lap * duration;
+      cursor.to = from + (lap + 1) * duration;
+      super.advance(cursor);
+    }
+    if (!this.owns)
+      used.forEach(
+        (cell, index) => (cells.values[cell] += (cells.values[cell] - before[index]) * skipped),
+      );
+    cursor.from = from + (2 + skipped) * duration;
+    cursor.to = to;
+  }
+
   override plan(planner: Planner): boolean {
-    return !this.everyTick && super.plan(planner);
+    if (this.everyTick) return false;
+    const { cursor, count } = planner;
+    const [lap] = this.children;
+    if (cursor.cells.stage && this.params[0] === Infinity && planner.slope > 0 && !planner.curve) {
+      const twoLegs = lap instanceof Sequence && lap.children.length === 2;
+      planner.cycle = cycleOf(lap, twoLegs, (planner.time + EPSILON) % lap.duration, cursor);
+    }
+    const { cycle } = planner;
+    const planned = super.plan(planner);
+    planner.cycle = ONCE;
+    // With no lane of its own, nothing would keep the clock going for it.
+    return planned && (!cycle || planner.count > count || planner.wait(lap.duration * 64));
   }
 
   override findStarts(low: number, high: number, starts: number[]): void {

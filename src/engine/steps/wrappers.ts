@@ -178,7 +178,7 @@ abstract class Warp extends Step {
 }
 
 export class Ease extends Warp {
-  private readonly curve: Curve;
+  readonly curve: Curve;
 
   constructor(parts: Parts) {
     super(parts);

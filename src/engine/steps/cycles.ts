@@ -1,0 +1,53 @@
+import type { Cursor } from '../cursor.js';
+import { DRIFT, MIRROR, ONCE, SWAP } from '../planner.js';
+import { Bezier } from './curves.js';
+import { By, Linear, To } from './linear.js';
+import { Spawn } from './spawn.js';
+import type { Step } from './step.js';
+import { Ease, Yoyo } from './wrappers.js';
+
+/** Whether a step is leaves that `fits`, with no boundary between its start and its end. */
+function isOneLeg(step: Step, fits: (leaf: Step) => boolean): boolean {
+  if (step instanceof Ease) return step.curve.anchored && isOneLeg(step.children[0], fits);
+  if (!(step instanceof Spawn)) return fits(step);
+  for (const child of step.children)
+    if (child.duration !== step.duration || !isOneLeg(child, fits)) return false;
+  return true;
+}
+
+const isPolynomial = (leaf: Step): boolean => leaf instanceof Linear || leaf instanceof Bezier;
+const isBy = (leaf: Step): boolean => leaf instanceof By;
+
+/** Whether `next` takes every channel back along the way that `present` is going, and so on for ever. */
+function goesBack(present: Step, next: Step, cursor: Cursor): boolean {
+  if (present.constructor !== next.constructor || present.duration !== next.duration) return false;
+  if (present instanceof By || present instanceof To)
+    return present.isUndoneBy(next as Linear, cursor);
+  if (
+    present instanceof Ease
+      ? !present.curve.anchored || present.curve !== (next as Ease).curve
+      : !(present instanceof Spawn)
+  )
+    return false;
+  const { children } = present;
+  if (children.length !== next.children.length) return false;
+  for (let index = 0; index < children.length; index++) {
+    if (
+      children[index].duration !== present.duration ||
+      !goesBack(children[index], next.children[index], cursor)
+    )
+      return false;
+  }
+  return true;
+}
+
+/**
+ * How the lanes of an endless repeat's lap, now at `time`, can go on by themselves when they run out.
+ * `twoLegs` says that the lap is a sequence of two.
+ */
+export function cycleOf(lap: Step, twoLegs: boolean, time: number, cursor: Cursor): number {
+  if (lap instanceof Yoyo) return isOneLeg(lap.children[0], isPolynomial) ? MIRROR : ONCE;
+  if (!twoLegs) return isOneLeg(lap, isBy) ? DRIFT : ONCE;
+  const leg = +(time >= lap.children[0].duration);
+  return goesBack(lap.children[leg], lap.children[1 - leg], cursor) ? SWAP : ONCE;
+}
