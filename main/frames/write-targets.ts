@@ -1,4 +1,4 @@
-import { CHANNELS, VISIBLE, channelName, clampOutput, countChannels } from '../../src/channels.js';
+import { VISIBLE, channelName, clampOutput, countChannels } from '../../src/channels.js';
 import {
   END,
   HEADER_WORDS,
@@ -34,14 +34,26 @@ export interface Targets extends Gate {
 
 type Writable = Record<string, number | boolean>;
 
+// Both are written out, since an object built key by key becomes a hash table, which adapters read slowly.
+
 export function changedOf(mask: number, others: readonly string[]): Changed {
-  const flags = CHANNELS.map((name, id) => [name, !!(mask & (1 << id))]);
-  return Object.fromEntries([...flags, ['others', others]]) as Changed;
+  const has = (channel: number): boolean => !!(mask & (1 << channel));
+  // prettier-ignore
+  return {
+    x: has(0), y: has(1), z: has(2), rotation: has(3), rotationX: has(4), rotationY: has(5),
+    scaleX: has(6), scaleY: has(7), scaleZ: has(8), skewX: has(9), skewY: has(10),
+    opacity: has(11), r: has(12), g: has(13), b: has(14), visible: has(15), others,
+  };
 }
 
 /** It starts with fractions, so that storing one allocates nothing. */
 function newValues(): Writable {
-  return Object.fromEntries(CHANNELS.map((name) => [name, 0.5]));
+  // prettier-ignore
+  return {
+    x: 0.5, y: 0.5, z: 0.5, rotation: 0.5, rotationX: 0.5, rotationY: 0.5,
+    scaleX: 0.5, scaleY: 0.5, scaleZ: 0.5, skewX: 0.5, skewY: 0.5,
+    opacity: 0.5, r: 0.5, g: 0.5, b: 0.5, visible: 0.5,
+  };
 }
 
 /** The applier's inner loop: writes frames to plain objects by name, and to others through their adapters. */
