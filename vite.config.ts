@@ -63,13 +63,20 @@ function nodeProject(
 
 const browser = (process.env.TEST_BROWSER ?? 'chromium') as 'chromium' | 'firefox' | 'webkit';
 
-// An isolated page runs every test on all three transports, so without isolation Firefox and WebKit
-// repeat only the files that show the fallback at work.
+// An isolated page runs every test on all three transports, so a page without isolation repeats
+// only the files that show the fallback at work, and a few more in Chromium.
 const withoutIsolation = [
   'test/traps.test.ts',
   'test/main/{errors,testing}.test.ts',
   'test/main/dom/*.test.ts',
   'test/main/games/render-worker.browser.test.ts',
+  ...(browser === 'chromium'
+    ? [
+        'test/main/{thread-boundary,even-motion}.test.ts',
+        'test/main/games/share.test.ts',
+        'test/main/compositor/agreement.browser.test.ts',
+      ]
+    : []),
 ];
 
 function drivenChromium(): ReturnType<typeof playwright> {
@@ -91,7 +98,7 @@ function browserProject(
     test: {
       name,
       sequence: { groupOrder },
-      include: isolated || browser === 'chromium' ? ['test/**/*.test.{ts,tsx}'] : withoutIsolation,
+      include: isolated ? ['test/**/*.test.{ts,tsx}'] : withoutIsolation,
       exclude: [
         '**/*.node.test.*',
         ...drivesItsOwnBrowser,

@@ -3,6 +3,12 @@ const CATCH_UP_MS = 1000;
 /** It makes up for this long at a time, so that commands still get through. */
 const SLICE_MS = 50;
 
+/**
+ * A timer may fire this early, and setting it again would cost more. So a tick may run this long
+ * before it is due, and runs are timed from this much later, so that nothing is early for them.
+ */
+const EARLY_MS = 1;
+
 /** What a clock drives. */
 export interface Ticker {
   readonly busy: boolean;
@@ -30,12 +36,12 @@ export class FixedClock {
   /** The part of a tick from now to the next. A sleeping clock ticks as soon as it is woken. */
   get lead(): number {
     if (this.timer === undefined) return 0;
-    return Math.min(Math.max((this.due - performance.now()) / this.tickMs, 0), 1);
+    return Math.min(Math.max((this.due - EARLY_MS - performance.now()) / this.tickMs, 0), 1);
   }
 
   wake(): void {
     if (this.timer !== undefined) return;
-    this.due = this.origin = performance.now();
+    this.due = this.origin = performance.now() + EARLY_MS - 1e-3;
     this.count = 0;
     this.run();
   }
@@ -57,7 +63,7 @@ export class FixedClock {
     const { ticker, tickMs } = this;
     const start = performance.now();
     // The clock it reads may be set back.
-    if (this.due - start > 2 * tickMs) this.origin += start - this.due;
+    if (this.due - start > 2 * tickMs + EARLY_MS) this.origin += start - this.due;
     const skipped = Math.max(0, Math.floor((start - this.due - CATCH_UP_MS) / tickMs));
     if (ticker.busy) this.dropped += skipped;
     this.count += skipped;
@@ -65,8 +71,8 @@ export class FixedClock {
     this.timer = undefined;
     if (!ticker.busy) return;
     let now = start;
-    // A timer may fire up to a millisecond early, and setting it again would cost four.
-    while (this.due < now + 1 && now - start < SLICE_MS && ticker.busy) {
+
+    while (this.due - EARLY_MS <= now && now - start < SLICE_MS && ticker.busy) {
       ticker.tick();
       this.due = this.origin + ++this.count * tickMs;
       now = performance.now();

@@ -1,5 +1,5 @@
 import { OPACITY, VISIBLE, clampOutput, countChannels, lowestChannel } from '../../src/channels.js';
-import { END, HEADER_WORDS, SEQ, headWords, type Frame } from '../../src/protocol/frame.js';
+import { DENSE, END, HEADER_WORDS, SEQ, headWords, type Frame } from '../../src/protocol/frame.js';
 
 /** What keeps the page from writing stale or unclaimed values. Other readers have none. */
 export interface Gate {
@@ -43,6 +43,37 @@ function writeMotionRows(
   return true;
 }
 
+/** Writes a section of neighbouring rows, and returns the word after it. */
+function writeDenseRows(
+  { f32, i32 }: Frame,
+  at: number,
+  rest: number,
+  columns: readonly Float32Array[],
+  writable: Int32Array | undefined,
+): number {
+  const key = i32[2 * at] - DENSE;
+  const first = i32[2 * at + 2];
+  const end = first + i32[2 * at + 1];
+  let open = key;
+  if (writable) for (let slot = first; slot < end; slot++) open &= writable[slot];
+  let half = 2 * at + 4;
+  for (let mask = key; mask; mask &= mask - 1) {
+    const channel = lowestChannel(mask);
+    const column = columns[channel];
+    if (!column) half += 2 * (end - first);
+    else if (channel < OPACITY && open & mask & -mask) {
+      for (let slot = first; slot < end; slot++, half += 2)
+        column[slot] = f32[half] - f32[half + 1] * rest;
+    } else {
+      for (let slot = first; slot < end; slot++, half += 2) {
+        if (!writable || writable[slot] & mask & -mask)
+          column[slot] = clampOutput(channel, f32[half] - f32[half + 1] * rest);
+      }
+    }
+  }
+  return half / 2;
+}
+
 /** Writes a frame into a batch's columns, which are indexed by channel id. Says whether it held any value. */
 export function writeRows(
   frame: Frame,
@@ -55,6 +86,11 @@ export function writeRows(
   let wrote = false;
   for (let at = HEADER_WORDS; at < f64[END];) {
     const key = i32[2 * at];
+    if (key > DENSE) {
+      at = writeDenseRows(frame, at, rest, columns, writable);
+      wrote = true;
+      continue;
+    }
     const channels = key < 0 ? 1 : countChannels(key);
     const head = headWords(channels);
     const stride = head + channels;

@@ -78,7 +78,9 @@ export class Curve {
       const t = values[index];
       const u = t < turn ? t : 1 - t;
       let raised = u * u * stretch;
-      for (let done = 2; done < power; done++) raised *= u * stretch;
+      if (power > 2) raised *= u * stretch;
+      if (power > 3) raised *= u * stretch;
+      if (power > 4) raised *= u * stretch;
       values[index] = t < turn ? raised : 1 - raised;
     }
   }

@@ -74,6 +74,15 @@ export class FrameWriter {
     this.at += records * stride;
   }
 
+  /** Makes a section that is not added to afterwards, and returns its first free word. */
+  whole(key: number, count: number, words: number): number {
+    this.section = 0;
+    this.begin(key, words).i32[2 * this.section + 1] = count;
+    this.section = 0;
+    this.at += words;
+    return this.at - words;
+  }
+
   /** Publishes the frame, if one was opened. */
   close(header: Float64Array): void {
     if (!this.frame) return;

@@ -66,7 +66,11 @@ export class Lanes {
       if (index < 0) index = this.tables.length;
       this.indexOf.set(kindOf(draft), index);
     }
-    const table = (this.tables[index] ??= new LaneTable(draft.key, draft.curved));
+    const table = (this.tables[index] ??= new LaneTable(
+      draft.key,
+      draft.curved,
+      this.cells.stage > 0,
+    ));
     const row = table.append(expected);
     table.next[row] = this.first[slot];
     return (this.first[slot] = (index << ROW_BITS) | row);
@@ -80,8 +84,7 @@ export class Lanes {
       const row = handle & ROW_MASK;
       handle = table.next[row];
       if (table.slots[row] < 0) continue;
-      table.slots[row] = ~slot;
-      table.live--;
+      table.end(row);
       if (table.key < 0) cells.touch(slot, -table.key, cells.find(slot, -table.key));
       for (let mask = Math.max(table.key, 0); mask; mask &= mask - 1) {
         cells.touch(slot, lowestChannel(mask), cells.find(slot, lowestChannel(mask)));

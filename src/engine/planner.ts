@@ -144,5 +144,6 @@ export class Planner {
     draft.rate = 1 / this.waiting;
     draft.curve = undefined;
     draft.curved = false;
+    draft.cycle = ONCE;
   }
 }

@@ -36,6 +36,13 @@ export const HEADER_WORDS = 11;
 export const LANDINGS = 0;
 export const LANDING_WORDS = 3;
 
+/**
+ * Added to a mask, the key of a section of neighbouring rows of a batch, which are read as float32
+ * anyway. In place of records it has a word with the first slot (i32), then for one channel after
+ * another a word for each row: value (f32) and change (f32).
+ */
+export const DENSE = 1 << 20;
+
 export class Frame {
   readonly f64: Float64Array;
   readonly f32: Float32Array;
