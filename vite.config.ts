@@ -156,6 +156,7 @@ export default defineConfig({
         include: ['test/package/*.node.test.ts'],
         globalSetup: 'test/package/support/install.ts',
         ...slow,
+        fileParallelism: true,
       }),
     ],
   },

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build } from 'vite';
 import { root } from './entries.mjs';
 
 const dist = join(root, 'dist');
@@ -37,11 +37,18 @@ for (const project of ['src', 'worker', 'main']) {
 
 // One file with comlink inside: import maps do not reach workers, and some sites must copy it.
 await build({
-  absWorkingDir: root,
-  entryPoints: ['worker/entry.ts'],
-  outfile: join(dist, 'worker/entry.js'),
-  bundle: true,
-  minify: true,
-  format: 'esm',
-  target: 'es2022',
+  root,
+  configFile: false,
+  logLevel: 'error',
+  build: {
+    outDir: join(dist, 'worker'),
+    emptyOutDir: false,
+    modulePreload: false,
+    target: 'es2022',
+    rolldownOptions: {
+      input: join(root, 'worker/entry.ts'),
+      optimization: { inlineConst: true },
+      output: { entryFileNames: 'entry.js', comments: { legal: true } },
+    },
+  },
 });

@@ -1,3 +1,3 @@
-import { serve } from './serve.js';
+import { listen } from './listen.js';
 
-serve();
+listen();

@@ -1,10 +1,7 @@
-import { expose, type Endpoint } from 'comlink';
 import type { AnyDefinition } from '../src/actions/custom.js';
 import { checkType, refuse } from '../src/check.js';
 import type { Scheduler } from '../src/engine/scheduler.js';
-import { endpointOf, nodeModule, type Emitter, type EngineApi } from '../src/protocol/messages.js';
-import { VERSION } from '../src/version.js';
-import { Host } from './host.js';
+import { listen } from './listen.js';
 
 /**
  * What {@link serve} adds to the engine.
@@ -36,16 +33,5 @@ export function serve({ actions = [], setup }: ServeOptions = {}): void {
       refuse('serve', 'actions', 'all of different names', definition.name);
     definitions.set(definition.name, definition);
   }
-  let host: Host;
-  const api: EngineApi = {
-    version: () => VERSION,
-    start(settings, port) {
-      host = new Host(settings, port, definitions);
-      setup?.(host.engine.updates);
-    },
-    command: (commands) => host.command(commands),
-  };
-  const parent = (nodeModule('node:worker_threads') as { parentPort: Emitter | null } | undefined)
-    ?.parentPort;
-  expose(api, (parent ? endpointOf(parent) : globalThis) as Endpoint);
+  listen(definitions, setup);
 }
