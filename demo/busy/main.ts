@@ -1,6 +1,6 @@
 import { createRuntime } from 'tickwright';
-import { find, instantiate } from '../shared/dom.js';
-import '../shared/nav.js';
+import { find, instantiate } from '../common/dom.js';
+import '../common/nav.js';
 import { scenes, type Scene } from './scenes.js';
 
 const button = find<HTMLButtonElement>('#block');

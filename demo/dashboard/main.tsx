@@ -1,7 +1,7 @@
 import { StrictMode, useState, type ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { find } from '../shared/dom.js';
-import '../shared/nav.js';
+import { find } from '../common/dom.js';
+import '../common/nav.js';
 import { Cards } from './cards.js';
 import { Drawer } from './drawer.js';
 import { Importer } from './importer.js';

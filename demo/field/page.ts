@@ -13,7 +13,7 @@ import {
 } from 'tickwright';
 import { hasGpu } from '../game/gpu.js';
 import { byId, connectFrameMeter, showProblem } from '../game/stage.js';
-import '../shared/nav.js';
+import '../common/nav.js';
 import type { ToWorker } from './messages.js';
 import { layOut, outwards, type ShapeName, SHAPES } from './shapes.js';
 

@@ -1,6 +1,6 @@
 import { createRuntime, delay, moveBy, type Scope } from 'tickwright';
-import { find, instantiate } from '../shared/dom.js';
-import '../shared/nav.js';
+import { find, instantiate } from '../common/dom.js';
+import '../common/nav.js';
 import { families, type Example } from './examples.js';
 import { drawPlot, PLOT_SIZE } from './plot.js';
 import { Sprite, spriteAdapter } from './sprite.js';

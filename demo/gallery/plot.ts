@@ -1,5 +1,5 @@
 import { record } from 'tickwright/testing';
-import { find } from '../shared/dom.js';
+import { find } from '../common/dom.js';
 import type { Example } from './examples.js';
 import { REST } from './sprite.js';
 

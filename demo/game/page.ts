@@ -1,4 +1,4 @@
-import '../shared/nav.js';
+import '../common/nav.js';
 import { idleControls, type MenuKey, type ToPage, type ToWorker, VIEW } from './messages.js';
 import { byId, connectFrameMeter, showProblem } from './stage.js';
 

@@ -9,8 +9,8 @@ import {
   type Runtime,
   type RuntimeOptions,
 } from 'tickwright';
-import { find } from '../shared/dom.js';
-import '../shared/nav.js';
+import { find } from '../common/dom.js';
+import '../common/nav.js';
 import { createPainter, type Dot } from './painter.js';
 import { drawPlot, Series } from './plot.js';
 import { galaxy, knot, word } from './shapes.js';
