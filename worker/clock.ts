@@ -7,7 +7,7 @@ const SLICE_MS = 50;
  * A timer may fire this early, and setting it again would cost more. So a tick may run this long
  * before it is due, and runs are timed from this much later, so that nothing is early for them.
  */
-const EARLY_MS = 1;
+export const EARLY_MS = 1;
 
 /** What a clock drives. */
 export interface Ticker {

@@ -99,9 +99,7 @@ describe.each([
 test('a copied worker from another version says so', async () => {
   const outcome = await visitWith(
     `worker: () => new Worker('${WORKER}', { type: 'module' })`,
-    inWorkerReply(
-      (reply) => (reply.body = reply.body.replaceAll(`"${manifest.version}"`, '"0.0.1"')),
-    ),
+    inWorkerReply((reply) => (reply.body = reply.body.replaceAll(manifest.version, '0.0.1'))),
   );
   expectOneReport(outcome, /0\.0\.1/);
   expect(outcome.ready).toContain(manifest.version);

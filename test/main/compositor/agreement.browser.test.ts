@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import * as tw from 'tickwright';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { EARLY_MS } from '../../../worker/clock.js';
 import { testRuntime } from '../../support/runtimes.js';
 import { animationsOf, box, effectOf, viewer } from './stage.js';
 
@@ -67,13 +68,13 @@ const action = fc.oneof(
 
 /** Actions as they are on the compositor, and the document's time at their first tick. */
 async function handOver(actions: tw.Action[]) {
-  // While the clock stands still, an engine at rest makes its first tick, and its plans, at this time.
+  // While the clock stands still, an engine at rest makes its first tick, and its plans, at a known time.
   vi.useFakeTimers({ toFake: ['performance', 'setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
   const runtime = testRuntime({ transport: 'inline' });
   await runtime.ready;
   const element = box();
-  const start = performance.now();
+  const start = performance.now() + EARLY_MS;
   for (const each of actions) runtime.run(element, each);
   await vi.advanceTimersByTimeAsync(0);
   const [moving, fading] = ['transform', 'opacity'].map((property) => {
