@@ -16,7 +16,7 @@ import { HEADER_WORDS, type Frame } from '../../src/protocol/frame.js';
 import { Ring } from '../../src/protocol/ring.js';
 import { VERSION } from '../../src/version.js';
 import type { Core } from '../core.js';
-import { writeRows } from '../frames/write-rows.js';
+import { writeRows, type RowGate } from '../frames/write-rows.js';
 import { channelsOf, footprintOf, type Footprint } from '../runs/survey.js';
 import { Slots, numberFitter } from '../targets/slots.js';
 import { BatchHandle, Row } from './handles.js';
@@ -30,11 +30,14 @@ const RING_FRAMES = 4;
 const SPARE_WORDS = 512;
 
 /** A batch's stage: every row has its slot for good, and the engine holds the values. */
-export class BatchSlots extends Slots {
+export class BatchSlots extends Slots implements RowGate {
   readonly handle: BatchHandle;
   /** By channel id. */
   private readonly columns: Float32Array[] = [];
   private readonly channels: number[];
+  /** Channels that are known to be writable on every row. */
+  private writableEverywhere = 0;
+  private unsurveyed = false;
 
   constructor(
     private readonly core: Core,
@@ -121,7 +124,19 @@ export class BatchSlots extends Slots {
       this.column(where, channel === SCALE_Z && !this.columns[channel] ? SCALE_X : channel);
   }
 
+  writableOnAll(first: number, end: number, mask: number): number {
+    const { writable } = this;
+    if (mask & ~this.writableEverywhere)
+      for (let slot = first; mask && slot < end; slot++) mask &= writable[slot];
+    return mask;
+  }
+
   protected write(frame: Frame, rest: number): boolean {
+    // It is worked out on the first frame that follows one with changes, so not while they keep coming.
+    if (this.regated) this.writableEverywhere = 0;
+    else if (this.unsurveyed) this.writableEverywhere = this.writableOnAll(0, this.size, -1);
+    this.unsurveyed = this.regated;
+    this.regated = false;
     return writeRows(frame, rest, this.columns, this);
   }
 

@@ -1,5 +1,14 @@
 import { OPACITY, VISIBLE, clampOutput, countChannels, lowestChannel } from '../../src/channels.js';
-import { DENSE, END, HEADER_WORDS, SEQ, headWords, type Frame } from '../../src/protocol/frame.js';
+import {
+  DENSE,
+  DENSE_ROWS,
+  END,
+  HEADER_WORDS,
+  SEQ,
+  headWords,
+  type Frame,
+} from '../../src/protocol/frame.js';
+import { findBlender, type Blender } from './blend.js';
 
 /** What keeps the page from writing stale or unclaimed values. Other readers have none. */
 export interface Gate {
@@ -9,6 +18,14 @@ export interface Gate {
   admits(slot: number, channel: number, seq: number): boolean;
   noteVisible(slot: number, value: number): void;
 }
+
+export interface RowGate extends Gate {
+  /** Those of the channels in `mask` that are writable on all the slots from `first` up to `end`. */
+  writableOnAll(first: number, end: number, mask: number): number;
+}
+
+/** Smaller frames take too little time to be worth asking a page for WebAssembly. */
+const WORDS_WORTH_BLENDING = 32_768;
 
 /** Writes a section of two or three channels that need no clamping in one pass, or says that it cannot. */
 function writeMotionRows(
@@ -45,29 +62,36 @@ function writeMotionRows(
 
 /** Writes a section of neighbouring rows, and returns the word after it. */
 function writeDenseRows(
-  { f32, i32 }: Frame,
+  frame: Frame,
   at: number,
   rest: number,
   columns: readonly Float32Array[],
-  writable: Int32Array | undefined,
+  gate: RowGate | undefined,
+  blender: Blender | null,
 ): number {
+  const { f32, i32 } = frame;
   const key = i32[2 * at] - DENSE;
+  const rows = i32[2 * at + 1];
   const first = i32[2 * at + 2];
-  const end = first + i32[2 * at + 1];
-  let open = key;
-  if (writable) for (let slot = first; slot < end; slot++) open &= writable[slot];
+  const open = gate ? gate.writableOnAll(first, first + rows, key) : key;
   let half = 2 * at + 4;
-  for (let mask = key; mask; mask &= mask - 1) {
+  for (let mask = key; mask; mask &= mask - 1, half += 2 * rows) {
     const channel = lowestChannel(mask);
     const column = columns[channel];
-    if (!column) half += 2 * (end - first);
-    else if (channel < OPACITY && open & mask & -mask) {
-      for (let slot = first; slot < end; slot++, half += 2)
-        column[slot] = f32[half] - f32[half + 1] * rest;
+    const whole = open & mask & -mask;
+    if (!column) continue;
+    if (whole && blender && rows === DENSE_ROWS)
+      column.set(blender.blend(frame, half, channel), first);
+    else if (whole && channel < OPACITY) {
+      for (let row = 0; row < rows; row++)
+        column[first + row] = f32[half + row] - f32[half + rows + row] * rest;
     } else {
-      for (let slot = first; slot < end; slot++, half += 2) {
-        if (!writable || writable[slot] & mask & -mask)
-          column[slot] = clampOutput(channel, f32[half] - f32[half + 1] * rest);
+      for (let row = 0; row < rows; row++) {
+        if (whole || (gate as RowGate).writable[first + row] & mask & -mask)
+          column[first + row] = clampOutput(
+            channel,
+            f32[half + row] - f32[half + rows + row] * rest,
+          );
       }
     }
   }
@@ -79,15 +103,17 @@ export function writeRows(
   frame: Frame,
   rest: number,
   columns: readonly Float32Array[],
-  gate?: Gate,
+  gate?: RowGate,
 ): boolean {
   const { f64, f32, i32 } = frame;
   const writable = gate?.writable;
+  const blender = f64[END] > WORDS_WORTH_BLENDING ? findBlender() : null;
+  blender?.begin(rest);
   let wrote = false;
   for (let at = HEADER_WORDS; at < f64[END];) {
     const key = i32[2 * at];
     if (key > DENSE) {
-      at = writeDenseRows(frame, at, rest, columns, writable);
+      at = writeDenseRows(frame, at, rest, columns, gate, blender);
       wrote = true;
       continue;
     }

@@ -21,7 +21,7 @@ export interface Claim {
 /** Channels that frames may not write until they have seen commands `seq`. */
 interface Fence {
   readonly seq: number;
-  /** A slot, then a mask, and so on. */
+  /** Ranges of slots: the first, the one after the last, a mask, and so on. */
   readonly entries: number[];
 }
 
@@ -39,10 +39,12 @@ export abstract class Slots implements Gate, Screen {
   /** The slots that the frame on screen shows in a blink, with their channel's whole value. */
   readonly blinking = new Map<number, number>();
   protected readonly claims: (Claim | Claim[] | undefined)[] = [];
-  private open = new Int32Array(0);
+  protected open = new Int32Array(0);
   /** The open channels beyond the known ones, each with the seq of its fence. */
   private readonly openOthers = new Map<number, Map<number, number>>();
   private fences: Fence[] = [];
+  /** Whether `writable` may have changed since this was last cleared. */
+  protected regated = false;
 
   constructor(
     readonly stage: number,
@@ -131,6 +133,7 @@ export abstract class Slots implements Gate, Screen {
     this.fenceKnown(slot, open & ~this.open[slot]);
     this.open[slot] = open;
     this.writable[slot] &= open;
+    this.regated = true;
   }
 
   /** From now on, nothing computed before the commands being collected is written to these channels. */
@@ -140,20 +143,30 @@ export abstract class Slots implements Gate, Screen {
     for (const channel of others) if (open?.has(channel)) open.set(channel, this.outbox.seq);
   }
 
-  private fenceKnown(slot: number, mask: number): void {
+  protected fenceKnown(slot: number, mask: number): void {
     if (!mask) return;
     const { seq } = this.outbox;
-    if (this.fences.at(-1)?.seq !== seq) this.fences.push({ seq, entries: [] });
-    this.fences[this.fences.length - 1].entries.push(slot, mask);
+    const { fences } = this;
+    if (!fences.length || fences[fences.length - 1].seq !== seq)
+      fences.push({ seq, entries: [slot, slot, mask] });
+    const { entries } = fences[fences.length - 1];
+    const last = entries.length - 1;
+    if (entries[last] === mask && entries[last - 1] === slot) entries[last - 1]++;
+    else entries.push(slot, slot + 1, mask);
     this.writable[slot] &= ~mask;
+    this.regated = true;
   }
 
   /** Lets into `writable` the channels whose every fence commands `seq` have passed. */
   private lift(seq: number, writable: Int32Array): void {
+    this.regated = true;
     for (const { seq: needed, entries } of this.fences) {
-      for (let at = 0; at < entries.length; at += 2) {
-        if (needed > seq) writable[entries[at]] &= ~entries[at + 1];
-        else writable[entries[at]] |= entries[at + 1] & this.open[entries[at]];
+      for (let at = 0; at < entries.length; at += 3) {
+        const mask = entries[at + 2];
+        for (let slot = entries[at]; slot < entries[at + 1]; slot++) {
+          if (needed > seq) writable[slot] &= ~mask;
+          else writable[slot] |= mask & this.open[slot];
+        }
       }
     }
   }
@@ -184,6 +197,7 @@ export abstract class Slots implements Gate, Screen {
     this.wrote = this.write(frame, 0) || this.wrote;
     // A setter may have started runs meanwhile, and so replaced the column.
     this.writable = withRoom(writable, this.open.length);
+    this.regated = true;
   }
 }
 

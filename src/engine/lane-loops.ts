@@ -1,4 +1,4 @@
-import { headWords, type Frame } from '../protocol/frame.js';
+import { DENSE_ROWS, headWords, type Frame } from '../protocol/frame.js';
 import { TERMS } from './planner.js';
 
 // The loops that turn a chunk of lanes into a frame's words. A tick spends nearly all its time here,
@@ -6,7 +6,7 @@ import { TERMS } from './planner.js';
 // these measured about a quarter faster. Those that write records return the word after the last.
 
 /** Rows are eased this many at a time, and are still in the cache when they are written. */
-export const CHUNK = 256;
+export const CHUNK = DENSE_ROWS;
 /** The eased progress of the chunk's rows. */
 export const eased = /* @__PURE__ */ new Float64Array(CHUNK);
 
@@ -102,13 +102,9 @@ export function writeDense(
   first: number,
   end: number,
 ): void {
-  const column = 2 * (end - first);
+  const rows = end - first;
   i32[2 * start] = slots[first];
-  for (
-    let row = first, out = 2 * start + 2, at = 2 * first * channels;
-    row < end;
-    row++, out += 2
-  ) {
+  for (let row = first, out = 2 * start + 2, at = 2 * first * channels; row < end; row++, out++) {
     const now = eased[row - first];
     const gained = now - last[row];
     last[row] = now;
@@ -116,20 +112,20 @@ export function writeDense(
       const spanA = terms[at + 1];
       const spanB = terms[at + 3];
       const spanC = terms[at + 5];
-      const b = out + column;
-      const c = b + column;
+      const b = out + 2 * rows;
+      const c = b + 2 * rows;
       f32[out] = terms[at] + spanA * now;
-      f32[out + 1] = spanA * gained;
+      f32[out + rows] = spanA * gained;
       f32[b] = terms[at + 2] + spanB * now;
-      f32[b + 1] = spanB * gained;
+      f32[b + rows] = spanB * gained;
       f32[c] = terms[at + 4] + spanC * now;
-      f32[c + 1] = spanC * gained;
+      f32[c + rows] = spanC * gained;
       at += 6;
       continue;
     }
-    for (let channel = 0, half = out; channel < channels; channel++, half += column, at += 2) {
+    for (let channel = 0, half = out; channel < channels; channel++, half += 2 * rows, at += 2) {
       f32[half] = terms[at] + terms[at + 1] * now;
-      f32[half + 1] = terms[at + 1] * gained;
+      f32[half + rows] = terms[at + 1] * gained;
     }
   }
 }

@@ -39,9 +39,11 @@ export const LANDING_WORDS = 3;
 /**
  * Added to a mask, the key of a section of neighbouring rows of a batch, which are read as float32
  * anyway. In place of records it has a word with the first slot (i32), then for one channel after
- * another a word for each row: value (f32) and change (f32).
+ * another each row's value (f32), and then each row's change (f32).
  */
 export const DENSE = 1 << 20;
+/** The rows of a full DENSE section. */
+export const DENSE_ROWS = 256;
 
 export class Frame {
   readonly f64: Float64Array;

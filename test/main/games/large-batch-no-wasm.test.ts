@@ -1,0 +1,14 @@
+import { afterAll, beforeAll, expect, vi } from 'vitest';
+import { describeLargeBatches } from './large-batch.js';
+
+// As under a Content-Security-Policy without 'wasm-unsafe-eval'.
+const Module = vi.fn(function () {
+  throw new Error('Refused to compile.');
+});
+beforeAll(() => void vi.stubGlobal('WebAssembly', { Module }));
+afterAll(() => {
+  vi.unstubAllGlobals();
+  expect(Module).toHaveBeenCalledOnce();
+});
+
+describeLargeBatches();
