@@ -17,6 +17,7 @@ import { BatchHandle, Row } from './batch/handles.js';
 import type { Core } from './core.js';
 import { reading } from './dom/property.js';
 import { Originals } from './originals.js';
+import { quickStart } from './runs/quick-start.js';
 import type { Run } from './runs/run.js';
 import { startRun } from './runs/start.js';
 import { channelsOf, footprintOf, surveyOf, type Footprint } from './runs/survey.js';
@@ -101,6 +102,8 @@ export class Group implements Scope {
   }
 
   run(targets: Target, action: unknown, options: RunOptions<never> = NO_OPTIONS): Playback {
+    const quick = options === NO_OPTIONS && quickStart(this, targets, action);
+    if (quick) return quick;
     reading.pass = ++reading.passes;
     try {
       return startRun(this, 'run', targets, action, options);

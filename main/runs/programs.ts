@@ -11,12 +11,15 @@ import {
 } from '../../src/protocol/commands.js';
 import { CALL, CUSTOM, WITH_SUBJECT } from '../../src/protocol/ops.js';
 import type { Outbox } from '../link/outbox.js';
-import { surveyOf, type Survey } from './survey.js';
+import type { Survey } from './survey.js';
+
+let latestStamp = 0;
 
 /** The actions that the engine holds. Each crosses once, and is freed when its last run ends. */
 export class Programs {
   readonly surveys: (Survey | undefined)[] = [];
   private readonly users: number[] = [];
+  private readonly stamps: number[] = [];
   private readonly free: number[] = [];
 
   /** `refOf` gives a guest a slot, which it keeps for as long as any run uses the action. */
@@ -26,26 +29,28 @@ export class Programs {
   ) {}
 
   /** The engine's id for an action. Each call needs a `release`. */
-  use(recipe: Recipe): number {
-    const survey = surveyOf(recipe);
-    if (this.surveys[survey.program] !== survey) {
-      // Giving out a slot is a command of its own, which must not land inside this one.
-      if (survey.guests) for (const guest of survey.guests.keys()) this.refOf(guest);
-      const id = (survey.program = this.free.pop() ?? this.surveys.length);
-      this.surveys[id] = survey;
-      this.users[id] = 0;
-      survey.callbacks &&= [];
-      const { commands } = this.outbox;
-      commands.push(DEFINE, id);
-      this.encode(recipe, survey, commands);
+  use(recipe: Recipe, survey: Survey): number {
+    if (this.stamps[recipe.program] === recipe.stamp) {
+      this.users[recipe.program]++;
+      return recipe.program;
     }
-    this.users[survey.program]++;
-    return survey.program;
+    // Giving out a slot is a command of its own, which must not land inside this one.
+    if (survey.guests) for (const guest of survey.guests.keys()) this.refOf(guest);
+    const id = (recipe.program = this.free.pop() ?? this.surveys.length);
+    this.surveys[id] = survey;
+    this.stamps[id] = recipe.stamp = ++latestStamp;
+    this.users[id] = 1;
+    survey.callbacks &&= [];
+    const { commands } = this.outbox;
+    commands.push(DEFINE, id);
+    this.encode(recipe, survey, commands);
+    return id;
   }
 
   release(id: number): void {
     if (--this.users[id]) return;
     this.surveys[id] = undefined;
+    this.stamps[id] = -1;
     this.free.push(id);
     this.outbox.commands.push(FORGET, id);
   }

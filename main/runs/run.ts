@@ -10,23 +10,28 @@ import type { Playback } from '../types.js';
 import { Extras, type Outcome } from './extras.js';
 import { releaseClaims } from './release.js';
 import { RunClock } from './run-clock.js';
-import type { Survey } from './survey.js';
+import type { Footprint, Survey } from './survey.js';
 
-/** A playback. Only the members of `Playback` are public. */
-export class Run implements Playback {
+/**
+ * A playback. Only the members of `Playback` are public. It is also the claim of its first action,
+ * which saves most runs an object.
+ */
+export class Run implements Playback, Claim {
   id = -1;
   /** The commands that started it. Ids are used again, so events from before are not about it. */
   readonly firstSeq: number;
   /** An ending computed before these commands does not count. */
   controlSeq = 0;
   readonly order: number;
-  duration = 0;
+  duration = NaN;
   /** Its first target. */
   ref = 0;
   /** How many of them it still has. */
   alive = 0;
   /** The engine's id of its first action. */
   program = -1;
+  /** That action's, from when the run has a `program`. */
+  footprint!: Footprint;
   /** What it counts as in the runtime's activity. */
   activity = 0;
   /** Whether it writes any channel. */
@@ -50,6 +55,10 @@ export class Run implements Playback {
     this.order = core.runs.made++;
     this.rate = scope.rate;
     this.clock = core.latestClock;
+  }
+
+  get run(): this {
+    return this;
   }
 
   get more(): Extras {

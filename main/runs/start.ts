@@ -196,10 +196,16 @@ function launch(core: Core, run: Run, planned: Plan): void {
   for (let index = 0; index < count; index++) {
     const recipe = recipeAt(planned, index);
     const survey = surveyOf(recipe);
-    if (claim?.footprint !== survey) {
-      claim = { run, footprint: survey, program: core.programs.use(recipe) };
-      if (index) run.more.programs.push(claim.program);
-      else run.program = claim.program;
+    if (!claim || recipe !== recipeAt(planned, index - 1)) {
+      const program = core.programs.use(recipe, survey);
+      if (index) {
+        claim = { run, footprint: survey, program };
+        run.more.programs.push(program);
+      } else {
+        claim = run;
+        run.footprint = survey;
+        run.program = program;
+      }
       run.moves ||= !!(survey.mask || survey.others.length || survey.guests);
       if (survey.guests) claimGuests(core, run, survey.guests);
       if (batch) scope.remember(batch, survey);

@@ -29,8 +29,6 @@ export interface Survey extends Footprint {
   relative: boolean;
   /** How many targets its `perRow` numbers are enough for. */
   rows: number;
-  /** The id it last had in an engine. */
-  program: number;
 }
 
 const NO_OTHERS: readonly number[] = [];
@@ -102,12 +100,33 @@ function walk(survey: Survey, recipe: Recipe, guest: object | undefined, first: 
   }
 }
 
+/** Steps that need more of the page than a claim on their channels. */
+const INVOLVED = op.WITH_SUBJECT | (1 << op.FROM) | (1 << op.SPRING) | (1 << op.TIMER);
+
+/** Whether the action only moves known channels of its own target. Such surveys are shared. */
+export function isSimple({ ops, others, labelled, rows }: Survey): boolean {
+  return !(ops & INVOLVED) && others === NO_OTHERS && !labelled && rows === ANY_ROWS;
+}
+
+/** Actions that are built in a loop differ only in their numbers, and one survey does for all. */
+let latestSimple: Survey | undefined;
+
 export function surveyOf(recipe: Recipe): Survey {
   if (recipe.survey) return recipe.survey as Survey;
   // prettier-ignore
-  const survey: Survey = { mask: 0, others: NO_OTHERS, watches: 0, labelled: undefined, guests: undefined, callbacks: undefined, previews: undefined, ops: 0, springsFirst: false, relative: false, rows: ANY_ROWS, program: 0 };
+  let survey: Survey = { mask: 0, others: NO_OTHERS, watches: 0, labelled: undefined, guests: undefined, callbacks: undefined, previews: undefined, ops: 0, springsFirst: false, relative: false, rows: ANY_ROWS };
   walk(survey, recipe, undefined, true);
   if (survey.labelled) survey.labelled = recipe;
+  if (isSimple(survey)) {
+    const { mask, ops, relative } = survey;
+    if (
+      latestSimple?.mask === mask &&
+      latestSimple.ops === ops &&
+      latestSimple.relative === relative
+    )
+      survey = latestSimple;
+    else latestSimple = survey;
+  }
   return (recipe.survey = survey);
 }
 

@@ -20,7 +20,7 @@ import { channelsOf, type Footprint } from '../runs/survey.js';
 import type { RuntimeOptions } from '../types.js';
 import type { Adapter, Changed, FrameValues } from './adapter.js';
 import { objectAdapter } from './object-adapter.js';
-import { Slots, numberFitter } from './slots.js';
+import { Slots, numberFitter, type Claim } from './slots.js';
 
 // Kinds: an index into `adapters`.
 const PLAIN = 0;
@@ -128,26 +128,39 @@ export class ObjectSlots extends Slots implements Targets {
   acquire(target: object): number {
     let slot = this.slotOf.get(target);
     if (slot !== undefined) return slot;
-    slot = this.free.pop() ?? this.objects.length;
-    if (slot >= this.kinds.length) {
-      this.kinds = withRoom(this.kinds, slot + (slot >> 1) + 1);
-      this.marks = withRoom(this.marks, this.kinds.length);
-      this.reserve(this.kinds.length);
-    }
-    const kind = (this.kinds[slot] = this.kindOf(target));
+    const kind = this.kindOf(target);
+    slot = this.occupy(target, kind);
     this.hadElements ||= kind === ELEMENT;
-    this.marks[slot] = 0;
-    this.objects[slot] = target;
-    this.claims[slot] = undefined;
-    this.outbox.slots = this.objects.length;
     if (kind) this.isGone(slot);
-    this.slotOf.set(target, slot);
     this.outbox.commands.push(
       NODE,
       slot,
       (kind && WHOLE) | (kind === ELEMENT && this.reducesMotion() ? REDUCED : 0),
     );
     return slot;
+  }
+
+  /** Gives a slot to a target that has none. The caller tells the engine. */
+  occupy(target: object, kind: number): number {
+    const slot = this.free.pop() ?? this.objects.length;
+    if (slot >= this.kinds.length) {
+      this.kinds = withRoom(this.kinds, slot + (slot >> 1) + 1);
+      this.marks = withRoom(this.marks, this.kinds.length);
+      this.reserve(this.kinds.length);
+    }
+    this.kinds[slot] = kind;
+    this.marks[slot] = 0;
+    this.objects[slot] = target;
+    this.claims[slot] = undefined;
+    this.outbox.slots = this.objects.length;
+    this.slotOf.set(target, slot);
+    return slot;
+  }
+
+  /** `claim` for a slot that was just occupied, whose values the caller sends. */
+  claimFirst(slot: number, claim: Claim, mask: number): void {
+    this.claims[slot] = claim;
+    this.fenceKnown(slot, (this.open[slot] = mask));
   }
 
   private reducesMotion(): boolean {

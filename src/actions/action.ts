@@ -27,7 +27,7 @@ export function mapRefit(
   return refit && { needed: refit.needed, make: (fitter) => map(refit.make(fitter)) };
 }
 
-/** What an action is made of. Only `survey` ever changes. */
+/** What an action is made of. Only the runtimes' notes, from `survey` on, ever change. */
 export interface Recipe {
   /** The builder that made it. */
   readonly name: string;
@@ -46,6 +46,10 @@ export interface Recipe {
   readonly parts: number;
   /** What a runtime found out about it, kept here to save a map lookup for each run. */
   survey: unknown;
+  /** The id it last had in an engine. */
+  program: number;
+  /** Tells that sending from any other that had the same id. */
+  stamp: number;
 }
 
 /** Seconds, for all targets or for each. */
@@ -92,7 +96,7 @@ export function leaf(
 ): Recipe {
   // Both literals keep one shape, so that code reading recipes stays monomorphic.
   // prettier-ignore
-  return { name, op, duration, channels, params, children: NONE, subject, refit, fitting: refit?.needed ?? 0, depth: 1, parts: 1, survey: undefined };
+  return { name, op, duration, channels, params, children: NONE, subject, refit, fitting: refit?.needed ?? 0, depth: 1, parts: 1, survey: undefined, program: 0, stamp: 0 };
 }
 
 export function group(
@@ -106,7 +110,8 @@ export function group(
   let depth = 1;
   let parts = 1;
   let fitting = 0;
-  for (const child of children) {
+  for (let index = 0; index < children.length; index++) {
+    const child = children[index];
     depth = Math.max(depth, child.depth + 1);
     parts += child.parts;
     // Inside `targeted`, the run's own target says nothing about what is needed.
@@ -115,5 +120,5 @@ export function group(
   if (depth > LIMITS.nesting) refuseLimit(name, 'nesting');
   if (parts > LIMITS.actionParts) refuseLimit(name, 'actionParts');
   // prettier-ignore
-  return { name, op, duration, channels: NONE, params, children, subject, refit: undefined, fitting, depth, parts, survey: undefined };
+  return { name, op, duration, channels: NONE, params, children, subject, refit: undefined, fitting, depth, parts, survey: undefined, program: 0, stamp: 0 };
 }

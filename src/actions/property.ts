@@ -1,5 +1,6 @@
 import { FIRST_OTHER, channelId } from '../channels.js';
 import { checkObject, refuse } from '../check.js';
+import { LIMITS } from '../limits.js';
 import { BY, FROM, TO, TWEEN } from '../protocol/ops.js';
 import {
   Action,
@@ -31,6 +32,19 @@ export function translateAll(
   return amounts;
 }
 
+/** Values that are given in a loop have the same keys, and so one list of channels does for all. */
+let latest: { keys: readonly string[]; channels: readonly number[]; known: boolean } | undefined;
+
+function channelsFor(where: string, keys: readonly string[]): NonNullable<typeof latest> {
+  if (latest?.keys.length === keys.length) {
+    let index = 0;
+    while (index < keys.length && keys[index] === latest.keys[index]) index++;
+    if (index === keys.length) return latest;
+  }
+  const channels = keys.map((key) => channelId(where, key));
+  return (latest = { keys, channels, known: channels.every((id) => id < FIRST_OTHER) });
+}
+
 /** Builds a step with one amount for each property. */
 export function valuesLeaf(
   where: string,
@@ -41,18 +55,16 @@ export function valuesLeaf(
   const duration = checkSeconds(where, seconds);
   const keys = Object.keys(checkObject(where, 'values', values));
   if (!keys.length) refuse(where, 'values', 'an object with at least one property', values);
-  const channels = Array<number>(keys.length);
-  const params = Array<Amount>(keys.length);
+  const { channels, known } = channelsFor(where, keys);
+  const params: (Amount | string | PerRow)[] = Object.values(values);
   let text = false;
-  let known = true;
   for (let index = 0; index < keys.length; index++) {
-    const value = values[keys[index]];
-    channels[index] = channelId(where, keys[index]);
+    const value = params[index];
+    if (typeof value === 'number' && Math.abs(value) <= LIMITS.magnitude) continue;
     params[index] = typeof value === 'string' ? 0 : checkAmount(where, keys[index], value);
     text ||= typeof value === 'string';
-    known &&= channels[index] < FIRST_OTHER;
   }
-  const plain = leaf(where, op, duration, channels, params);
+  const plain = leaf(where, op, duration, channels, params as Amount[]);
   return known && !text ? plain : fittable(plain, values, keys, text);
 }
 

@@ -27,41 +27,65 @@ export class Controls {
 
   start(reader: CommandReader): void {
     const { mover } = this;
-    const run = new Run(reader.integer());
-    mover.runs[run.id] = run;
-    run.speed = reader.number();
+    const id = reader.integer();
+    const speed = reader.number();
     const flags = reader.integer();
-    run.duration = reader.number();
-    this.setClock(run, flags);
-    const count = (run.remaining = reader.integer());
-    let previous = 0;
-    for (let row = 0; row < count; row++) {
+    const run = this.open(id, speed, flags, reader.number(), reader.integer());
+    for (let row = 0, count = run.remaining, track = 0; row < count; row++) {
       const ref = reader.number();
       const program = reader.integer();
       if (!row) mover.heap.expect(count, mover.programs[program].stateSize);
-      const track = mover.heap.allocate(mover.programs[program].stateSize);
-      const { words, integers } = mover.heap;
-      const stage = mover.stageOf(ref);
-      const slot = ref - stage.index * STAGE_SIZE;
       const delay = reader.number();
       const held = reader.integer();
-      words[track + field.DELAY] = held ? -delay : delay;
-      words[track + field.TIME] = words[track + field.REACHED] = BEFORE;
-      integers[2 * track + field.RUN_ID] = run.id;
-      integers[2 * track + field.STAGE] = stage.index;
-      integers[2 * track + field.SLOT] = slot;
-      integers[2 * track + field.PROGRAM_ID] = program;
-      integers[2 * track + field.ROW] = row;
-      integers[2 * track + field.NEXT_IN_RUN] = integers[2 * track + field.NEXT_ON_NODE] = 0;
-      integers[2 * track + field.FLAGS] = held && field.HELD;
-      if (previous) integers[2 * previous + field.NEXT_IN_RUN] = track;
-      else run.firstTrack = track;
-      previous = track;
-      stage.wake(slot);
-      if (flags & TAKEOVER) this.probe(stage, slot);
-      this.append(stage, slot, track);
-      this.begin(track, !delay && !held && !run.paused, !!(flags & TAKEOVER));
+      track = this.addTrack(run, track, row, ref, program, delay, held, !!(flags & TAKEOVER));
     }
+  }
+
+  startOne(id: number, program: number, slot: number): void {
+    const run = this.open(id, 1, FRESH, this.mover.programs[program].root.duration, 1);
+    this.addTrack(run, 0, 0, slot, program, 0, 0, false);
+  }
+
+  private open(id: number, speed: number, flags: number, duration: number, count: number): Run {
+    const run = (this.mover.runs[id] = new Run(id));
+    run.speed = speed;
+    run.duration = duration;
+    run.remaining = count;
+    this.setClock(run, flags);
+    return run;
+  }
+
+  private addTrack(
+    run: Run,
+    previous: number,
+    row: number,
+    ref: number,
+    program: number,
+    delay: number,
+    held: number,
+    takeover: boolean,
+  ): number {
+    const { mover } = this;
+    const track = mover.heap.allocate(mover.programs[program].stateSize);
+    const { words, integers } = mover.heap;
+    const stage = mover.stageOf(ref);
+    const slot = ref - stage.index * STAGE_SIZE;
+    words[track + field.DELAY] = held ? -delay : delay;
+    words[track + field.TIME] = words[track + field.REACHED] = BEFORE;
+    integers[2 * track + field.RUN_ID] = run.id;
+    integers[2 * track + field.STAGE] = stage.index;
+    integers[2 * track + field.SLOT] = slot;
+    integers[2 * track + field.PROGRAM_ID] = program;
+    integers[2 * track + field.ROW] = row;
+    integers[2 * track + field.NEXT_IN_RUN] = integers[2 * track + field.NEXT_ON_NODE] = 0;
+    integers[2 * track + field.FLAGS] = held && field.HELD;
+    if (previous) integers[2 * previous + field.NEXT_IN_RUN] = track;
+    else run.firstTrack = track;
+    stage.wake(slot);
+    if (takeover) this.probe(stage, slot);
+    this.append(stage, slot, track);
+    this.begin(track, !delay && !held && !run.paused, takeover);
+    return track;
   }
 
   private append(stage: Stage, slot: number, track: number): void {

@@ -110,21 +110,17 @@ export class Engine implements ProgramContext {
         this.invite(mover.programs[id], -GUEST);
         return vacate(mover.programs, id);
       }
-      case command.NODE: {
-        const [stage] = this.stages;
+      case command.NODE:
+        return this.renew(reader.integer(), reader.integer());
+      case command.LOAD:
+        return this.load(reader.integer(), reader);
+      case command.BEGIN: {
+        const id = reader.integer();
+        const program = reader.integer();
         const slot = reader.integer();
-
-        stage.flags[slot] =
-          (stage.flags[slot] & ~(command.WHOLE | command.REDUCED)) | reader.integer();
-        return;
-      }
-      case command.LOAD: {
-        const [stage] = this.stages;
-        const slot = reader.integer();
-        stage.wake(slot);
-        for (let mask = reader.integer(); mask; mask &= mask - 1)
-          stage.cells.set(slot, lowestChannel(mask), reader.number(), false);
-        return;
+        this.renew(slot, reader.integer());
+        this.load(slot, reader);
+        return controls.startOne(id, program, slot);
       }
       case command.SET: {
         const ref = reader.number();
@@ -171,6 +167,18 @@ export class Engine implements ProgramContext {
       default:
         return this.home.handle(code, reader);
     }
+  }
+
+  private renew(slot: number, nodeFlags: number): void {
+    const { flags } = this.stages[0];
+    flags[slot] = (flags[slot] & ~(command.WHOLE | command.REDUCED)) | nodeFlags;
+  }
+
+  private load(slot: number, reader: CommandReader): void {
+    const stage = this.stages[0];
+    stage.wake(slot);
+    for (let mask = reader.integer(); mask; mask &= mask - 1)
+      stage.cells.set(slot, lowestChannel(mask), reader.number(), false);
   }
 
   /** A node that other targets' steps reach must keep its cells up to date, so it takes no lanes. */

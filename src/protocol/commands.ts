@@ -46,6 +46,12 @@ export const REPORT_TICKS = 18;
 /** A list of the refs to run ahead, then a list of slot and channel mask: one plan is wanted for each. */
 export const FORECAST = 19;
 
+/**
+ * run, program, slot, node flags, a mask of known channels, then their values. NODE, LOAD and RUN in
+ * one, for a fresh run at speed 1 on one target.
+ */
+export const BEGIN = 20;
+
 /** Node flag: written through an adapter, which must get all its changes in one record. */
 export const WHOLE = 1;
 /** Node flag: its transforms jump to their ends. */
