@@ -38,8 +38,8 @@ export class Group implements Scope {
   private readonly depth: number;
   private scale = 1;
   private isPaused = false;
-  private pausedTargets: WeakSet<object> | undefined;
-  private originals: Originals | undefined;
+  private pausedTargets: WeakSet<object> | undefined = undefined;
+  private originals: Originals | undefined = undefined;
 
   constructor(
     readonly core: Core,

@@ -35,20 +35,24 @@ for (const project of ['src', 'worker', 'main']) {
   );
 }
 
-// One file with comlink inside: import maps do not reach workers, and some sites must copy it.
-await build({
-  root,
-  configFile: false,
-  logLevel: 'error',
-  build: {
-    outDir: join(dist, 'worker'),
-    emptyOutDir: false,
-    modulePreload: false,
-    target: 'es2022',
-    rolldownOptions: {
-      input: join(root, 'worker/entry.ts'),
-      optimization: { inlineConst: true },
-      output: { entryFileNames: 'entry.js', comments: { legal: true } },
+// Each becomes one file. Import maps do not reach workers, and some sites must copy the worker. An
+// inline engine that shared modules with the page would have apps' bundlers put its parts there.
+for (const name of ['entry', 'inline']) {
+  await build({
+    root,
+    configFile: false,
+    logLevel: 'error',
+    build: {
+      outDir: join(dist, 'worker'),
+      emptyOutDir: false,
+      modulePreload: false,
+      target: 'es2022',
+      rolldownOptions: {
+        input: join(root, `worker/${name}.ts`),
+        preserveEntrySignatures: 'strict',
+        optimization: { inlineConst: true },
+        output: { entryFileNames: `${name}.js`, comments: { legal: true } },
+      },
     },
-  },
-});
+  });
+}

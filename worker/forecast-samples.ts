@@ -1,7 +1,8 @@
 import { ROTATION, SCALE_X, SCALE_Z, clampOutput, lowestChannel } from '../src/channels.js';
 import type { Engine } from '../src/engine/engine.js';
 import { forecast } from '../src/engine/forecast.js';
-import { fit, type Key } from '../src/fit/fit.js';
+import { fit } from '../src/fit/fit.js';
+import type { Key } from '../src/fit/key.js';
 import { toleranceOf } from '../src/fit/plan.js';
 
 /** Some channels of one element, to be planned as one animation. */

@@ -1,5 +1,5 @@
 import { channelName } from '../../src/channels.js';
-import { progress, type Key } from '../../src/fit/fit.js';
+import { progress, type Key } from '../../src/fit/key.js';
 import { toleranceOf, type Plan } from '../../src/fit/plan.js';
 import {
   inlineText,

@@ -6,7 +6,7 @@ import type { Landing } from '../link/outbox.js';
  */
 export class RunClock {
   /** Changes of rate that the screen may not have reached. */
-  private changes: { landing: Landing; rate: number }[] | undefined;
+  private changes: { landing: Landing; rate: number }[] | undefined = undefined;
 
   /** `rate` is seconds for each unit of the engine's clock. Unless it has `started`, its first tick takes no time. */
   constructor(

@@ -10,7 +10,7 @@ import type { Playback } from '../types.js';
 import { Extras, type Outcome } from './extras.js';
 import { releaseClaims } from './release.js';
 import { RunClock } from './run-clock.js';
-import type { Footprint, Survey } from './survey.js';
+import { NO_FOOTPRINT, type Survey } from './survey.js';
 
 /**
  * A playback. Only the members of `Playback` are public. It is also the claim of its first action,
@@ -30,18 +30,17 @@ export class Run implements Playback, Claim {
   alive = 0;
   /** The engine's id of its first action. */
   program = -1;
-  /** That action's, from when the run has a `program`. */
-  footprint!: Footprint;
+  footprint = NO_FOOTPRINT;
   /** What it counts as in the runtime's activity. */
   activity = 0;
   /** Whether it writes any channel. */
   moves = false;
   route: Playback['route'] = 'stream';
-  outcome: Outcome | undefined;
+  outcome: Outcome | undefined = undefined;
   paused = false;
   /** `speed` times its scopes' time scales. */
   rate = 1;
-  extras: Extras | undefined;
+  extras: Extras | undefined = undefined;
   clock: RunClock;
   private ownSpeed = 1;
 

@@ -32,6 +32,7 @@ export interface Survey extends Footprint {
 }
 
 const NO_OTHERS: readonly number[] = [];
+export const NO_FOOTPRINT: Footprint = { mask: 0, others: NO_OTHERS, watches: 0 };
 /** Stands for no limit, and unlike Infinity is stored without a box. */
 export const ANY_ROWS = 0x3fffffff;
 const XY = 3;
@@ -43,7 +44,7 @@ function include(footprint: Footprint, channel: number): void {
 }
 
 export function footprintOf(channels: Iterable<number>): Footprint {
-  const footprint: Footprint = { mask: 0, others: NO_OTHERS, watches: 0 };
+  const footprint = { ...NO_FOOTPRINT };
   for (const channel of channels) include(footprint, channel);
   return footprint;
 }

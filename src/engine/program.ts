@@ -92,7 +92,7 @@ export class Program {
   private spareSteps = 0;
   private steps = 0;
   private row = -1;
-  private knownUses: Use[] | undefined;
+  private knownUses: Use[] | undefined = undefined;
 
   constructor(reader: CommandReader, context: ProgramContext) {
     const again = reader.mark();

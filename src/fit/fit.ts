@@ -1,10 +1,4 @@
-/**
- * One keyframe: when it is, the channels' values there, and how the segment after it is eased.
- * `ease` holds y1 and y2 of `cubic-bezier(1/3, y1, 2/3, y2)`; without it the segment is straight.
- */
-export type Key = [tick: number, values: number[], ease?: Ease];
-
-type Ease = readonly [y1: number, y2: number];
+import { progress, type Ease, type Key } from './key.js';
 
 /** A channel's value at each tick, and how far keyframes may stray from it. */
 export interface Track {
@@ -19,11 +13,6 @@ export const JUMP_LEAD = 0.01;
 const SHORTEST_CURVE = 4;
 
 const STRAIGHT: Ease = [1 / 3, 2 / 3];
-
-/** Progress at `t`. With control points at thirds, time is the curve's own parameter. */
-export function progress(t: number, y1: number, y2: number): number {
-  return t * (3 * (1 - t) * ((1 - t) * y1 + t * y2) + t * t);
-}
 
 function holds(tracks: readonly Track[], from: number, to: number, [y1, y2]: Ease): boolean {
   const span = to - from;

@@ -1,5 +1,5 @@
 import { OPACITY, ROTATION, SCALE_X, SKEW_X } from '../channels.js';
-import type { Key } from './fit.js';
+import type { Key } from './key.js';
 
 /** The keyframes of one element's transform, or of its opacity. */
 export interface Plan {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fit, type Key } from '../../../src/fit/fit.js';
+import { fit } from '../../../src/fit/fit.js';
+import type { Key } from '../../../src/fit/key.js';
 
 const track = (last: number, value: (t: number) => number, tolerance = 0.5) => ({
   samples: Float64Array.from({ length: last + 1 }, (_, tick) => value(tick / last)),
