@@ -3,6 +3,7 @@ import { chromium } from 'playwright';
 import { chromiumArgs, findChromium } from '../scripts/browser.mjs';
 import { printTable, printTargets } from './driver/report.mjs';
 import { describeMachine, RESULTS_FILE, saveSuite } from './driver/results.mjs';
+import { mergeRounds } from './driver/rounds.mjs';
 import { serveSite } from './driver/site.mjs';
 import { withTab } from './driver/tab.mjs';
 import { batch } from './suites/batch.mjs';
@@ -65,20 +66,25 @@ function chosenCases(suite, options) {
 }
 
 async function runSuite(suite, cases, options, browser, url) {
-  const measured = [];
+  const rounds = new Map(cases.map((trial) => [trial, []]));
   const failures = [];
-  for (const trial of cases) {
-    const measure = (tab) => suite.measure({ ...tab, smoke: options.smoke }, trial);
-    try {
-      measured.push({
-        ...trial,
-        ...(await withTab(browser, url, suite.viewport ?? VIEWPORT, measure)),
-      });
-    } catch (error) {
-      failures.push({ ...trial, error: error.message.split('\n')[0] });
-      console.log(`FAILED  ${Object.values(trial).join(' ')}: ${error.message}`);
+  // Contenders take turns, so that a slow spell of the machine falls on all of them.
+  for (let round = options.smoke ? 1 : (suite.rounds ?? 1); round > 0; round--) {
+    for (const [trial, results] of rounds) {
+      const measure = (tab) => suite.measure({ ...tab, smoke: options.smoke }, trial);
+      try {
+        results.push(await withTab(browser, url, suite.viewport ?? VIEWPORT, measure));
+      } catch (error) {
+        rounds.delete(trial);
+        failures.push({ ...trial, error: error.message.split('\n')[0] });
+        console.log(`FAILED  ${Object.values(trial).join(' ')}: ${error.message}`);
+      }
     }
   }
+  const measured = Array.from(rounds, ([trial, results]) => ({
+    ...trial,
+    ...mergeRounds(results),
+  }));
   const rows = suite.compare?.(measured) ?? measured;
   const targets = suite.targets(rows, sizesOf(suite, options));
   printTable(suite.tabulate?.(rows) ?? rows, suite.columns);

@@ -12,6 +12,7 @@ import { atLeast, ratio } from '../driver/report.mjs';
 export const batch = {
   title: 'Batch rows, each with its own goals and duration, without end',
   sizes: [100_000, 500_000, 1_000_000],
+  rounds: 3,
   smokeSizes: [1000, 2000, 4000],
   columns: {
     name: 'contender',

@@ -5,6 +5,7 @@ import { cpuMeter } from '../driver/tab.mjs';
 export const elements = {
   title: 'Moving elements: main-thread CPU, style and layout included',
   sizes: [500],
+  rounds: 5,
   smokeSizes: [20],
   columns: {
     name: 'contender',

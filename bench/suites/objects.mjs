@@ -49,6 +49,7 @@ function scaling(rows, [small, large]) {
 export const objects = {
   title: 'Plain objects, each with its own eased action on x, y and rotation',
   sizes: [10_000, 100_000],
+  rounds: 3,
   smokeSizes: [100, 1000],
   columns: {
     name: 'contender',

@@ -12,6 +12,7 @@ function rendererSuite({ scene, title, leastLead, rivals }) {
   return {
     title,
     sizes: [10_000],
+    rounds: 3,
     smokeSizes: [500],
     columns: { name: 'contender', size: 'nodes', lead: 'x GSAP', ...frameColumns },
     cases: (sizes) => casesOf(['gsap', ...rivals, 'shared', 'bare'], sizes),
