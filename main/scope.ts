@@ -13,14 +13,16 @@ import {
 import { LIMITS } from '../src/limits.js';
 import { STAGE_SIZE } from '../src/protocol/commands.js';
 import { TIMER } from '../src/protocol/ops.js';
+import type { BatchSlots } from './batch/batch-slots.js';
 import { BatchHandle, Row } from './batch/handles.js';
 import type { Core } from './core.js';
-import { reading } from './dom/property.js';
+import { inOnePass } from './dom/property.js';
 import { Originals } from './originals.js';
 import { quickStart } from './runs/quick-start.js';
 import type { Run } from './runs/run.js';
 import { startRun } from './runs/start.js';
 import { channelsOf, footprintOf, surveyOf, type Footprint } from './runs/survey.js';
+import { listOf } from './targets/lists.js';
 import type {
   Playback,
   RunOptions,
@@ -104,12 +106,7 @@ export class Group implements Scope {
   run(targets: Target, action: unknown, options: RunOptions<never> = NO_OPTIONS): Playback {
     const quick = options === NO_OPTIONS && quickStart(this, targets, action);
     if (quick) return quick;
-    reading.pass = ++reading.passes;
-    try {
-      return startRun(this, 'run', targets, action, options);
-    } finally {
-      reading.pass = 0;
-    }
+    return inOnePass(() => startRun(this, 'run', targets, action, options));
   }
 
   play(action: Action, options: RunOptions<never> = NO_OPTIONS): Playback {
@@ -123,19 +120,28 @@ export class Group implements Scope {
         'Wrap that step in targeted(), or use run().',
       );
     }
-    return startRun(this, 'play', {}, action, options);
+    return inOnePass(() => startRun(this, 'play', {}, action, options));
   }
 
-  set(target: Target, values: Values): void {
-    const where = 'set';
-    const slots = this.core.storeOf(where, checkObject(where, 'target', target));
-    if (target instanceof BatchHandle) {
-      this.remember(
-        target,
-        footprintOf(target.slotsIn(this.core)?.checkColumns(where, values).keys() ?? []),
-      );
-      return target.set(values as Record<string, number>);
+  set(targets: Target, values: Values): void {
+    const { core } = this;
+    if (targets instanceof BatchHandle) {
+      const columns = (core.storeOf('set', targets) as BatchSlots).checkColumns('set', values);
+      this.remember(targets, footprintOf(columns.keys()));
+      return targets.set(values as Record<string, number>);
     }
+    const list = listOf(core.objects, 'set', targets);
+    const checked = inOnePass(() => list.map((target) => this.checkValues(target, values)));
+    checked.forEach((given, index) => {
+      this.remember(list[index], footprintOf(given.keys()));
+      core.set(list[index], given);
+    });
+  }
+
+  /** What `set` was given, by channel id. */
+  private checkValues(target: Target, values: Values): Map<number, number> {
+    const where = 'set';
+    const slots = this.core.storeOf(where, target);
     const given = new Map<number, number>();
     for (const [key, value] of Object.entries(checkObject(where, 'values', values))) {
       const channel = channelId(where, key);
@@ -146,14 +152,13 @@ export class Group implements Scope {
       const parts =
         channel < FIRST_OTHER && typeof amount === 'number'
           ? [[channel, amount]]
-          : translateAll(where, [[key, amount]], slots.fitterOf(where, target), false);
+          : translateAll(where, [[key, amount]], slots.fitterOf(where, target), 'start');
       for (const [id, part] of parts) given.set(id, part as number);
     }
     const footprint = footprintOf(given.keys());
     // A known channel is about to be overwritten, so what it holds now is no reason to refuse.
     slots.check(where, target, slots.stage || this.parent ? footprint : { ...footprint, mask: 0 });
-    this.remember(target, footprint);
-    this.core.set(target, given);
+    return given;
   }
 
   schedule(callback: (dt: number) => void, options: ScheduleOptions = {}): Timer {
@@ -198,22 +203,20 @@ export class Group implements Scope {
     const matches = (run: Run | undefined): run is Run =>
       !!run && (tag === undefined || run.tag === tag) && this.contains(run.scope);
     if (target === undefined) return core.runs.byId.filter(matches).forEach((run) => visit(run));
-    const batch =
-      checkObject(where, 'target', target) instanceof Row ? (target as Row).batch : target;
-    const slots = batch instanceof BatchHandle ? batch.slotsIn(core) : core.objects;
-    if (!slots) return;
-    if (target instanceof BatchHandle) {
-      for (const run of core.runs.byId.filter(matches)) {
-        if (run.extras?.batch === target) visit(run);
+    for (const one of listOf(core.objects, where, target)) {
+      const batch = one instanceof Row ? one.batch : one;
+      const slots = batch instanceof BatchHandle ? batch.slotsIn(core) : core.objects;
+      if (!slots) continue;
+      for (const run of one instanceof BatchHandle ? core.runs.byId.filter(matches) : []) {
+        if (run.extras?.batch === one) visit(run);
         else
           for (const ref of run.refs)
             if (Math.floor(ref / STAGE_SIZE) === slots.stage) visit(run, ref);
       }
-      return;
-    }
-    const slot = slots.find(target);
-    for (const { run, program } of slot === undefined ? [] : slots.claimsOn(slot)) {
-      if (program >= 0 && matches(run)) visit(run, slots.refOf(slot as number));
+      const slot = slots.find(one);
+      for (const { run, program } of slot === undefined ? [] : slots.claimsOn(slot)) {
+        if (program >= 0 && matches(run)) visit(run, slots.refOf(slot as number));
+      }
     }
   }
 
@@ -229,22 +232,22 @@ export class Group implements Scope {
     this.setPaused('resume', target, false);
   }
 
-  private setPaused(where: string, target: Target | undefined, paused: boolean): void {
-    if (target === undefined) {
+  private setPaused(where: string, targets: Target | undefined, paused: boolean): void {
+    if (targets === undefined) {
       this.isPaused = paused;
       return this.retime();
     }
-    (this.pausedTargets ??= new WeakSet())[paused ? 'add' : 'delete'](
-      checkObject(where, 'target', target),
-    );
-    this.each(where, target, undefined, (run, ref) => {
-      if (ref !== undefined) {
-        const row = target instanceof BatchHandle ? target.known(ref % STAGE_SIZE) : target;
-        // A run on a whole batch is paused as one by the batch's flag, and not row by row.
-        run.hold(ref, run.scope.holds(row, !run.extras?.batch));
-      }
-      run.retime();
-    });
+    for (const target of listOf(this.core.objects, where, targets)) {
+      (this.pausedTargets ??= new WeakSet())[paused ? 'add' : 'delete'](target);
+      this.each(where, target, undefined, (run, ref) => {
+        if (ref !== undefined) {
+          const row = target instanceof BatchHandle ? target.known(ref % STAGE_SIZE) : target;
+          // A run on a whole batch is paused as one by the batch's flag, and not row by row.
+          run.hold(ref, run.scope.holds(row, !run.extras?.batch));
+        }
+        run.retime();
+      });
+    }
   }
 
   playbacks(target?: Target, tag?: string): Playback[] {

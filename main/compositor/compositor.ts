@@ -2,9 +2,10 @@ import { HORIZON_SECONDS, type Plan } from '../../src/fit/plan.js';
 import { ANY, FORECAST } from '../../src/protocol/commands.js';
 import type { Report } from '../../src/protocol/messages.js';
 import type { Core } from '../core.js';
+import { dropTransitions } from '../dom/transitions.js';
 import type { Run } from '../runs/run.js';
 import type { Claim, Slots } from '../targets/slots.js';
-import { Cover, dropTransitions } from './cover.js';
+import { Cover } from './cover.js';
 import { PROPERTIES, obstacle, routeOf } from './route.js';
 
 /** One task sees one time, so that what it reads is what it stops, unless the task is this long. */
@@ -41,6 +42,18 @@ export class Compositor {
     }
     return Math.max(reader.engineTime(this.taskTime), reader.shown);
   };
+
+  /**
+   * The engine's time that computed styles have reached. They keep the time of the last frame, so a
+   * callback waits for them, though not for long: there may be no more frames.
+   */
+  get styledTime(): number {
+    if (!this.covers.size || document.hidden) return Infinity;
+    const timeline = Number(document.timeline.currentTime);
+    return this.core.objects.reader.engineTime(
+      Math.max(timeline, performance.now() - LONG_TASK_MS),
+    );
+  }
 
   /** A run has claimed its targets. */
   start(run: Run): void {

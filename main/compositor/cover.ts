@@ -1,34 +1,10 @@
 import { channelName } from '../../src/channels.js';
 import { progress, type Key } from '../../src/fit/key.js';
 import { toleranceOf, type Plan } from '../../src/fit/plan.js';
-import {
-  inlineText,
-  locate,
-  propertyOf,
-  textOf,
-  writeText,
-  type Property,
-} from '../dom/property.js';
+import { inlineText, locate, propertyOf, textOf, writeText } from '../dom/property.js';
 import { transformWriter } from '../dom/transform.js';
+import { skipTransition } from '../dom/transitions.js';
 import { channelsOf } from '../runs/survey.js';
-
-/** The properties written from under an animation since `dropTransitions`. */
-const committed = /* @__PURE__ */ new Set<Property>();
-
-/**
- * To Firefox and WebKit, such a write is a change of style for a CSS transition to play all over
- * again. Finding out costs a style pass, so it is done once for all of a task's writes.
- */
-export function dropTransitions(): void {
-  if (!committed.size) return;
-  for (const property of committed) {
-    if (inlineText(property) !== property.seen) continue;
-    for (const animation of property.element.getAnimations()) {
-      if ((animation as CSSTransition).transitionProperty === property.name) animation.cancel();
-    }
-  }
-  committed.clear();
-}
 
 /** The values that keys give at a time that is not before their first. */
 function valuesAt(keys: readonly Key[], at: number): number[] {
@@ -144,7 +120,7 @@ export class Cover {
     }
     property.numbers = numbers;
     writeText(property, textOf(property));
-    committed.add(property);
+    skipTransition(property);
   }
 
   /** Ends the animation, and leaves what it showed. The write comes first, or Firefox flashes. */

@@ -1,5 +1,6 @@
 import { CHANNELS } from '../../src/channels.js';
 import type { StyledAdapter } from '../targets/adapter.js';
+import { saveInline } from './probe.js';
 import {
   inlineText,
   keyOf,
@@ -67,16 +68,19 @@ export const elementAdapter: StyledAdapter<Element> = {
       const { origin, shown } = property;
       const numbers = shown?.(property.numbers) ?? property.numbers;
       const present = [inlineText(property), shown ? '' : keyOf(numbers)] as const;
-      return { property, index, number: numbers[index]!, texts: [origin!, present] };
+      const putBack = /^[@.]/.test(name) ? undefined : saveInline(property.element, name);
+      return { property, index, number: numbers[index]!, texts: [origin!, present], putBack };
     });
     return () => {
       for (const { property, index, number } of saved) property.numbers[index] = number;
-      for (const { property, texts } of saved) {
+      for (const { property, texts, putBack } of saved) {
         // Another run may have moved the property's other channels, and those stay.
         const before = texts.find(([, numbers]) => numbers === keyOf(property.numbers));
         pending.delete(property);
         writeText(property, before?.[0] ?? textOf(property));
-        if (before?.[0] === '') property.own = false;
+        if (before?.[0] === texts[1][0]) putBack?.();
+        // Text that was there before may have another shape.
+        if (before && (!before[0] || property.shape)) property.own = false;
       }
     };
   },

@@ -15,6 +15,22 @@ export function declare(element: Element, name: string, text: string): HTMLEleme
   return scratch;
 }
 
+/** Returns what puts an inline declaration back, with its priority, or the shorthand that it came from. */
+export function saveInline(element: Styled, name: string): () => void {
+  const { style } = element;
+  // The parts of a shorthand that uses var() have no text of their own.
+  for (const [, shorthand] of style.cssText.matchAll(/([\w-]+): [^;]*var\(/g)) {
+    if (
+      !style.getPropertyValue(name) &&
+      declare(element, shorthand, 'inherit').style.getPropertyValue(name)
+    )
+      name = shorthand;
+  }
+  const text = style.getPropertyValue(name);
+  const priority = style.getPropertyPriority(name);
+  return () => style.setProperty(name, text, priority);
+}
+
 /** What `read` would compute to if the element had this declaration. */
 export function probe(element: Element, name: string, text: string, read = name): string {
   let undo: () => void;

@@ -1,4 +1,4 @@
-import { computed, type Styled } from './probe.js';
+import { computed, saveInline, type Styled } from './probe.js';
 import { parseTransform, round, TRANSFORM_CHANNELS, transformWriter } from './transform.js';
 import { formatValue, NUMBER, parseValue, type Value } from './value.js';
 
@@ -13,8 +13,8 @@ export interface Property extends Value {
   seen?: string;
   /** Whether `numbers` are ours. If not, they are the style sheets', which change unannounced. */
   own?: boolean;
-  /** The pass of `reading` in which it was loaded. */
-  pass?: number;
+  /** The pass in which it was loaded. */
+  pass?: object | undefined;
   /** The inline text and the numbers that were there before we wrote. */
   origin?: readonly [text: string, numbers: string];
   /** While an animation covers the inline style: turns `numbers` into those on screen. */
@@ -23,11 +23,32 @@ export interface Property extends Value {
   readonly spellings: Map<string, string>;
 }
 
+/** The call that is reading targets, if any: what takes back each of its changes to properties. */
+let pass: (() => void)[] | undefined;
+
 /**
- * While `pass` is not 0, one call is reading targets and changing no style, so a property that was
- * loaded in that pass need not be computed again for each of its channels.
+ * Makes a call that changes no style while it reads, so that a property need not be computed again
+ * for each of its channels. If it throws, properties are left as they were.
  */
-export const reading = { pass: 0, passes: 0 };
+export function inOnePass<T>(call: () => T): T {
+  const outer = pass;
+  const undoers: typeof pass = (pass = []);
+  try {
+    return call();
+  } catch (error) {
+    for (const undo of undoers.reverse()) undo();
+    throw error;
+  } finally {
+    undoers.length = 0;
+    pass = outer;
+  }
+}
+
+/** Call it before a property is given another shape or spelling. */
+export function noteChange(property: Property): void {
+  const before = { ...property, spellings: new Map(property.spellings) };
+  pass?.push(() => Object.assign(property, before));
+}
 
 const properties = /* @__PURE__ */ new WeakMap<Element, Map<string, Property>>();
 
@@ -88,8 +109,24 @@ export function textOf(property: Property): string {
   return refused ? formatValue(name, property, true) : text;
 }
 
+/** An element with no box computes no transform, so what hides it is shown for a moment. */
+function whileRendered(element: Styled, read: () => string): string {
+  const text = read();
+  if (text !== 'none' || element.checkVisibility?.() !== false) return text;
+  if (String(element.computedStyleMap?.().get('transform')) === 'none') return text;
+  const restorers: (() => void)[] = [];
+  for (let node: Node | null = element; node; node = node.parentNode ?? (node as ShadowRoot).host) {
+    if (node.nodeType !== 1 || computed(node as Element, 'display') !== 'none') continue;
+    restorers.push(saveInline(node as Styled, 'display'));
+    (node as Styled).style.setProperty('display', 'block', 'important');
+  }
+  const shown = read();
+  for (const restore of restorers) restore();
+  return shown;
+}
+
 function computedTransform(element: Styled): string {
-  const text = computed(element, 'transform');
+  const text = whileRendered(element, () => computed(element, 'transform'));
   if (text && text !== 'none') return text;
   // Not every browser counts the `transform` attribute of SVG as a style.
   const list = (element as Partial<SVGGraphicsElement>).transform?.baseVal;
@@ -125,9 +162,9 @@ export function propertyOf(element: Element, name: string, trust?: boolean): Pro
   }
   if (property.shown) return property;
   const inline = inlineText(property);
-  const fresh = reading.pass && reading.pass === property.pass;
+  const fresh = pass && pass === property.pass;
   if (inline !== property.seen || !(trust || property.own || fresh)) {
-    property.pass = reading.pass;
+    property.pass = pass;
     const value = load(property, inline);
     // `none` has no shape of its own: it keeps the one that a run has given it.
     if (value.numbers.length || !property.spellings.size) Object.assign(property, value);

@@ -1,5 +1,6 @@
+import type { Role } from '../../src/actions/action.js';
 import { computed, declare, probe, toColor, type Styled } from './probe.js';
-import { channelOf, keyOf, propertyOf, spaceOut } from './property.js';
+import { channelOf, keyOf, noteChange, propertyOf, spaceOut } from './property.js';
 import { TRANSFORM_CHANNELS, unitOf } from './transform.js';
 import { neutralValue, parseValue } from './value.js';
 
@@ -8,6 +9,11 @@ type Channels = Record<string, number>;
 /** Words that stand for no amount at all. A maximum of `none` is not one of them. */
 const isNothing = (name: string, text: string): boolean =>
   /^(none|auto|normal|)$/.test(text) && !(text && name.startsWith('max-'));
+
+/** Whether it is laid out as HTML is, which an outermost `<svg>` is too. */
+const hasCssBox = (element: Element): boolean =>
+  !(element as Partial<SVGElement>).ownerSVGElement &&
+  (element.localName === 'svg' || !('ownerSVGElement' in element));
 
 /** The property that a key means on this element, if any. */
 export function nameOf(element: Element, key: string): string | undefined {
@@ -20,7 +26,10 @@ export function nameOf(element: Element, key: string): string | undefined {
   if (
     'ownerSVGElement' in element &&
     !/^(on|href|style|class|id$|transform)/i.test(attribute) &&
-    (key !== attribute || key === 'd' || field?.baseVal || (!isStyle && element.hasAttribute(key)))
+    (key !== attribute ||
+      key === 'd' ||
+      (field?.baseVal !== undefined && !(isStyle && hasCssBox(element))) ||
+      (!isStyle && element.hasAttribute(key)))
   ) {
     return '@' + attribute;
   }
@@ -46,8 +55,9 @@ function channelValue(element: Element, key: string, text: string): number {
   const size =
     side &&
     ((element as Partial<HTMLElement>)[index ? 'offsetHeight' : 'offsetWidth'] ??
-      (element as Partial<SVGGraphicsElement>).getBBox?.()[side] ??
-      0);
+      (hasCssBox(element)
+        ? element[index ? 'clientHeight' : 'clientWidth']
+        : ((element as Partial<SVGGraphicsElement>).getBBox?.()[side] ?? 0)));
   return amount + (percent * (size ?? NaN)) / 100;
 }
 
@@ -56,8 +66,9 @@ export function translate(
   element: Element,
   key: string,
   value: number | string,
-  relative: boolean,
+  role: Role,
 ): Channels {
+  const relative = role === 'change';
   const refuse = (why: string): never => {
     throw new TypeError(`Cannot animate "${key}" to ${JSON.stringify(value)}: ${why}.`);
   };
@@ -98,6 +109,7 @@ export function translate(
 
     for (const [part, spelling] of parts) {
       const property = propertyOf(element, part);
+      noteChange(property);
       const variable = /^var\((--[\w-]+)\)$/.exec(spelling);
       let end = parseValue(element, part, variable ? computed(element, variable[1]!) : spelling);
       if (end.shape !== property.shape) {
@@ -108,11 +120,20 @@ export function translate(
         }
       }
       if (end.shape !== property.shape) {
-        const zero = property.shape === '{N}' && !property.numbers[0] && !property.spellings.size;
+        const isNeutral =
+          /^\{N\}$|^[a-z-]+\(/.test(property.shape) &&
+          !property.spellings.size &&
+          keyOf(property.numbers) === keyOf(neutralValue(property.shape).numbers);
         if (property.numbers.length && end.shape === 'none' && isNothing(part, 'none')) {
           end = neutralValue(property.shape);
-        } else if (end.numbers.length && (zero || isNothing(part, property.shape))) {
+        } else if (
+          end.numbers.length &&
+          (role === 'start' || isNeutral || isNothing(part, property.shape))
+        ) {
+          // A filter of no strength would still make the element a containing block.
+          const none = property.shape === 'none' && /filter|shadow/.test(part);
           Object.assign(property, neutralValue(end.shape));
+          if (none) property.spellings.set(keyOf(property.numbers), 'none');
           property.origin = [property.seen!, keyOf(property.numbers)];
           property.own = true;
         } else refuse(`its present ${part} has another form; give it a like one to start from`);

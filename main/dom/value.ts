@@ -16,6 +16,9 @@ export const NUMBER = '[-+]?(?:\\d+(?:\\.\\d+)?|\\.\\d+)(?:e[-+]?\\d+)?';
 
 const TOKEN = `(#\\w+|\\b(?:rgba?|hsla?|hwb|(?:ok)?l(?:ab|ch)|color)\\([^()]*\\))|calc\\((${NUMBER})% ([-+]) (${NUMBER})px\\)|(?<![\\w.-])(${NUMBER})(%|[a-z]*)`;
 
+const SIDE = '(calc\\([^()]*\\)|[-\\d.][\\w.%]*)';
+const INSET = /* @__PURE__ */ new RegExp(`^inset\\(${SIDE}${`(?: ${SIDE})?`.repeat(3)}`);
+
 /**
  * Alpha is multiplied in, so that a fade from `transparent` does not pass through grey. Not so for
  * `color`, whose numbers are the channels `r`, `g` and `b`.
@@ -34,29 +37,41 @@ export function parseValue(element: Element, name: string, text: string): Value 
   };
   // The browser computes no custom property, so a name or a mix would never become numbers.
   let shape = /^--|^color$/.test(name) && /^[a-z]/i.test(text) ? takeColor(text) : text;
-  shape = shape.replace(new RegExp(TOKEN, 'gi'), (...match: string[]) => {
-    const [, color, percent, sign, pixels, digits, suffix] = match;
-    if (color) return takeColor(color);
-    if (percent) {
-      numbers.push(Number(sign! + pixels!), Number(percent));
+  // Browsers leave out a gradient's usual angle, and an inset's sides that are alike.
+  shape = shape
+    .replace(/linear-gradient\((?=rgb|#)/g, '$&180deg, ')
+    .replace(
+      INSET,
+      (_, top: string, right = top, bottom = top, left = right) =>
+        `inset(${[top, right, bottom, left].join(' ')}`,
+    )
+    .replace(new RegExp(TOKEN, 'gi'), (...match: string[]) => {
+      const [, color, percent, sign, pixels, digits, suffix] = match;
+      if (color) return takeColor(color);
+      if (percent) {
+        numbers.push(Number(sign! + pixels!), Number(percent));
+        return '{L}';
+      }
+      const number = Number(digits);
+      const unit = suffix!.toLowerCase();
+      if (name === '@offset' && unit === '%') {
+        numbers.push(number / 100);
+        return '{N}';
+      }
+      const degrees = { deg: 1, turn: 360, grad: 0.9, rad: 180 / Math.PI }[unit];
+      if (typeof degrees === 'number') {
+        numbers.push(number * degrees);
+        return '{N}deg';
+      }
+      const size = unit === 'px' ? 1 : unit && unit !== '%' ? pixelsPer(element, unit, name) : NaN;
+      if (unit === '%') numbers.push(0, number);
+      else if (size >= 0) numbers.push(number * size, 0);
+      else {
+        numbers.push(number);
+        return '{N}' + unit;
+      }
       return '{L}';
-    }
-    const number = Number(digits);
-    const unit = suffix!.toLowerCase();
-    const degrees = { deg: 1, turn: 360, grad: 0.9, rad: 180 / Math.PI }[unit];
-    if (typeof degrees === 'number') {
-      numbers.push(number * degrees);
-      return '{N}deg';
-    }
-    const size = unit === 'px' ? 1 : unit && unit !== '%' ? pixelsPer(element, unit, name) : NaN;
-    if (unit === '%') numbers.push(0, number);
-    else if (size >= 0) numbers.push(number * size, 0);
-    else {
-      numbers.push(number);
-      return '{N}' + unit;
-    }
-    return '{L}';
-  });
+    });
   return { shape, numbers };
 }
 

@@ -1,5 +1,6 @@
 /** Frames that have not come for this long are taken to have stopped, as in a hidden tab. */
 const PATIENCE_MS = 100;
+const RETRY_MS = 4;
 
 /** What the loop drives. */
 export interface Display {
@@ -7,6 +8,8 @@ export interface Display {
   show(now?: number): void;
   /** Whether something is waiting that must not depend on frames. */
   readonly owed: boolean;
+  /** Whether a showing left events for later. */
+  readonly behind: boolean;
 }
 
 /** Asks for animation frames while they are wanted, and stands in for them when they do not come. */
@@ -58,8 +61,10 @@ export class FrameLoop {
   readonly insist = (): void => {
     this.relax();
     if (!this.display.owed) return;
-    if (this.flowing) this.timer = setTimeout(this.insist, PATIENCE_MS);
-    else this.display.show();
+    const { flowing } = this;
+    if (!flowing) this.display.show();
+    if (flowing || this.display.behind)
+      this.timer ??= setTimeout(this.insist, flowing ? PATIENCE_MS : RETRY_MS);
   };
 
   relax(): void {

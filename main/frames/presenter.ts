@@ -36,6 +36,10 @@ export class Presenter implements Display, Screen {
     return this.shownClock + ((compositor.now() - objects.reader.shown) / tickMs) * this.shownStep;
   }
 
+  get behind(): boolean {
+    return this.core.events.any;
+  }
+
   get owed(): boolean {
     const { events, options } = this.core;
     if (events.any || events.needsEachTick || this.loop.frameless) return true;
@@ -45,12 +49,12 @@ export class Presenter implements Display, Screen {
   /** Keeps frames, reports and the process going for as long as something needs them, and no longer. */
   review(): void {
     const { loop } = this;
-    const { outbox, compositor, runs, events, closed, manual } = this.core;
+    const { outbox, compositor, runs, events, closed, manual, timeScale } = this.core;
     const { link } = outbox;
     compositor.ask();
     if (closed) outbox.discard();
     if (!manual) {
-      const streaming = runs.streaming > 0;
+      const streaming = runs.streaming > 0 && (timeScale > 0 || this.shownStep > 0);
       const owed = !closed && !loop.frameless && this.owed;
       if (streaming || !owed) loop.want(streaming);
       if (!owed) loop.relax();
@@ -103,7 +107,7 @@ export class Presenter implements Display, Screen {
       if (news) this.applyMs = performance.now() - start;
       core.evictLost();
       core.runs.afterFrame();
-      core.events.deliver(reader.shown);
+      core.events.deliver(Math.min(reader.shown, core.compositor.styledTime));
       if (objects.watched.size) objects.poll();
       core.evictLost();
     } finally {

@@ -88,8 +88,9 @@ export class EventQueue {
       this.core.report(error);
     } else if (events[at + event.KIND] === event.ENDED) {
       if (seq >= run.controlSeq && this.waiting.has(run)) this.release(run, Infinity);
+      this.core.evictLost();
       // One of those callbacks may have paused it.
-      if (seq < run.controlSeq) return;
+      if (seq < run.controlSeq || run.outcome) return;
       if (!extras?.keep || extras.finishing) return run.end('finished');
       extras.resting = true;
       this.core.compositor.retime(run);

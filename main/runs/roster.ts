@@ -21,19 +21,29 @@ export class Roster {
   active = 0;
   streaming = 0;
   private readonly freeIds: number[] = [];
+  /** Not to be used again until their commands have gone: events tell runs apart only by task. */
+  private readonly retiredIds: number[] = [];
+  private retiredSeq = 0;
   private readonly unshown = new Map<Run, () => void>();
 
   constructor(private readonly core: Core) {}
 
   /** Timers are not counted. */
   get playbackCount(): number {
-    return this.byId.length - this.freeIds.length - this.timers;
+    return this.byId.length - this.freeIds.length - this.retiredIds.length - this.timers;
   }
 
   enlist(run: Run): void {
+    if (this.retiredIds.length) this.recycleIds();
     run.id = this.freeIds.pop() ?? this.byId.length;
     this.byId[run.id] = run;
     if (run.extras?.onUpdate) this.updated.add(run);
+  }
+
+  private recycleIds(): void {
+    const { seq } = this.core.outbox;
+    if (seq !== this.retiredSeq) for (const id of this.retiredIds.splice(0)) this.freeIds.push(id);
+    this.retiredSeq = seq;
   }
 
   /** Something about a run's timing or route has changed. */
@@ -49,7 +59,8 @@ export class Roster {
 
   retire(run: Run): void {
     this.byId[run.id] = undefined;
-    this.freeIds.push(run.id);
+    this.recycleIds();
+    this.retiredIds.push(run.id);
     this.core.compositor.pending.delete(run);
     this.noteChange(run);
     if (!run.extras) return;

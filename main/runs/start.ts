@@ -1,24 +1,17 @@
 import { FOR_ALL, recipeOf, type Recipe } from '../../src/actions/action.js';
 import { amountAt } from '../../src/actions/per-row.js';
-import { checkNumber, checkObject, checkType, isObject, refuse } from '../../src/check.js';
+import { checkNumber, checkObject, checkType, refuse } from '../../src/check.js';
 import { FRESH, PAUSED, RUN, TAKEOVER } from '../../src/protocol/commands.js';
 import { FROM, SPRING } from '../../src/protocol/ops.js';
 import { BatchHandle, Row } from '../batch/handles.js';
 import type { Core } from '../core.js';
 import type { Group } from '../scope.js';
+import { listOf } from '../targets/lists.js';
 import { ELEMENT } from '../targets/object-slots.js';
 import { overlap, type Claim, type Slots } from '../targets/slots.js';
 import type { RunOptions } from '../types.js';
 import { Run } from './run.js';
-import {
-  ANY_ROWS,
-  channelsOf,
-  fit,
-  footprintOf,
-  surveyOf,
-  type Footprint,
-  type Survey,
-} from './survey.js';
+import { ANY_ROWS, channelsOf, fit, surveyOf, type Footprint, type Survey } from './survey.js';
 
 /** A run that has passed every check, and has changed nothing yet. */
 interface Plan {
@@ -32,17 +25,6 @@ interface Plan {
   readonly ops: number;
   readonly delays: Float64Array | undefined;
   readonly duration: number;
-}
-
-/** An iterable is a list of targets, unless an adapter takes it or it holds numbers, as a vector does. */
-function listOf(core: Core, where: string, given: object): readonly object[] {
-  if (!(Symbol.iterator in given) || core.objects.kindOf(given)) return [given];
-  const items: unknown[] = Array.from(given as Iterable<unknown>);
-  if (typeof items[0] === 'number') return [given];
-  for (const item of items)
-    if (!isObject(item) || item instanceof BatchHandle)
-      refuse(where, 'targets', 'objects, elements or rows', item);
-  return items as object[];
 }
 
 function checkOptions(where: string, options: RunOptions<never>): void {
@@ -61,6 +43,8 @@ function checkGuests(core: Core, where: string, guests: Map<object, Footprint>):
   for (const [guest, footprint] of guests) {
     if (guest instanceof BatchHandle)
       refuse(where, 'target', 'one row, not a whole batch', guest, 'Use batch.at().');
+    if (listOf(core.objects, where, guest)[0] !== guest)
+      refuse(where, 'target', 'one target, not a list', guest, 'Make a step for each.');
     core.storeOf(where, guest).check(where, guest, footprint);
   }
 }
@@ -73,7 +57,9 @@ function plan(
   stagger: RunOptions['stagger'],
 ): Plan {
   const batch = given instanceof BatchHandle ? given : undefined;
-  const targets = batch ? undefined : listOf(core, where, checkObject(where, 'targets', given));
+  const targets = batch
+    ? undefined
+    : listOf(core.objects, where, checkObject(where, 'targets', given));
   const count = targets?.length ?? (batch as BatchHandle).count;
   if (targets) core.objects.checkRoom(where, count);
   const common = typeof action === 'function' ? undefined : recipeOf(where, action);
@@ -139,7 +125,8 @@ function displaced(
     const survey = surveyOf(recipeAt(planned, index));
     for (const { run, program } of slot === undefined ? [] : slots.claimsOn(slot)) {
       const older = core.programs.surveys[program];
-      if (!older) continue;
+      // One that is finishing has been promised its end values and callbacks.
+      if (!older || run.extras?.finishing) continue;
       const superseded =
         isSpring(survey) &&
         isSpring(older) &&
@@ -242,19 +229,32 @@ function launch(core: Core, run: Run, planned: Plan): void {
   }
 }
 
-/** Shows the start values of leading `from` steps. The engine has been given the values they go to. */
-function preview(core: Core, run: Run, planned: Plan): void {
+/** Visits each leading `from` step, with the target it is aimed at. */
+function eachEntrance(
+  planned: Plan,
+  visit: (target: object, step: Recipe, index: number) => void,
+): void {
+  if (!(planned.ops & (1 << FROM))) return;
   for (let index = 0; index < planned.count; index++) {
-    for (const [{ channels, params }, guest] of surveyOf(recipeAt(planned, index)).previews ?? []) {
-      const target =
-        guest ?? planned.targets?.[index] ?? new Row(planned.batch as BatchHandle, index);
-      const slots = core.storeOf('run', target);
-      core.disturb(slots, slots.acquire(target), footprintOf(channels), run);
-      core.writeNow(
-        slots,
-        target,
-        new Map(channels.map((channel, at) => [channel, amountAt(params[at], index)])),
+    for (const [step, guest] of surveyOf(recipeAt(planned, index)).previews ?? [])
+      visit(
+        guest ?? planned.targets?.[index] ?? new Row(planned.batch as BatchHandle, index),
+        step,
+        index,
       );
+  }
+}
+
+/** For `play`, whose targets are those that its action names: stops their runs with a tag. */
+function stopOnGuests(scope: Group, { recipes: [recipe] }: Plan, tag: string | undefined): void {
+  for (const [guest, { mask, others }] of surveyOf(recipe).guests ?? []) {
+    if (!mask && !others.length) continue;
+    const slots = scope.core.storeOf('play', guest);
+    const slot = slots.find(guest);
+    for (const { run, program } of slot === undefined ? [] : slots.claimsOn(slot)) {
+      if (run.tag !== tag || !scope.contains(run.scope) || run.extras?.finishing) continue;
+      if (program < 0) run.stop();
+      else run.drop(slots.refOf(slot as number));
     }
   }
 }
@@ -276,6 +276,8 @@ export function startRun(
     run.outcome = planned.count ? 'stopped' : 'finished';
     return run;
   }
+  eachEntrance(planned, (target, step) => core.entrances.cutShort(target, step));
+  if (options.replace && where === 'play') stopOnGuests(scope, planned, tag);
   const leaving =
     options.replace || planned.ops & (1 << SPRING)
       ? makeWay(core, planned, scope, options)
@@ -290,7 +292,9 @@ export function startRun(
   core.runs.enlist(run);
   launch(core, run, planned);
   if (leaving) for (const [older, ref] of leaving) older.drop(ref, true);
-  if (planned.ops & (1 << FROM)) preview(core, run, planned);
+  eachEntrance(planned, (target, step, index) =>
+    core.entrances.begin(run, target, step, index, planned.delays?.[index] ?? 0),
+  );
   if (signal) {
     const stop = (): void => run.stop();
     signal.addEventListener('abort', stop);

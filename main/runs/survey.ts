@@ -1,5 +1,5 @@
 import { group, type Fitter, type Recipe } from '../../src/actions/action.js';
-import { FIRST_OTHER, lowestChannel } from '../../src/channels.js';
+import { FIRST_OTHER, VISIBLE, lowestChannel } from '../../src/channels.js';
 import * as op from '../../src/protocol/ops.js';
 
 /** The channels that an action needs of one target. */
@@ -62,7 +62,19 @@ function guestOf(survey: Survey, target: object): Footprint {
   return footprint;
 }
 
-function walk(survey: Survey, recipe: Recipe, guest: object | undefined, first: boolean): void {
+/** Whether a `from` that follows this step in a sequence still leads. The engine's Sequence agrees. */
+function isPreamble({ duration, children, channels }: Recipe): boolean {
+  return !duration && !children.length && channels.every((channel) => channel === VISIBLE);
+}
+
+/** A step is `first` if nothing comes before it, and `leading` if only a preamble does. */
+function walk(
+  survey: Survey,
+  recipe: Recipe,
+  guest: object | undefined,
+  first: boolean,
+  leading: boolean,
+): void {
   const { op: kind, children, subject, params, duration } = recipe;
   const footprint = guest ? guestOf(survey, guest) : survey;
   for (let index = 0; index < recipe.channels.length; index++)
@@ -90,14 +102,16 @@ function walk(survey: Survey, recipe: Recipe, guest: object | undefined, first: 
     guestOf(survey, subject as object).watches |= axes;
     if (kind === op.LOOK_AT) footprint.watches |= axes;
   }
-  if (kind === op.FROM && first && duration) (survey.previews ??= []).push([recipe, guest]);
+  if (kind === op.FROM && leading && duration) (survey.previews ??= []).push([recipe, guest]);
   for (let index = 0; index < children.length; index++) {
     walk(
       survey,
       children[index],
       kind === op.TARGETED ? (subject as object) : guest,
       first && (!index || kind === op.SPAWN),
+      leading,
     );
+    if (kind === op.SEQUENCE) leading &&= isPreamble(children[index]);
   }
 }
 
@@ -116,7 +130,7 @@ export function surveyOf(recipe: Recipe): Survey {
   if (recipe.survey) return recipe.survey as Survey;
   // prettier-ignore
   let survey: Survey = { mask: 0, others: NO_OTHERS, watches: 0, labelled: undefined, guests: undefined, callbacks: undefined, previews: undefined, ops: 0, springsFirst: false, relative: false, rows: ANY_ROWS };
-  walk(survey, recipe, undefined, true);
+  walk(survey, recipe, undefined, true, true);
   if (survey.labelled) survey.labelled = recipe;
   if (isSimple(survey)) {
     const { mask, ops, relative } = survey;

@@ -1,3 +1,4 @@
+import type { Role } from '../../src/actions/action.js';
 import type { Channel } from '../../src/channels.js';
 
 /**
@@ -46,14 +47,9 @@ export interface StyledAdapter<T extends object = object> extends Adapter<T> {
   /**
    * Turns a value given to `to`, `by`, `from`, `keyframes`, `springTo` or `set` into numbers on one
    * or more channels, and throws, naming `key`, if it cannot be animated. Called for CSS text and
-   * for every key that is not a known channel. `relative` is true for `by`.
+   * for every key that is not a known channel.
    */
-  translate(
-    target: T,
-    key: string,
-    value: number | string,
-    relative: boolean,
-  ): Record<string, number>;
+  translate(target: T, key: string, value: number | string, role: Role): Record<string, number>;
   /** Called after all of a frame's `write`s, and after a `set`: the only place that writes the DOM. */
   flush(): void;
   /** Called when no run holds the target any more. */

@@ -120,8 +120,8 @@ export class ObjectSlots extends Slots implements Targets {
       );
     return {
       flat: true,
-      translate: (key, value, relative) =>
-        elementAdapter.translate(target as Element, key, value, relative),
+      translate: (key, value, role) =>
+        elementAdapter.translate(target as Element, key, value, role),
     };
   }
 

@@ -2,12 +2,15 @@ import { refuse, refuseLimit } from '../check.js';
 import { LIMITS } from '../limits.js';
 import type { Amount, PerRow } from './per-row.js';
 
+/** What a value is for: to go to, to add, or to jump to, whatever was there. */
+export type Role = 'goal' | 'change' | 'start';
+
 /** What an action may ask about the target it is about to run on. */
 export interface Fitter {
   /** Whether the target lives in a plane, so that only `rotation` turns it. */
   readonly flat: boolean;
   /** The numbers, by channel, that stand for a value on this target. */
-  translate(key: string, value: number | string, relative: boolean): Record<string, number>;
+  translate(key: string, value: number | string, role: Role): Record<string, number>;
 }
 
 export const FOR_ELEMENTS = 1;

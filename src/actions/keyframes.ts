@@ -30,7 +30,9 @@ function track(seconds: Seconds, key: string, given: readonly (number | string)[
   const text = values.some((value) => typeof value === 'string');
   if (!text && channelId(WHERE, key) < FIRST_OTHER) return plain;
   const make = (fitter: Fitter): Recipe => {
-    const rows = values.map((value) => fitter.translate(key, value, false));
+    const rows = values.map((value, index) =>
+      fitter.translate(key, value, index ? 'goal' : 'start'),
+    );
     const names = [...new Set(rows.flatMap((row) => Object.keys(row)))];
     return build(
       Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name] ?? 0)])),

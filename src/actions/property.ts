@@ -9,6 +9,7 @@ import {
   leaf,
   type Fitter,
   type Recipe,
+  type Role,
   type Seconds,
 } from './action.js';
 import { checkAmount, checkSeconds, type Amount, type PerRow } from './per-row.js';
@@ -21,12 +22,11 @@ export function translateAll(
   where: string,
   entries: readonly (readonly [string, Amount | string])[],
   fitter: Fitter,
-  relative: boolean,
+  role: Role,
 ): Map<number, Amount> {
   const amounts = new Map<number, Amount>();
   for (const [key, value] of entries) {
-    const parts =
-      typeof value === 'object' ? { [key]: value } : fitter.translate(key, value, relative);
+    const parts = typeof value === 'object' ? { [key]: value } : fitter.translate(key, value, role);
     for (const name in parts) amounts.set(channelId(where, name), parts[name]);
   }
   return amounts;
@@ -79,7 +79,7 @@ function fittable(
     (key, index) => [key, typeof values[key] === 'string' ? values[key] : params[index]] as const,
   );
   const make = (fitter: Fitter): Recipe => {
-    const amounts = translateAll(where, entries, fitter, op === BY);
+    const amounts = translateAll(where, entries, fitter, op === BY ? 'change' : 'goal');
     return leaf(where, op, duration, [...amounts.keys()], [...amounts.values()]);
   };
   return leaf(where, op, duration, channels, params, undefined, {
@@ -127,8 +127,8 @@ export function tween<Key extends string>(
   const channel = channelId('tween', key);
   const ends = [checkAmount('tween', 'from', start), checkAmount('tween', 'to', end)];
   const make = (fitter: Fitter): Recipe => {
-    const [starts, goals] = ends.map((value) =>
-      translateAll('tween', [[key, value]], fitter, false),
+    const [starts, goals] = ends.map((value, index) =>
+      translateAll('tween', [[key, value]], fitter, index ? 'goal' : 'start'),
     );
     const params = [...goals].flatMap(([id, goal]) => [starts.get(id) ?? goal, goal]);
     return leaf('tween', TWEEN, duration, [...goals.keys()], params);

@@ -351,3 +351,23 @@ test.each(transports)(
     expect(errors).toEqual([]);
   },
 );
+
+test("under StrictMode, a late child's from on its parent's scope ends where it should", async () => {
+  const runtime = manualRuntime('inline');
+  function Child({ scope }: { scope: Scope }) {
+    const element = useRef<HTMLParagraphElement>(null);
+    useLayoutEffect(() => void scope.run(element.current!, from(1, { opacity: 0 })), [scope]);
+    return <p ref={element} />;
+  }
+  function Parent({ open }: { open: boolean }) {
+    const scope = useScope(runtime);
+    return open && <Child scope={scope} />;
+  }
+  const { container, render } = strictRoot();
+  await render(<Parent open={false} />);
+  await render(<Parent open />);
+  const { style } = container.querySelector('p')!;
+  expect(style.opacity).toBe('0');
+  await runtime.advance(1);
+  expect(style.opacity).toBe('1');
+});

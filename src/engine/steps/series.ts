@@ -1,3 +1,4 @@
+import { VISIBLE } from '../../channels.js';
 import { ANY } from '../../protocol/commands.js';
 import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
 import { ONCE, type Planner } from '../planner.js';
@@ -99,6 +100,14 @@ export class Sequence extends Series {
   override remeasure(): void {
     super.remeasure();
     this.measure();
+  }
+
+  /** A `from` still leads after labels, callbacks and `show`. */
+  override preview(cursor: Cursor): void {
+    for (const child of this.children) {
+      child.preview(cursor);
+      if (child.duration || child.children.length || child.writes & ~(1 << VISIBLE)) return;
+    }
   }
 
   protected turnAt(): number {

@@ -20,7 +20,7 @@ describe.each(transports)('CSS values on the %s transport', (transport) => {
     ['keyframes', () => tw.keyframes(1, { width: [0, '50%', '3em'] }), 'width', '200px', '30px'],
     ['tween', () => tw.tween(1, 'marginLeft', 10, 30), 'margin-left', '20px', '30px'],
     ['reverse', () => tw.reverse(tw.by(1, { width: '2em' })), 'width', '90px', '80px'],
-    ['from none', () => tw.from(1, { filter: 'blur(4px)' }), 'filter', 'blur(2px)', 'blur(0px)'],
+    ['from none', () => tw.from(1, { filter: 'blur(4px)' }), 'filter', 'blur(2px)', 'none'],
     [
       'tintTo',
       () => tw.tintTo(1, 'rgb(200 0 100)'),

@@ -112,14 +112,14 @@ describe('known channels', () => {
     ['tint', 'hsl(120 100% 50%)', { r: 0, g: 255, b: 0 }],
     ['color', '#f008', { r: 255, g: 0, b: 0, 'color#3': expect.closeTo(0.53, 1) }],
   ])('%s takes %s', (key, value, expected) => {
-    expect(adapter.translate(box('width: 100px; height: 40px'), key, value, false)).toEqual(
+    expect(adapter.translate(box('width: 100px; height: 40px'), key, value, 'goal')).toEqual(
       expected,
     );
   });
 
   test('tint takes colour spaces beyond sRGB, on a detached element too', () => {
     for (const element of [box(), document.createElement('p')]) {
-      const tint = adapter.translate(element, 'tint', 'oklch(62.8% 0.2577 29.23)', false);
+      const tint = adapter.translate(element, 'tint', 'oklch(62.8% 0.2577 29.23)', 'goal');
       expect(Object.values(tint).map(Math.round)).toEqual([255, 0, 0]);
     }
   });
@@ -183,7 +183,7 @@ describe('other properties', () => {
 
   test('both spellings, and a shorthand, share their channels', () => {
     const element = box();
-    const channels = (key: string) => Object.keys(adapter.translate(element, key, '1vh', false));
+    const channels = (key: string) => Object.keys(adapter.translate(element, key, '1vh', 'goal'));
     expect(channels('paddingLeft')).toEqual(channels('padding-left'));
     expect(channels('padding')).toEqual(expect.arrayContaining(channels('paddingLeft')));
   });
@@ -191,7 +191,7 @@ describe('other properties', () => {
   test('converting a value changes no style and starts no transition', () => {
     const element = box('width: 10px; transition: all 9s');
     const before = element.outerHTML;
-    adapter.translate(element, 'width', 'calc(1vw + 10%)', false);
+    adapter.translate(element, 'width', 'calc(1vw + 10%)', 'goal');
     expect([element.outerHTML, element.getAnimations()]).toEqual([before, []]);
   });
 
@@ -218,7 +218,7 @@ describe('other properties', () => {
     ['innerHTML', '1'],
     ['__proto__', 1],
   ])('%s: %s is refused by name', (key, value) => {
-    expect(() => adapter.translate(box(), key, value, false)).toThrow(`"${key}"`);
+    expect(() => adapter.translate(box(), key, value, 'goal')).toThrow(`"${key}"`);
   });
 
   test('random text is refused by name, or changes that one property to something finite', () => {
@@ -286,7 +286,7 @@ describe('SVG', () => {
   });
 
   test.each(['attr:onclick', 'href', 'attr:style'])('%s is refused', (key) => {
-    expect(() => adapter.translate(shape('<a id="it"/>'), key, 1, false)).toThrow(key);
+    expect(() => adapter.translate(shape('<a id="it"/>'), key, 1, 'goal')).toThrow(key);
   });
 });
 
@@ -294,7 +294,7 @@ test('an element of another window is matched and measured there', () => {
   const inner = mount<HTMLIFrameElement>('<iframe id="it"></iframe>').contentDocument!;
   inner.documentElement.style.fontSize = '7px';
   expect(adapter.matches(inner.body)).toBe(true);
-  expect(adapter.translate(inner.body, 'x', '2rem', false)).toEqual({ x: 14 });
+  expect(adapter.translate(inner.body, 'x', '2rem', 'goal')).toEqual({ x: 14 });
 });
 
 describe('remember', () => {

@@ -19,7 +19,9 @@ export function show(element: Element, values: Record<string, number>) {
 
 /** Starts a `to` or a `by` of one value, and returns what shows it at a progress. */
 export function begin(element: Element, key: string, value: number | string, relative = false) {
-  const ends = Object.entries(elementAdapter.translate(element, key, value, relative));
+  const ends = Object.entries(
+    elementAdapter.translate(element, key, value, relative ? 'change' : 'goal'),
+  );
   const starts = ends.map(([channel]) => elementAdapter.read(element, channel)!);
   return (t: number) => {
     const values = ends.map(([channel, end], index) => {

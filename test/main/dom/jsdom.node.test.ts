@@ -52,11 +52,11 @@ test.each([
 });
 
 test('colours and units are converted with no browser to ask', () => {
-  expect(adapter.translate(box(), 'tint', 'teal', false)).toEqual({ r: 0, g: 128, b: 128 });
-  expect(adapter.translate(box(), 'tint', '#f00', false)).toEqual({ r: 255, g: 0, b: 0 });
-  expect(adapter.translate(box(), 'x', '2rem', false)).toEqual({ x: 32 });
-  expect(() => adapter.translate(box(), 'widht', 1, false)).toThrow('"widht"');
-  expect(() => adapter.translate(box(), '--a', '1; color: red', false)).toThrow('"--a"');
+  expect(adapter.translate(box(), 'tint', 'teal', 'goal')).toEqual({ r: 0, g: 128, b: 128 });
+  expect(adapter.translate(box(), 'tint', '#f00', 'goal')).toEqual({ r: 255, g: 0, b: 0 });
+  expect(adapter.translate(box(), 'x', '2rem', 'goal')).toEqual({ x: 32 });
+  expect(() => adapter.translate(box(), 'widht', 1, 'goal')).toThrow('"widht"');
+  expect(() => adapter.translate(box(), '--a', '1; color: red', 'goal')).toThrow('"--a"');
 });
 
 test('SVG attributes are animated', () => {

@@ -1,0 +1,186 @@
+// What real pages have around the elements that they animate.
+import * as tw from 'tickwright';
+import { expect, onTestFinished, test } from 'vitest';
+import { manualRuntime, testRuntime, until } from '../../support/runtimes.js';
+
+/** Returns the element with the id `it`. */
+function page(html: string) {
+  const root = document.body.appendChild(document.createElement('div'));
+  root.innerHTML = html;
+  onTestFinished(() => root.remove());
+  return root.querySelector('#it') as HTMLElement;
+}
+
+const css = (element: Element, name: string) => getComputedStyle(element).getPropertyValue(name);
+const matrixOf = (element: Element) => new DOMMatrix(css(element, 'transform'));
+const CENTRED =
+  '<style>#it { width: 40px; height: 20px; border: 0; padding: 0; transform: translate(-50%, -50%) }</style>';
+
+test.each<[string, string, (element: HTMLElement) => void]>([
+  ['a closed dialog', '<dialog id="it"></dialog>', (it) => (it as HTMLDialogElement).show()],
+  [
+    'a hidden element',
+    '<div id="it" style="display: none"></div>',
+    (it) => (it.style.display = ''),
+  ],
+  [
+    'a child of a hidden one',
+    '<p hidden><i id="it" style="display: block"></i></p>',
+    (it) => (it.parentElement!.hidden = false),
+  ],
+])("%s keeps its style sheet's transform", async (_, html, show) => {
+  const runtime = manualRuntime('inline');
+  const element = page(CENTRED + html);
+  runtime.run(element, tw.from(1, { scale: 0.5 }));
+  expect(element.getClientRects()).toHaveLength(0);
+  show(element);
+  await runtime.advance(1);
+  expect(matrixOf(element)).toMatchObject({ a: 1, e: -20, f: -10 });
+});
+
+test("a CSS transition does not play a leading from's start", async () => {
+  const runtime = testRuntime();
+  const element = page('<p id="it" style="transition: all 60s">text</p>');
+  expect(css(element, 'opacity')).toBe('1');
+  runtime.run(element, tw.from(60, { opacity: 0 }));
+  await Promise.resolve();
+  expect(Number(css(element, 'opacity'))).toBeLessThan(0.1);
+});
+
+test("on the compositor, callbacks and endings see their tick's values in computed styles", async () => {
+  const runtime = testRuntime();
+  const element = page('<p id="it">text</p>');
+  await runtime.run(element, tw.repeatForever(tw.rotateBy(9, 360))).ready;
+  const seen: number[] = [];
+  const look = () => void seen.push(Math.round(matrixOf(element).e));
+  for (const x of [600, 0, 600]) {
+    await runtime.run(element, tw.sequence(tw.to(0.2, { x }), tw.callFunc(look), tw.delay(0.05)))
+      .finished;
+    await runtime.run(element, tw.to(0.2, { x: 300 })).finished;
+    look();
+  }
+  expect(seen).toEqual([600, 300, 0, 300, 600, 300]);
+});
+
+test('no frames are asked for while the time scale is 0', async () => {
+  const runtime = testRuntime();
+  const target = { x: 0 };
+  runtime.run(target, tw.moveBy(60, { x: 600 }));
+  await until(() => target.x > 0);
+  const request = requestAnimationFrame;
+  let requests = 0;
+  globalThis.requestAnimationFrame = (callback) => (requests++, request(callback));
+  onTestFinished(() => void (globalThis.requestAnimationFrame = request));
+  runtime.timeScale = 0;
+  for (let quietFrames = 0; quietFrames < 5;) {
+    const before = requests;
+    await new Promise((resolve) => request(resolve));
+    quietFrames = requests === before ? quietFrames + 1 : 0;
+  }
+  const { x } = target;
+  runtime.timeScale = 1;
+  await until(() => target.x > x + 1);
+  expect(requests).toBeGreaterThan(0);
+});
+
+test.each<[string, string, tw.Action, string, RegExp]>([
+  [
+    'an inset',
+    '',
+    tw.keyframes(1, { clipPath: ['inset(0 100% 0 0)', 'inset(0 0 0 0)'] }),
+    'clip-path',
+    /^inset\(0px 50% 0px 0px\)$/,
+  ],
+  [
+    'a round inset',
+    'clip-path: inset(0 round 4px)',
+    tw.to(1, { clipPath: 'inset(8px 4px round 8px)' }),
+    'clip-path',
+    /^inset\(4px 2px round 6px\)$/,
+  ],
+  [
+    "a gradient's usual angle",
+    'background: linear-gradient(90deg, red, blue)',
+    tw.to(1, { backgroundImage: 'linear-gradient(180deg, red, blue)' }),
+    'background-image',
+    /135deg/,
+  ],
+  [
+    'keyframes from a maximum of none',
+    '',
+    tw.keyframes(1, { maxHeight: [0, 200] }),
+    'max-height',
+    /^100px$/,
+  ],
+  [
+    'a filter after one of no strength',
+    'filter: blur(0px)',
+    tw.to(1, { filter: 'brightness(2)' }),
+    'filter',
+    /^brightness\(1.5\)$/,
+  ],
+])('%s is animated', async (_, style, action, name, halfway) => {
+  const runtime = manualRuntime('inline');
+  const element = page(`<p id="it" style="${style}">text</p>`);
+  runtime.run(element, action);
+  await runtime.advance(0.5);
+  expect(css(element, name)).toMatch(halfway);
+});
+
+test('set takes a value of another form, and revert puts the old one back', async () => {
+  const runtime = manualRuntime('inline');
+  const scope = runtime.scope();
+  const element = page('<p id="it" style="filter: blur(2px)">text</p>');
+  const shown = () => ['filter', 'max-height'].map((name) => css(element, name));
+  scope.set(element, { filter: 'brightness(2)', maxHeight: 0 });
+  expect(shown()).toEqual(['brightness(2)', '0px']);
+  scope.revert();
+  expect(shown()).toEqual(['blur(2px)', 'none']);
+  runtime.run(element, tw.to(1, { filter: 'blur(4px)' }));
+  await runtime.advance(0.5);
+  expect(shown()[0]).toBe('blur(3px)');
+});
+
+test('a refused run leaves no trace for the next', async () => {
+  const runtime = manualRuntime('inline');
+  const element = page('<p id="it">text</p>');
+  expect(() => runtime.run(element, tw.to(1, { filter: 'blur(2px)', nope: 3 }))).toThrow(/nope/);
+  runtime.run(element, tw.to(1, { filter: 'brightness(2)' }));
+  await runtime.advance(0.5);
+  expect(css(element, 'filter')).toBe('brightness(1.5)');
+});
+
+test('revert puts back a shorthand that uses var(), and a priority', async () => {
+  const runtime = manualRuntime('inline');
+  const scope = runtime.scope();
+  const element = page(
+    '<p id="it" style="--c: red; background: var(--c); width: 9px !important"></p>',
+  );
+  scope.run(element, tw.to(1, { backgroundColor: 'blue', width: 20 }));
+  await runtime.advance(0.5);
+  scope.revert();
+  expect(css(element, 'background-color')).toBe('rgb(255, 0, 0)');
+  expect(element.style.getPropertyPriority('width')).toBe('important');
+});
+
+test('an outermost svg is sized and moved by its CSS box', async () => {
+  const runtime = manualRuntime('inline');
+  const icon = page('<svg id="it" viewBox="0 0 1 1" style="width: 24px"><circle r="1" /></svg>');
+  runtime.run(icon, tw.to(1, { width: 48, x: '100%' }));
+  await runtime.advance(1);
+  expect([css(icon, 'width'), matrixOf(icon).e]).toEqual(['48px', 24]);
+});
+
+test.each([
+  ['0', 1, '0.5'],
+  ['0%', '100%', '0.5'],
+  ['50%', 1, '0.75'],
+])("a gradient stop's offset goes from %s to %s", async (start, offset, halfway) => {
+  const runtime = manualRuntime('inline');
+  const stop = page(
+    `<svg><linearGradient><stop id="it" offset="${start}" /></linearGradient></svg>`,
+  );
+  runtime.run(stop, tw.to(1, { offset }));
+  await runtime.advance(0.5);
+  expect(stop.getAttribute('offset')).toBe(halfway);
+});

@@ -1,0 +1,101 @@
+import * as tw from 'tickwright';
+import { describe, expect, test, vi } from 'vitest';
+import { manualRuntime, transports } from '../support/runtimes.js';
+
+describe.each(transports)('on the %s transport', (transport) => {
+  test("a run that follows a finish and a stop in one task gets none of the other's events", async () => {
+    const runtime = manualRuntime(transport);
+    const [older, newer] = [vi.fn(), vi.fn()];
+    const first = runtime.run({ x: 0 }, tw.sequence(tw.to(1, { x: 100 }), tw.callFunc(older)));
+    await runtime.advance(0.25);
+    first.finish();
+    first.stop();
+    const target = { x: 0 };
+    const second = runtime.run(target, tw.sequence(tw.to(1, { x: 500 }), tw.callFunc(newer)));
+    await runtime.advance(0.5);
+    expect([target.x, second.state, runtime.stats().playbacks]).toEqual([250, 'running', 1]);
+    expect(newer).not.toHaveBeenCalled();
+    await runtime.advance(0.5);
+    expect(newer).toHaveBeenCalledOnce();
+    expect(older).not.toHaveBeenCalled();
+  });
+
+  test('replace lets a run that was told to finish do so', async () => {
+    const runtime = manualRuntime(transport);
+    const target = { opacity: 0 };
+    const called = vi.fn();
+    const options = { tag: 'in', replace: true };
+    const first = runtime.run(target, tw.sequence(tw.fadeIn(1), tw.callFunc(called)), options);
+    await runtime.advance(0.25);
+    first.finish();
+    runtime.run(target, tw.from(1, { opacity: 0 }), options);
+    await runtime.advance(0.5);
+    expect([target.opacity, first.state]).toEqual([0.5, 'finished']);
+    expect(called).toHaveBeenCalledOnce();
+  });
+
+  test('play with replace stops the runs with its tag on the targets it names', async () => {
+    const runtime = manualRuntime(transport);
+    const [near, far] = [{ x: 0 }, { x: 0 }];
+    const options = { tag: 'slide', replace: true };
+    const slide = (target: object) =>
+      runtime.play(tw.targeted(target, tw.moveBy(1, { x: 100 })), options);
+    const plain = runtime.run(near, tw.moveBy(1, { x: 1000 }), options);
+    const earlier = [plain, slide(near), slide(far)];
+    await runtime.advance(0.25);
+    slide(near);
+    expect(earlier.map(({ state }) => state)).toEqual(['stopped', 'stopped', 'running']);
+    await runtime.advance(1);
+    expect([near.x, far.x]).toEqual([125, 100]);
+  });
+
+  describe('a from that is started again', () => {
+    const enter = tw.from(1, { opacity: 0, y: 40 });
+
+    test.each([
+      ['at once', 0, {}],
+      ['on the way', 0.25, {}],
+      ['with replace', 0.25, { tag: 'in', replace: true }],
+      ['during its stagger', 0.25, { stagger: 0.5 }],
+    ])('%s still ends where the first was going', async (_, seconds, options) => {
+      const runtime = manualRuntime(transport);
+      const targets = [0, 1].map(() => ({ opacity: 0.75, y: 8 }));
+      runtime.run(targets, enter, options);
+      if (seconds) await runtime.advance(seconds);
+      runtime.run(targets, enter, options);
+      expect(targets[1]).toEqual({ opacity: 0, y: 40 });
+      await runtime.advance(2);
+      expect(targets).toEqual([0, 1].map(() => ({ opacity: 0.75, y: 8 })));
+    });
+
+    test('goes to what a set, a later run or a later step has put there', async () => {
+      const runtime = manualRuntime(transport);
+      const [set, moved, passed] = [0, 1, 2].map(() => ({ opacity: 1, y: 0 }));
+      runtime.run([set, moved], enter);
+      runtime.run(passed, tw.sequence(tw.from(0.25, { y: 40 }), tw.to(0, { y: 7 }), tw.delay(9)));
+      runtime.run(moved, tw.sequence(tw.to(0.25, { y: 7 }), tw.delay(9)));
+      await runtime.advance(0.5);
+      runtime.set(set, { y: 7 });
+      runtime.run([set, moved, passed], enter);
+      await runtime.advance(1);
+      expect([set, moved, passed]).toEqual([0, 1, 2].map(() => ({ opacity: 1, y: 7 })));
+    });
+  });
+
+  test('a from still leads after show, a label or a callback, but not after place', async () => {
+    const runtime = manualRuntime(transport);
+    const targets = [0, 1].map(() => ({ x: 8, visible: false }));
+    const preamble = [tw.label('in'), tw.show(), tw.callFunc(() => {})];
+    runtime.run(targets, tw.sequence(...preamble, tw.from(1, { x: 0 })), { stagger: 1 });
+    const placed = { x: 8 };
+    runtime.run(placed, tw.sequence(tw.place({ x: 4 }), tw.from(1, { x: 0 })));
+    expect([targets[1].x, placed.x]).toEqual([0, 8]);
+    await runtime.advance(0.5);
+    expect(targets).toEqual([
+      { x: 4, visible: true },
+      { x: 0, visible: false },
+    ]);
+    await runtime.advance(1.5);
+    expect([targets[1], placed]).toEqual([{ x: 8, visible: true }, { x: 4 }]);
+  });
+});
