@@ -4,34 +4,43 @@ import type { Core } from './core.js';
 import { elementAdapter } from './dom/adapter.js';
 import { channelsOf, type Footprint } from './runs/survey.js';
 
+/** Some channels of a target, as they were before a change. */
 interface Original {
   readonly values: Map<number, number | Float32Array>;
-  /** For an element: what puts its inline styles back, oldest first. */
-  readonly restorers: (() => void)[];
+  /** For an element: puts its inline styles back. */
+  restoreStyle?: () => void;
 }
 
 /** What a scope's targets held before the scope first changed them. It keeps none of them alive. */
 export class Originals {
-  private readonly byTarget = new WeakMap<object, Original>();
+  /** Oldest first. */
+  private readonly byTarget = new WeakMap<object, Original[]>();
+  /** The target of each original, oldest first. */
   private targets: WeakRef<object>[] = [];
   private pruneAt = 64;
 
-  constructor(private readonly core: Core) {}
+  constructor(
+    private readonly core: Core,
+    readonly era: number,
+  ) {}
 
   remember(target: object, footprint: Footprint): void {
-    let original = this.byTarget.get(target);
-    const channels = channelsOf(footprint).filter((channel) => !original?.values.has(channel));
-    if (!channels.length) return;
-    if (!original) {
-      this.byTarget.set(target, (original = { values: new Map(), restorers: [] }));
-      if (this.targets.push(new WeakRef(target)) > this.pruneAt) {
-        this.targets = this.targets.filter((known) => known.deref());
-        this.pruneAt = 2 * this.targets.length + 64;
-      }
-    }
+    const earlier = this.byTarget.get(target) ?? [];
     const slots = this.core.storeOf('run', target);
+    const channels = channelsOf(footprint).filter(
+      (channel) =>
+        !earlier.some(({ values }) => values.has(channel)) &&
+        (channel !== SCALE_Z || slots.hasScaleZ(target)),
+    );
+    if (!channels.length) return;
+    const original: Original = { values: new Map() };
+    this.byTarget.set(target, [...earlier, original]);
+    if (this.targets.push(new WeakRef(target)) > this.pruneAt) {
+      this.targets = this.targets.filter((known) => known.deref());
+      this.pruneAt = 2 * this.targets.length + 64;
+    }
+
     for (const channel of channels) {
-      if (channel === SCALE_Z && !slots.hasScaleZ(target)) continue;
       original.values.set(
         channel,
         target instanceof BatchHandle
@@ -40,9 +49,7 @@ export class Originals {
       );
     }
     if (elementAdapter.matches(target))
-      original.restorers.push(
-        elementAdapter.remember(target as Element, channels.map(channelName)),
-      );
+      original.restoreStyle = elementAdapter.remember(target as Element, channels.map(channelName));
   }
 
   /** Newest first, so that where a batch and one of its rows were both changed, the oldest value wins. */
@@ -50,13 +57,13 @@ export class Originals {
     const { core } = this;
     for (const known of this.targets.reverse()) {
       const target = known.deref();
-      const original = target && this.byTarget.get(target);
+      const original = target && this.byTarget.get(target)?.pop();
       if (!original) continue;
       const batch = target instanceof Row ? target.batch : target;
       if (batch instanceof BatchHandle && !batch.slotsIn(core)) continue;
       if (target instanceof BatchHandle) target.slotsIn(core)?.fill(original.values);
       else core.set(target, original.values as Map<number, number>);
-      for (const restore of original.restorers.reverse()) restore();
+      original.restoreStyle?.();
     }
   }
 }

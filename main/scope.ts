@@ -35,6 +35,9 @@ import type {
 
 const NO_OPTIONS: RunOptions<never> = {};
 
+/** The own target of played springs, by the first that they move. Sharing it, each finds the last one's velocity. */
+const standIns = /* @__PURE__ */ new WeakMap<object, object>();
+
 /** A scope. Only the members of `Scope` are public. */
 export class Group implements Scope {
   private readonly depth: number;
@@ -42,6 +45,7 @@ export class Group implements Scope {
   private isPaused = false;
   private pausedTargets: WeakSet<object> | undefined = undefined;
   private originals: Originals | undefined = undefined;
+  private reverts = 0;
 
   constructor(
     readonly core: Core,
@@ -92,10 +96,17 @@ export class Group implements Scope {
     return other === this;
   }
 
+  /** Changes whenever it, or a scope around it, is reverted. What it noted before is then void. */
+  private get era(): number {
+    return this.reverts + (this.parent?.era ?? 0);
+  }
+
   /** Notes, for `revert`, what a target holds before it is changed. */
   remember(target: object, footprint: Footprint): void {
     if (!this.parent) return;
-    (this.originals ??= new Originals(this.core)).remember(target, footprint);
+    const { era } = this;
+    if (this.originals?.era !== era) this.originals = new Originals(this.core, era);
+    this.originals.remember(target, footprint);
     this.parent.remember(target, footprint);
   }
 
@@ -110,7 +121,8 @@ export class Group implements Scope {
   }
 
   play(action: Action, options: RunOptions<never> = NO_OPTIONS): Playback {
-    const [channel] = channelsOf(surveyOf(recipeOf('play', action)));
+    const survey = surveyOf(recipeOf('play', action));
+    const [channel] = channelsOf(survey);
     if (channel !== undefined) {
       refuse(
         'play',
@@ -120,7 +132,9 @@ export class Group implements Scope {
         'Wrap that step in targeted(), or use run().',
       );
     }
-    return inOnePass(() => startRun(this, 'play', {}, action, options));
+    const [guest] = (survey.springsFirst && survey.guests?.keys()) || [{}];
+    if (!standIns.has(guest)) standIns.set(guest, {});
+    return inOnePass(() => startRun(this, 'play', standIns.get(guest) as object, action, options));
   }
 
   set(targets: Target, values: Values): void {
@@ -178,11 +192,11 @@ export class Group implements Scope {
     let left = times === Infinity ? times : checkCount(where, 'times', times);
     // A timer is a run of one step on its target, and so is paused and stopped as any run is.
     const action = new Action(leaf(where, TIMER, Infinity, NONE, params));
-    const owner =
-      checkObject(where, 'target', target) instanceof BatchHandle
-        ? (target as BatchHandle).at(0)
-        : target;
-    const run = startRun(this, where, left ? [owner] : [], action, NO_OPTIONS);
+    const batch = checkObject(where, 'target', target) instanceof BatchHandle ? target : undefined;
+    this.core.storeOf(where, target);
+    const run = startRun(this, where, left ? [batch ? {} : target] : [], action, NO_OPTIONS);
+    run.more.batch = batch;
+    run.retime();
     if (!run.outcome) this.core.runs.timers++;
     run.more.onTimer = (dt) => {
       if (!--left) run.stop();
@@ -211,7 +225,8 @@ export class Group implements Scope {
         if (run.extras?.batch === one) visit(run);
         else
           for (const ref of run.refs)
-            if (Math.floor(ref / STAGE_SIZE) === slots.stage) visit(run, ref);
+            if (Math.floor(ref / STAGE_SIZE) === slots.stage && !run.extras?.dropped?.has(ref))
+              visit(run, ref);
       }
       const slot = slots.find(one);
       for (const { run, program } of slot === undefined ? [] : slots.claimsOn(slot)) {
@@ -261,9 +276,10 @@ export class Group implements Scope {
   }
 
   revert(): void {
-    const { originals } = this;
+    const { originals, era } = this;
     this.stop();
+    this.reverts++;
     this.originals = undefined;
-    originals?.restore();
+    if (originals?.era === era) originals.restore();
   }
 }

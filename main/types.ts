@@ -69,7 +69,7 @@ export interface RuntimeOptions {
 export interface RunOptions<T = Target> {
   /** A name for `stop`, `playbacks` and `replace`. */
   tag?: string;
-  /** First stops these targets' runs with the same tag. */
+  /** First stops these targets' runs with the same tag. For `play`, those of the targets it moves. */
   replace?: boolean;
   /** Seconds between one target's start and the next, or each target's delay by index. */
   stagger?: number | ((index: number) => number);
@@ -162,11 +162,11 @@ export interface Scope {
   ): Playback;
   /** Starts an action that has no target of its own: a timeline of `targeted` actions. */
   play(action: Action, options?: RunOptions): Playback;
-  /** Writes values at once, and takes their channels from To steps. By steps carry on. */
+  /** Writes values at once, on a target or a list of them, and takes their channels from To steps. */
   set(target: Target, values: Values): void;
   /** Calls back on this thread by the engine's clock, with the seconds since the last call. */
   schedule(callback: (dt: number) => void, options?: ScheduleOptions): Timer;
-  /** Stops every match. With no tag, timers too; with no target, everything. */
+  /** Stops every match on a target or a list. With no tag, timers too; with no target, everything. */
   stop(target?: Target, tag?: string): void;
   /** Holds actions and timers, those started later too. */
   pause(target?: Target): void;

@@ -86,6 +86,8 @@ export class EventQueue {
     if (error) {
       run.end('stopped');
       this.core.report(error);
+    } else if (extras?.undoneFinishes && seq === extras.undoneSeq) {
+      if (events[at + event.KIND] === event.ENDED) extras.undoneFinishes--;
     } else if (events[at + event.KIND] === event.ENDED) {
       if (seq >= run.controlSeq && this.waiting.has(run)) this.release(run, Infinity);
       this.core.evictLost();

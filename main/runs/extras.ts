@@ -14,6 +14,11 @@ export class Extras {
   scrubbed = false;
   /** The commands whose values are on their way ahead of the frames, or 0. */
   awaitedPatch = 0;
+  /** The time on screen while `awaitedPatch` is not 0. */
+  timeBeforePatch = 0;
+  /** How many `finish` calls among commands `undoneSeq` a seek took back. Their events are void. */
+  undoneFinishes = 0;
+  undoneSeq = 0;
   /** Callbacks computed before these commands were sought past. */
   seekSeq = 0;
   /** Callbacks computed before these commands wait until the run's time comes to them again. */

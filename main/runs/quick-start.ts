@@ -10,6 +10,9 @@ import { isSimple, surveyOf } from './survey.js';
 
 const starts = /* @__PURE__ */ new Float64Array(CHANNELS.length);
 
+/** Tells whether a getter started another run, and so used `starts`. */
+let readings = 0;
+
 /**
  * Starts the run that programs start by the thousand: a simple action, with no options, on one
  * object that nothing is moving. Anything else, bad input too, it leaves untouched for `startRun`.
@@ -31,6 +34,7 @@ export function quickStart(scope: Group, target: unknown, action: unknown): Run 
   const adapter = objects.adapters[kind];
   if (kind === ELEMENT || !isSimple(survey) || adapter.destroyed?.(target)) return undefined;
   const { mask } = survey;
+  const reading = ++readings;
   let count = 0;
   for (let left = mask; left; left &= left - 1) {
     const value = adapter.read(target, CHANNELS[lowestChannel(left)]);
@@ -38,6 +42,7 @@ export function quickStart(scope: Group, target: unknown, action: unknown): Run 
     starts[count++] = value;
   }
   if (
+    reading !== readings ||
     core.closed ||
     scope.rate !== 1 ||
     scope.frozen ||

@@ -10,7 +10,7 @@ import type { Run } from './run.js';
 export function releaseClaims(run: Run, ref: number, how: Outcome | 'handedOver'): void {
   const { core } = run;
   const out = core.outbox.commands;
-  const blinks = how === 'stopped' && run.blinks;
+
   const restores: (() => void)[] = [];
   // The engine's values matter afterwards only to other runs, and to a batch, whose values they are.
   let shared = false;
@@ -19,14 +19,18 @@ export function releaseClaims(run: Run, ref: number, how: Outcome | 'handedOver'
       (slots, slot) => void (shared ||= slots.stage > 0 || slots.claimsOn(slot).length > 1),
       ref,
     );
-  if (shared && !run.paused) out.push(REWIND, run.id, ref, run.shownTime);
+  if (shared && (!run.paused || run.extras?.awaitedPatch))
+    out.push(REWIND, run.id, ref, run.timeOnScreen);
   if (ref === ANY) out.push(RELEASE, run.id);
   else out.push(DROP, run.id, ref);
   run.eachClaim((slots, slot, claim) => {
     const { footprint, program } = claim;
     if (ref !== ANY && program < 0) return;
+    // A blink that ends by going backwards ends on its first moment, which is hidden.
     const blinking =
-      blinks && footprint.mask & (1 << VISIBLE) ? slots.blinking.get(slot) : undefined;
+      how !== 'handedOver' && footprint.mask & (1 << VISIBLE) && run.blinks
+        ? slots.blinking.get(slot)
+        : undefined;
     const target = blinking && slots.targetAt(slot);
     if (target)
       restores.push(() => core.set(target, new Map([[VISIBLE, visibleAtRest(blinking)]])));

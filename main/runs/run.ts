@@ -114,6 +114,11 @@ export class Run implements Playback, Claim {
     );
   }
 
+  /** `shownTime`, but for a seek or finish whose values have not come yet. */
+  get timeOnScreen(): number {
+    return this.extras?.awaitedPatch ? this.extras.timeBeforePatch : this.shownTime;
+  }
+
   get speed(): number {
     return this.ownSpeed;
   }
@@ -245,6 +250,11 @@ export class Run implements Playback, Claim {
       refuse('seek', 'timeOrLabel', 'a time or the name of a label() in the action', timeOrLabel);
     const time = Math.min(Math.max(asked, 0), this.duration);
     const { core, more } = this;
+    if (more.finishing && more.awaitedPatch === core.outbox.seq) {
+      more.undoneFinishes = more.undoneSeq === more.awaitedPatch ? more.undoneFinishes + 1 : 1;
+      more.undoneSeq = more.awaitedPatch;
+    }
+    more.timeBeforePatch = this.timeOnScreen;
     more.finishing = false;
     more.seekSeq = core.outbox.seq;
     core.events.forget(this);
@@ -260,6 +270,7 @@ export class Run implements Playback, Claim {
     if (time === Infinity)
       throw new RangeError('finish: an endless run has no end to go to. Use stop().');
     const { core, more } = this;
+    more.timeBeforePatch = this.timeOnScreen;
     more.finishing = true;
     more.heldAt = undefined;
     this.controlSeq = core.outbox.seq;
@@ -313,9 +324,9 @@ export class Run implements Playback, Claim {
     }
   }
 
-  /** Stops it on one of its own targets. With `handOver`, what is on its way still shows, and a newer run carries on from it. */
+  /** Stops it on one of its own targets, or with ANY on all. With `handOver`, what is on its way still shows, and a newer run carries on from it. */
   drop(ref: number, handOver = false): void {
-    if (this.outcome) return;
+    if (this.outcome || ref === ANY) return this.end('stopped', handOver);
 
     const count = this.core
       .slotsOf(ref)
@@ -335,7 +346,7 @@ export class Run implements Playback, Claim {
     if (this.outcome) return;
     const { core } = this;
     if (outcome === 'stopped' && !handOver) core.restarts.noteStop(this);
-    const time = outcome === 'stopped' ? this.shownTime : this.rate < 0 ? 0 : this.duration;
+    const time = outcome === 'stopped' ? this.timeOnScreen : this.rate < 0 ? 0 : this.duration;
     releaseClaims(this, ANY, handOver ? 'handedOver' : outcome);
     this.outcome = outcome;
     this.clock = new RunClock(time, 0, core.outbox.landing, true);

@@ -1,31 +1,16 @@
-import { FOR_ALL, recipeOf, type Recipe } from '../../src/actions/action.js';
-import { amountAt } from '../../src/actions/per-row.js';
+import type { Recipe } from '../../src/actions/action.js';
 import { checkNumber, checkObject, checkType, refuse } from '../../src/check.js';
 import { FRESH, PAUSED, RUN, TAKEOVER } from '../../src/protocol/commands.js';
 import { FROM, SPRING } from '../../src/protocol/ops.js';
-import { BatchHandle, Row } from '../batch/handles.js';
+import { Row, type BatchHandle } from '../batch/handles.js';
 import type { Core } from '../core.js';
 import type { Group } from '../scope.js';
-import { listOf } from '../targets/lists.js';
-import { ELEMENT } from '../targets/object-slots.js';
 import { overlap, type Claim, type Slots } from '../targets/slots.js';
 import type { RunOptions } from '../types.js';
+import { makeWay } from './make-way.js';
+import { plan, recipeAt, type Plan } from './plan.js';
 import { Run } from './run.js';
-import { ANY_ROWS, channelsOf, fit, surveyOf, type Footprint, type Survey } from './survey.js';
-
-/** A run that has passed every check, and has changed nothing yet. */
-interface Plan {
-  readonly count: number;
-  /** Unless the run is on a whole batch. */
-  readonly targets: readonly object[] | undefined;
-  readonly batch: BatchHandle | undefined;
-  /** One for each target, or one for all. */
-  readonly recipes: readonly Recipe[];
-  /** The kinds of step in any of them. */
-  readonly ops: number;
-  readonly delays: Float64Array | undefined;
-  readonly duration: number;
-}
+import { surveyOf, type Footprint } from './survey.js';
 
 function checkOptions(where: string, options: RunOptions<never>): void {
   const { tag, stagger, onUpdate, signal, replace } = checkObject(where, 'options', options);
@@ -39,122 +24,6 @@ function checkOptions(where: string, options: RunOptions<never>): void {
     refuse(where, 'tag', 'given with "replace"', tag, 'It says which runs to replace.');
 }
 
-function checkGuests(core: Core, where: string, guests: Map<object, Footprint>): void {
-  for (const [guest, footprint] of guests) {
-    if (guest instanceof BatchHandle)
-      refuse(where, 'target', 'one row, not a whole batch', guest, 'Use batch.at().');
-    if (listOf(core.objects, where, guest)[0] !== guest)
-      refuse(where, 'target', 'one target, not a list', guest, 'Make a step for each.');
-    core.storeOf(where, guest).check(where, guest, footprint);
-  }
-}
-
-function plan(
-  core: Core,
-  where: string,
-  given: object,
-  action: unknown,
-  stagger: RunOptions['stagger'],
-): Plan {
-  const batch = given instanceof BatchHandle ? given : undefined;
-  const targets = batch
-    ? undefined
-    : listOf(core.objects, where, checkObject(where, 'targets', given));
-  const count = targets?.length ?? (batch as BatchHandle).count;
-  if (targets) core.objects.checkRoom(where, count);
-  const common = typeof action === 'function' ? undefined : recipeOf(where, action);
-  const delays = stagger ? new Float64Array(count) : undefined;
-  let recipes: Recipe[] = [];
-  let ops = 0;
-  let duration = 0;
-  let previous: Recipe | undefined;
-  for (let index = 0; index < count; index++) {
-    const target = targets?.[index] ?? given;
-    let recipe: Recipe = common ?? recipeOf(where, (action as (index: number) => unknown)(index));
-    if (batch && common && previous) recipe = previous;
-    else if (
-      recipe.fitting === FOR_ALL ||
-      (recipe.fitting && core.objects.kindOf(target) === ELEMENT)
-    ) {
-      recipe = fit(recipe, target, (aim) => core.storeOf(where, aim).fitterOf(where, aim));
-    }
-    const survey = surveyOf(recipe);
-    if (survey.rows <= index || (common && survey.rows !== count && survey.rows < ANY_ROWS))
-      refuse(where, 'perRow', `${count} numbers long, one for each target`, survey.rows);
-    if (targets || recipe !== previous) core.storeOf(where, target).check(where, target, survey);
-    if (recipe !== previous) {
-      if (survey.guests) checkGuests(core, where, survey.guests);
-      ops |= survey.ops;
-      // The list stays at one entry for as long as all are the same.
-      if (previous) {
-        while (recipes.length < index) recipes.push(previous);
-        recipes.push(recipe);
-      } else recipes = [recipe];
-      previous = recipe;
-    }
-    if (delays)
-      delays[index] =
-        typeof stagger === 'number'
-          ? stagger * index
-          : checkNumber(where, `stagger()`, stagger?.(index), 0);
-    duration = Math.max(duration, amountAt(recipe.duration, index) + (delays ? delays[index] : 0));
-  }
-  return { count, targets, batch, recipes, ops, delays, duration };
-}
-
-function recipeAt({ recipes }: Plan, index: number): Recipe {
-  return recipes[Math.min(index, recipes.length - 1)];
-}
-
-function isSpring({ ops }: Survey): boolean {
-  return ops === 1 << SPRING;
-}
-
-/** The older runs, and their targets, that a new run ends: by its tag, or as a spring that takes all of theirs. */
-function displaced(
-  core: Core,
-  planned: Plan,
-  scope: Group,
-  tag: string | undefined,
-): [Run, number][] {
-  const found: [Run, number][] = [];
-  for (let index = 0; index < planned.count; index++) {
-    const target = planned.targets?.[index];
-    const slots = core.storeOf('run', target ?? (planned.batch as object));
-    const slot = target ? slots.find(target) : index;
-    const survey = surveyOf(recipeAt(planned, index));
-    for (const { run, program } of slot === undefined ? [] : slots.claimsOn(slot)) {
-      const older = core.programs.surveys[program];
-      // One that is finishing has been promised its end values and callbacks.
-      if (!older || run.extras?.finishing) continue;
-      const superseded =
-        isSpring(survey) &&
-        isSpring(older) &&
-        !run.extras?.keep &&
-        channelsOf(older).every((id) => channelsOf(survey).includes(id));
-      if (tag === undefined ? superseded : run.tag === tag && scope.contains(run.scope))
-        found.push([run, slots.refOf(slot as number)]);
-    }
-  }
-  return found;
-}
-
-/** Stops the runs that must be gone before the new one starts, and returns those that it takes over from. */
-function makeWay(
-  core: Core,
-  planned: Plan,
-  scope: Group,
-  options: RunOptions<never>,
-): [Run, number][] {
-  const atOnce = !planned.delays && !options.paused;
-  // Where the new run ends in the same place either way, it carries on from the motion that is on
-  // its way. Going back to the time shown on every pointer move would never get anywhere.
-  const handOver = atOnce && !planned.recipes.some((recipe) => surveyOf(recipe).relative);
-  const replaced = options.replace ? displaced(core, planned, scope, options.tag) : [];
-  for (const [older, ref] of replaced) if (!handOver || older.blinks) older.drop(ref);
-  return atOnce ? replaced.concat(displaced(core, planned, scope, undefined)) : replaced;
-}
-
 function claimGuests(core: Core, run: Run, guests: Map<object, Footprint>): void {
   for (const [guest, footprint] of guests) {
     const slots = core.storeOf('run', guest);
@@ -165,10 +34,12 @@ function claimGuests(core: Core, run: Run, guests: Map<object, Footprint>): void
   }
 }
 
-function isMoving(slots: Slots, slot: number, footprint: Footprint): boolean {
+function isMoving(slots: Slots, slot: number, footprint: Footprint, newcomer: Run): boolean {
   return slots
     .claimsOn(slot)
-    .some((other) => !other.run.paused && overlap(other.footprint, footprint));
+    .some(
+      (other) => other.run !== newcomer && !other.run.paused && overlap(other.footprint, footprint),
+    );
 }
 
 /** Claims the targets, and writes the run's command. */
@@ -201,13 +72,17 @@ function launch(core: Core, run: Run, planned: Plan): void {
     const slots = batchSlots ?? core.storeOf('run', target as object);
     const slot = target ? slots.acquire(target) : index;
     if (target) scope.remember(target, survey);
-    takeover ||= survey.springsFirst && isMoving(slots, slot, survey);
+    takeover ||= survey.springsFirst && !delays?.[index] && isMoving(slots, slot, survey, run);
     if (refs) refs[index] = slots.refOf(slot);
     else run.ref = slots.refOf(slot);
     slots.claim(slot, claim);
     if (programs) programs[index] = claim.program;
   }
-  takeover &&= !run.paused && !delays;
+  takeover &&= !run.paused;
+  if (run.extras?.guests.length && surveyOf(planned.recipes[0]).springsFirst)
+    run.eachClaim((slots, slot, { footprint, program }) => {
+      takeover ||= program < 0 && !delays && !run.paused && isMoving(slots, slot, footprint, run);
+    });
   run.setClock(0, takeover);
   const out = core.outbox.commands;
   out.push(
@@ -245,20 +120,6 @@ function eachEntrance(
   }
 }
 
-/** For `play`, whose targets are those that its action names: stops their runs with a tag. */
-function stopOnGuests(scope: Group, { recipes: [recipe] }: Plan, tag: string | undefined): void {
-  for (const [guest, { mask, others }] of surveyOf(recipe).guests ?? []) {
-    if (!mask && !others.length) continue;
-    const slots = scope.core.storeOf('play', guest);
-    const slot = slots.find(guest);
-    for (const { run, program } of slot === undefined ? [] : slots.claimsOn(slot)) {
-      if (run.tag !== tag || !scope.contains(run.scope) || run.extras?.finishing) continue;
-      if (program < 0) run.stop();
-      else run.drop(slots.refOf(slot as number));
-    }
-  }
-}
-
 export function startRun(
   scope: Group,
   where: string,
@@ -277,10 +138,10 @@ export function startRun(
     return run;
   }
   eachEntrance(planned, (target, step) => core.entrances.cutShort(target, step));
-  if (options.replace && where === 'play') stopOnGuests(scope, planned, tag);
+
   const leaving =
     options.replace || planned.ops & (1 << SPRING)
-      ? makeWay(core, planned, scope, options)
+      ? makeWay(scope, planned, options, where === 'play')
       : undefined;
   run.alive = planned.count;
 

@@ -96,7 +96,7 @@ function walk(
   else if ((kind >= op.JUMP && kind <= op.SPLINE) || kind === op.CUSTOM)
     survey.relative ||= !!params[0];
   else if (kind === op.DELAY && subject) survey.labelled = recipe;
-  else if (kind === op.SPRING) survey.springsFirst ||= first && !guest;
+  else if (kind === op.SPRING) survey.springsFirst ||= first;
   else if (kind === op.FOLLOW || kind === op.LOOK_AT) {
     const axes = recipe.channels.length > 2 ? XYZ : XY;
     guestOf(survey, subject as object).watches |= axes;

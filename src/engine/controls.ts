@@ -82,7 +82,7 @@ export class Controls {
     if (previous) integers[2 * previous + field.NEXT_IN_RUN] = track;
     else run.firstTrack = track;
     stage.wake(slot);
-    if (takeover) this.probe(stage, slot);
+    if (takeover && !delay) this.probe([ref, ...mover.programs[program].guests]);
     this.append(stage, slot, track);
     this.begin(track, !delay && !held && !run.paused, takeover);
     return track;
@@ -113,17 +113,13 @@ export class Controls {
     if (cursor.velocities.size) cursor.velocities.clear();
   }
 
-  /** Measures how fast a node's tracks move it, by taking each a moment ahead and back. */
-  private probe(stage: Stage, slot: number): void {
+  /** Measures how fast some nodes' tracks move things, by taking each a moment ahead and back. */
+  private probe(refs: readonly number[]): void {
     const { mover } = this;
     const { cursor } = mover;
-    const { words, integers } = mover.heap;
+    const { words } = mover.heap;
     const velocities = new Map<number, number>();
-    for (
-      let track = stage.firstTrack[slot];
-      track;
-      track = integers[2 * track + field.NEXT_ON_NODE]
-    ) {
+    for (const track of mover.wakeTracks(new Set(refs))) {
       if (!mover.isRunning(track) || words[track + field.TIME] <= PRIMED) continue;
       const root = mover.select(track);
       const block = words.slice(track, track + field.STATE + mover.programOf(track).stateSize);

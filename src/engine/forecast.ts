@@ -1,6 +1,6 @@
 import { STAGE_SIZE } from '../protocol/commands.js';
 import type { Engine } from './engine.js';
-import { NEXT_ON_NODE, STATE } from './tracks.js';
+import { STATE } from './tracks.js';
 
 /**
  * Runs some nodes' tracks ahead, a tick at a time, and then puts everything back. Call it just after
@@ -17,18 +17,8 @@ export function forecast(
   visit: (tick: number) => boolean,
 ): void {
   const { mover, manager, controls } = engine;
-  const { words, integers } = mover.heap;
-  const tracks: number[] = [];
-  for (const ref of refs) {
-    const stage = mover.stageOf(ref);
-    stage.wake(ref % STAGE_SIZE);
-    for (
-      let track = stage.firstTrack[ref % STAGE_SIZE];
-      track;
-      track = integers[2 * track + NEXT_ON_NODE]
-    )
-      tracks.push(track);
-  }
+  const { words } = mover.heap;
+  const tracks = mover.wakeTracks(refs);
   const used = tracks.flatMap((track) =>
     controls.cellsUsed(track, ({ cells }, _slot, _channel, cell) => ({ cells, cell })),
   );

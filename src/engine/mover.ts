@@ -60,6 +60,22 @@ export class Mover implements Surroundings {
     return this.programs[this.heap.integers[2 * track + field.PROGRAM_ID]];
   }
 
+  /** Wakes some nodes, and lists their tracks. */
+  wakeTracks(refs: Iterable<number>): number[] {
+    const tracks: number[] = [];
+    for (const ref of refs) {
+      const stage = this.stageOf(ref);
+      stage.wake(ref % STAGE_SIZE);
+      for (
+        let track = stage.firstTrack[ref % STAGE_SIZE];
+        track;
+        track = this.heap.integers[2 * track + field.NEXT_ON_NODE]
+      )
+        tracks.push(track);
+    }
+    return tracks;
+  }
+
   /** Whether time passes for a track. */
   isRunning(track: number): boolean {
     const flags = this.heap.integers[2 * track + field.FLAGS];

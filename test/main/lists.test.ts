@@ -37,6 +37,15 @@ describe.each(transports)('lists of targets on the %s transport', (transport) =>
     expect(playback.state).toBe('stopped');
   });
 
+  test('a row that was taken out of a run no longer ties it to its batch', () => {
+    const runtime = manualRuntime(transport);
+    const batch = runtime.batch(1, { x: 0 });
+    const playback = runtime.run([batch.at(0), { x: 0 }], moveBy(1, { x: 4 }));
+    runtime.stop(batch.at(0));
+    runtime.pause(batch);
+    expect([playback.state, runtime.playbacks(batch)]).toEqual(['running', []]);
+  });
+
   test('a list is refused where an action names one target', () => {
     const runtime = manualRuntime(transport);
     const list = [{ x: 0, y: 0 }];

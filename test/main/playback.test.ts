@@ -1,7 +1,19 @@
-import { callFunc, delay, fadeOut, hide, label, moveBy, moveTo, place, repeat } from 'tickwright';
+import {
+  blink,
+  callFunc,
+  delay,
+  fadeOut,
+  hide,
+  label,
+  moveBy,
+  moveTo,
+  place,
+  repeat,
+} from 'tickwright';
 import { repeatForever, scaleBy, sequence, spawn, speed, targeted } from 'tickwright';
 import type { Playback, Runtime } from 'tickwright';
-import { describe, expect } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { manualRuntime, transports } from '../support/runtimes.js';
 import { manualSuite, near } from '../support/suite.js';
 
 const manual = manualSuite();
@@ -314,3 +326,16 @@ describe('a scope', () => {
     ]);
   });
 });
+
+test.each(transports)(
+  'a blink that ends by going backwards restores visibility (%s)',
+  async (transport) => {
+    const runtime = manualRuntime(transport);
+    const target = { visible: true };
+    const playback = runtime.run(target, blink(1, 2));
+    await runtime.advance(0.625);
+    playback.speed = -1;
+    await runtime.advance(1);
+    expect([playback.state, target.visible]).toEqual(['finished', true]);
+  },
+);

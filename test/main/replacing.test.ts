@@ -49,6 +49,64 @@ describe.each(transports)('on the %s transport', (transport) => {
     expect([near.x, far.x]).toEqual([125, 100]);
   });
 
+  test('a seek in the same task takes back a finish, and its callbacks', async () => {
+    const runtime = manualRuntime(transport);
+    const target = { x: 0 };
+    const called = vi.fn();
+    const playback = runtime.run(target, tw.sequence(tw.to(1, { x: 64 }), tw.callFunc(called)));
+    await runtime.advance(0.25);
+    playback.finish();
+    playback.seek(0.5);
+    await runtime.advance(0.25);
+    expect([target.x, playback.state, called.mock.calls.length]).toEqual([48, 'running', 0]);
+    playback.finish();
+    playback.seek(0);
+    playback.finish();
+    await runtime.advance(0);
+    expect([target.x, playback.state, called.mock.calls.length]).toEqual([64, 'finished', 1]);
+  });
+
+  test.each(['seek', 'finish'])(
+    'a stop just after a %s keeps the value and the time shown',
+    async (control) => {
+      const runtime = manualRuntime(transport);
+      const shared = { x: 0 };
+      const batch = runtime.batch(1, { x: 0 });
+      const playback = runtime.run([shared, batch.at(0)], tw.moveBy(1, { x: 100 }));
+      runtime.run(shared, tw.moveBy(9, { x: 0 }));
+      await runtime.advance(0.25);
+      playback[control](0.75);
+      playback.stop();
+      runtime.run([shared, batch.at(0)], tw.moveBy(0.25, { x: 10 }));
+      await runtime.advance(0.25);
+      expect([shared.x, batch.values.x[0], playback.time]).toEqual([35, 35, 0.25]);
+    },
+  );
+
+  test.each<[string, (runtime: tw.Runtime, target: object, goal: number) => unknown]>([
+    ['targeted', (runtime, target, x) => runtime.play(tw.targeted(target, tw.springTo({ x })))],
+    [
+      'spawned',
+      (runtime, target, x) =>
+        runtime.run(target, tw.spawn(tw.springTo({ x }), tw.springTo({ y: x }))),
+    ],
+    [
+      'first in a stagger',
+      (runtime, target, x) => runtime.run([target], tw.springTo({ x }), { stagger: 0.05 }),
+    ],
+  ])('a spring that is %s follows a goal as a plain one does', async (_, aim) => {
+    const runtime = manualRuntime(transport);
+    const [plain, target] = [0, 1].map(() => ({ x: 0, y: 0 }));
+    for (let tick = 1; tick <= 40; tick++) {
+      runtime.run(plain, tw.springTo({ x: 10 * tick }));
+      aim(runtime, target, 10 * tick);
+      await runtime.step();
+      expect(target.x).toBeCloseTo(plain.x, 6);
+    }
+    expect(plain.x).toBeGreaterThan(250);
+    expect(runtime.playbacks()).toHaveLength(2);
+  });
+
   describe('a from that is started again', () => {
     const enter = tw.from(1, { opacity: 0, y: 40 });
 

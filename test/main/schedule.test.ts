@@ -1,5 +1,6 @@
-import { expect } from 'vitest';
-import { stall, until } from '../support/runtimes.js';
+import { delay } from 'tickwright';
+import { expect, test } from 'vitest';
+import { manualRuntime, stall, testRuntime, transports, until } from '../support/runtimes.js';
 import { manualSuite, pass, suite } from '../support/suite.js';
 
 const manual = manualSuite();
@@ -102,3 +103,40 @@ for (const verb of ['stop', 'pause'] as const) {
     expect(calls).toBe(verb === 'stop' ? before : 20);
   });
 }
+
+test.each(transports)(
+  'a timer that is paused with its last firings on their way still fires them (%s)',
+  async (transport) => {
+    const runtime = testRuntime({ transport });
+    await runtime.ready;
+    let fired = 0;
+    const timer = runtime.schedule(() => fired++, { delay: 0.2, interval: 0.02, times: 3 });
+    await until(() => runtime.stats().ticks > 0);
+    stall(400);
+    timer.pause();
+    await runtime.run({}, delay(0.1)).finished;
+    timer.resume();
+    await until(() => fired === 3);
+    expect(runtime.stats().nodes).toBe(0);
+  },
+);
+
+test("a batch's timer follows the batch, and none of its rows", async () => {
+  const runtime = manualRuntime('inline');
+  const batch = runtime.batch(2, { x: 0 });
+  let fired = 0;
+  runtime.pause(batch);
+  runtime.schedule(() => fired++, { interval: 0.25, target: batch });
+  const counts: number[] = [];
+  for (const act of [
+    () => runtime.resume(batch),
+    () => runtime.stop(batch.at(0)),
+    () => runtime.stop(batch),
+    () => {},
+  ]) {
+    await runtime.advance(0.25);
+    counts.push(fired);
+    act();
+  }
+  expect(counts).toEqual([0, 1, 2, 2]);
+});

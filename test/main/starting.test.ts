@@ -38,6 +38,23 @@ describe.each(transports)('on the %s transport', (transport) => {
     }
   });
 
+  test('a getter may start another run', async () => {
+    const runtime = manualRuntime(transport);
+    const step = moveBy(1, { x: 1, y: 1 });
+    const others = [{ x: 500, y: 600 }];
+    const target = {
+      x: 1,
+      get y() {
+        if (others.length) runtime.run(others.pop()!, step);
+        return 2;
+      },
+      set y(_) {},
+    };
+    runtime.run(target, step);
+    await runtime.advance(1);
+    expect(target.x).toBe(2);
+  });
+
   test('a run with no options is the same as one with empty options', async () => {
     const traces = [];
     for (const options of [undefined, {}]) {

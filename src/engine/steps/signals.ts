@@ -57,9 +57,8 @@ export class Timer extends Step {
 
   override plan(planner: Planner): boolean {
     const fired = planner.cursor.heap[planner.cursor.base + this.offset] || 0;
-    return (
-      fired >= this.params[2] ||
-      planner.wait(this.params[1] + fired * this.params[0] - planner.time)
-    );
+    // Even when it has fired its last, the page may be holding firings back until their time comes again.
+    if (fired >= this.params[2]) return planner.wait(3600);
+    return planner.wait(this.params[1] + fired * this.params[0] - planner.time);
   }
 }
