@@ -109,24 +109,24 @@ export function textOf(property: Property): string {
   return refused ? formatValue(name, property, true) : text;
 }
 
-/** An element with no box computes no transform, so what hides it is shown for a moment. */
-function whileRendered(element: Styled, read: () => string): string {
-  const text = read();
-  if (text !== 'none' || element.checkVisibility?.() !== false) return text;
-  if (String(element.computedStyleMap?.().get('transform')) === 'none') return text;
+/** A hidden element computes no transform, or one for a box of no size, so it is shown for a moment. */
+function measureTransform(element: Styled): string {
+  const text = computed(element, 'transform');
+  if (!text || element.checkVisibility?.() !== false) return text;
+  if (String(element.computedStyleMap?.().get('transform') ?? text) === 'none') return text;
   const restorers: (() => void)[] = [];
   for (let node: Node | null = element; node; node = node.parentNode ?? (node as ShadowRoot).host) {
     if (node.nodeType !== 1 || computed(node as Element, 'display') !== 'none') continue;
     restorers.push(saveInline(node as Styled, 'display'));
     (node as Styled).style.setProperty('display', 'block', 'important');
   }
-  const shown = read();
+  const shown = computed(element, 'transform');
   for (const restore of restorers) restore();
   return shown;
 }
 
 function computedTransform(element: Styled): string {
-  const text = whileRendered(element, () => computed(element, 'transform'));
+  const text = measureTransform(element);
   if (text && text !== 'none') return text;
   // Not every browser counts the `transform` attribute of SVG as a style.
   const list = (element as Partial<SVGGraphicsElement>).transform?.baseVal;
