@@ -53,12 +53,12 @@ function checkOptions(options: RuntimeOptions): void {
 }
 
 /** The outermost scope, and the engine under it. Only the members of `Runtime` are public. */
-class Root extends Group implements Runtime {
+export class Root extends Group implements Runtime {
   readonly ready: Promise<void>;
   transport: Runtime['transport'] = 'pending';
   declare [Symbol.dispose]: () => void;
   private readonly life = new AbortController();
-  private readonly stepper: Stepper;
+  readonly stepper: Stepper;
   private readonly shared: boolean;
   private fallbackReason: string | undefined;
 
@@ -157,7 +157,8 @@ class Root extends Group implements Runtime {
   }
 
   advance(seconds: number): Promise<void> {
-    return this.manualStepper('advance').advance(checkNumber('advance', 'seconds', seconds, 0));
+    const stepper = this.manualStepper('advance');
+    return stepper.step(stepper.ticksFor(checkNumber('advance', 'seconds', seconds, 0)), true);
   }
 
   stats(): Stats {
@@ -182,7 +183,7 @@ class Root extends Group implements Runtime {
 }
 
 /** While a test clock is installed: hears of each new runtime, and makes its clock manual. */
-export const testHook: { adopt?: (runtime: Runtime, core: Core) => void } = {};
+export const testHook: { adopt?: (runtime: Root) => void } = {};
 
 /**
  * Makes a runtime and starts its engine. It returns at once, and commands wait for the engine.
@@ -193,6 +194,6 @@ export const testHook: { adopt?: (runtime: Runtime, core: Core) => void } = {};
 export function createRuntime(options: RuntimeOptions = {}): Runtime {
   checkOptions(options);
   const runtime = new Root({ ...options, ...(testHook.adopt && { clock: 'manual' }) });
-  testHook.adopt?.(runtime, runtime.core);
+  testHook.adopt?.(runtime);
   return runtime;
 }

@@ -66,7 +66,11 @@ export function checkType(where: string, name: string, value: unknown, type: str
 }
 
 export function checkFunction(where: string, name: string, value: unknown): void {
-  checkType(where, name, value ?? null, 'function');
+  if (typeof value !== 'function') refuse(where, name, 'a function', value);
+}
+
+export function checkName(where: string, name: unknown): void {
+  if (typeof name !== 'string' || !name) refuse(where, 'name', 'a string that is not empty', name);
 }
 
 /** Whatever was thrown, as an Error. */

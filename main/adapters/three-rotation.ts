@@ -14,10 +14,16 @@ const mirrors = /* @__PURE__ */ new WeakMap<Object3D, Mirror>();
 function mirrorOf(object: Object3D): Mirror {
   let mirror = mirrors.get(object);
   if (mirror === undefined || !mirror.orientation.equals(object.quaternion)) {
-    mirror = {
-      angles: object.rotation.clone().reorder('XYZ'),
-      orientation: object.quaternion.clone(),
-    };
+    const angles = object.rotation.clone().reorder('XYZ');
+    const { x, y, z } = angles;
+    // Of the two triples for one orientation, an upright object's is the one that turns about y alone.
+    if (Math.abs(x) + Math.abs(z) > Math.PI)
+      angles.set(
+        x - Math.sign(x) * Math.PI,
+        (Math.sign(y) || 1) * Math.PI - y,
+        z - Math.sign(z) * Math.PI,
+      );
+    mirror = { angles, orientation: object.quaternion.clone() };
     mirrors.set(object, mirror);
   }
   return mirror;

@@ -75,7 +75,10 @@ export class Presenter implements Display, Screen {
     core.compositor.receive(report);
     this.settledSeq = report.seq;
     core.events.add(report.events, report.errors);
-    if (report.patches.length) core.runs.afterPatch(new Frame(report.patches[0][1]).f64[SEQ]);
+    // A run that moves nothing gets no patch.
+    core.runs.afterPatch(
+      report.patches.length ? new Frame(report.patches[0][1]).f64[SEQ] : report.seq,
+    );
     for (const problem of report.problems) core.report(problem);
     if (core.manual) this.show();
     else this.loop.insist();

@@ -97,7 +97,8 @@ export class EventQueue {
       extras.resting = true;
       this.core.compositor.retime(run);
       this.core.runs.noteChange(run);
-    } else if (!extras?.pauseSeq && !extras?.seekSeq) this.fire(run, events, at);
+    } else if (!extras?.pauseSeq && !extras?.seekSeq && !extras?.awaitedPatch)
+      this.fire(run, events, at);
     else if (seq >= extras.seekSeq) {
       const time = events[at + event.RUN_TIME];
       const entries = this.waiting.get(run) ?? [];
@@ -116,7 +117,8 @@ export class EventQueue {
   private release(run: Run, until = run.shownTime): void {
     const entries = this.waiting.get(run) ?? [];
     const kept: Waiting[] = [];
-    if (run.paused && !run.more.finishing) return;
+    // A finish has shut out the frames that these belong to, so they wait for its own values.
+    if (run.more.finishing ? run.more.awaitedPatch : run.paused) return;
     for (const entry of entries) {
       if (this.waiting.get(run) !== entries) return;
       const held =

@@ -49,10 +49,12 @@ export function makeWay(
     const own = planned.targets?.[index];
     const survey = surveyOf(recipeAt(planned, index));
     const atOnce = !planned.delays?.[index] && !paused;
-    for (const [target, { watches }] of played ? (survey.guests ?? []) : [[own, survey] as const]) {
+    for (const [target, { mask, others }] of played
+      ? (survey.guests ?? [])
+      : [[own, survey] as const]) {
       const slots = core.storeOf('run', target ?? (planned.batch as object));
       const slot = target ? slots.find(target) : index;
-      if (slot === undefined || (played && watches)) continue;
+      if (slot === undefined || (played && !mask && !others.length)) continue;
       for (const { run, program } of slots.claimsOn(slot)) {
         // One that is finishing has been promised its end values and callbacks.
         if (run.outcome || run.extras?.finishing || (program < 0 && (!played || run.extras?.refs)))

@@ -72,6 +72,10 @@ export class Roster {
     this.unshown.delete(run);
   }
 
+  get anyUnshown(): boolean {
+    return this.unshown.size > 0;
+  }
+
   private isShown(run: Run): boolean {
     const { compositor, presenter } = this.core;
     return !compositor.pending.has(run) && presenter.hasShown(run.firstSeq);
@@ -100,6 +104,7 @@ export class Roster {
 
   /** The values of seeks up to commands `seq` have been written. */
   afterPatch(seq: number): void {
+    if (!this.patched.size) return;
     for (const run of this.patched) {
       if (run.more.awaitedPatch > seq) continue;
       this.patched.delete(run);

@@ -1,4 +1,5 @@
 import type { Recipe } from '../../src/actions/action.js';
+import { amountAt } from '../../src/actions/per-row.js';
 import { checkNumber, checkObject, checkType, refuse } from '../../src/check.js';
 import { FRESH, PAUSED, RUN, TAKEOVER } from '../../src/protocol/commands.js';
 import { FROM, SPRING } from '../../src/protocol/ops.js';
@@ -112,11 +113,12 @@ function eachEntrance(
   if (!(planned.ops & (1 << FROM))) return;
   for (let index = 0; index < planned.count; index++) {
     for (const [step, guest] of surveyOf(recipeAt(planned, index)).previews ?? [])
-      visit(
-        guest ?? planned.targets?.[index] ?? new Row(planned.batch as BatchHandle, index),
-        step,
-        index,
-      );
+      if (amountAt(step.duration, index))
+        visit(
+          guest ?? planned.targets?.[index] ?? new Row(planned.batch as BatchHandle, index),
+          step,
+          index,
+        );
   }
 }
 

@@ -1,8 +1,8 @@
 import { checkNumber } from '../../src/check.js';
-import type { Core } from '../core.js';
+
 import type { Run } from '../runs/run.js';
-import { testHook } from '../runtime.js';
-import type { Runtime } from '../types.js';
+import { testHook, type Root } from '../runtime.js';
+import { drained } from '../stepper.js';
 
 /** `settle` gives up after this much of the animations' time. */
 const MOST_SECONDS = 3600;
@@ -14,12 +14,21 @@ const MOST_ROUNDS = 10_000;
  * @example const clock: TestClock = installTestClock();
  */
 export interface TestClock {
-  /** `advance` on each runtime. */
+  /** `advance` on all the runtimes together. */
   advance(seconds: number): Promise<void>;
   /** Advances until every run that would end by itself has, with those that they start. */
   settle(): Promise<void>;
   /** Later runtimes have their own clocks again. Those made meanwhile stay manual. */
   restore(): void;
+}
+
+/** One runtime's way through an `advance`. */
+interface Leg {
+  readonly runtime: Root;
+  /** The seconds it has been through. */
+  time: number;
+  /** The ticks still to run, once it has begun. */
+  left?: number;
 }
 
 /** The seconds until a run ends by itself, or Infinity. */
@@ -48,28 +57,46 @@ function secondsLeft(run: Run, timeScale: number): number {
  * clock.restore();
  */
 export function installTestClock(): TestClock {
-  const adopted = new Map<Runtime, Core>();
+  const adopted = new Set<Root>();
   const previous = testHook.adopt;
-  const adopt = (runtime: Runtime, core: Core): void => void adopted.set(runtime, core);
+  let onAdopt: ((runtime: Root) => void) | undefined;
+  function adopt(runtime: Root): void {
+    adopted.add(runtime);
+    onAdopt?.(runtime);
+  }
   testHook.adopt = adopt;
 
+  /** Runtimes take turns tick by tick, so that what one sets off in another happens at its time. */
   async function advanceAll(seconds: number): Promise<void> {
-    for (const [runtime, core] of adopted) {
-      if (core.closed) adopted.delete(runtime);
-      else await runtime.advance(seconds);
+    // Async code may be about to make the first runtime.
+    await drained();
+    for (const runtime of adopted) if (runtime.core.closed) adopted.delete(runtime);
+    const legs = Array.from(adopted, (runtime): Leg => ({ runtime, time: 0 }));
+    let now = (): number => 0;
+    onAdopt = (runtime) => void legs.push({ runtime, time: now() });
+    while (legs.length) {
+      const leg = legs.reduce((first, other) => (other.time < first.time ? other : first));
+      const { runtime, time } = leg;
+      const starting = leg.left === undefined;
+      leg.left ??= runtime.stepper.ticksFor(Math.max(seconds - time, 0));
+      const ticks = legs.length > 1 ? Math.min(leg.left, +!starting) : leg.left;
+      const before = runtime.stats().ticks;
+      now = () => time + (runtime.stats().ticks - before) / runtime.core.tickRate;
+      await runtime.stepper.step(ticks, starting);
+      leg.time += ticks / runtime.core.tickRate;
+      leg.left -= ticks;
+      if (!leg.left || runtime.core.closed) legs.splice(legs.indexOf(leg), 1);
     }
+    onAdopt = undefined;
   }
 
   /** To the soonest ending, and at least one tick. */
   function nextStride(): number {
     let soonest = Infinity;
-    for (const [runtime, core] of adopted) {
+    for (const { core, timeScale } of adopted) {
       for (const run of core.runs.byId)
         if (run)
-          soonest = Math.min(
-            soonest,
-            Math.max(secondsLeft(run, runtime.timeScale), 1 / core.tickRate),
-          );
+          soonest = Math.min(soonest, Math.max(secondsLeft(run, timeScale), 1 / core.tickRate));
     }
     return soonest;
   }

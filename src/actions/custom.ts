@@ -1,5 +1,5 @@
 import { channelId } from '../channels.js';
-import { checkFunction, checkObject, checkType, refuse } from '../check.js';
+import { checkFunction, checkName, checkObject, checkType, refuse } from '../check.js';
 import { CUSTOM } from '../protocol/ops.js';
 import { Action, leaf, type Seconds } from './action.js';
 import { checkSeconds } from './per-row.js';
@@ -75,7 +75,7 @@ export function defineAction<Key extends string, Params, State>(
 ): Builder<Key, Params> {
   const where = 'defineAction';
   const { name, channels, start, update } = checkObject(where, 'definition', definition);
-  checkType(where, 'name', name || null, 'string');
+  checkName(where, name);
   checkType(where, 'start', start, 'function');
   checkFunction(where, 'update', update);
   if (!Array.isArray(channels) || !channels.length || new Set(channels).size < channels.length) {

@@ -1,5 +1,5 @@
 import { SCALE_X, SCALE_Y, VISIBLE } from '../channels.js';
-import { checkFunction, checkType } from '../check.js';
+import { checkFunction, checkName, refuse } from '../check.js';
 import { CALL, DELAY, OFF, ON, REMOVE, SWITCH, TO, TOGGLE } from '../protocol/ops.js';
 import { Action, NONE, leaf, type Plain } from './action.js';
 import { axesStep, type Point } from './axes.js';
@@ -42,7 +42,7 @@ export function place(point: Point): Plain {
 }
 
 function flip(where: string, channel: number, on: boolean): Plain {
-  checkType(where, 'on', on ?? null, 'boolean');
+  if (typeof on !== 'boolean') refuse(where, 'on', 'a boolean', on);
   return flick(where, channel, on ? ON : OFF);
 }
 
@@ -84,6 +84,6 @@ export function callFunc<T extends object = object>(callback: (target: T) => unk
  * @example runtime.run(card, sequence(fadeIn(1), label('shown'), fadeOut(1))).seek('shown');
  */
 export function label(name: string): Plain {
-  checkType('label', 'name', name || null, 'string');
+  checkName('label', name);
   return new Action(leaf('label', DELAY, 0, NONE, NONE, name));
 }

@@ -1,6 +1,6 @@
 import * as tw from 'tickwright';
 import { describe, expect, test, vi } from 'vitest';
-import { manualRuntime, transports } from '../support/runtimes.js';
+import { manualRuntime, stall, testRuntime, transports, until } from '../support/runtimes.js';
 
 describe.each(transports)('on the %s transport', (transport) => {
   test("a run that follows a finish and a stop in one task gets none of the other's events", async () => {
@@ -105,6 +105,49 @@ describe.each(transports)('on the %s transport', (transport) => {
     }
     expect(plain.x).toBeGreaterThan(250);
     expect(runtime.playbacks()).toHaveLength(2);
+  });
+
+  test('play with replace also goes by a target that it both moves and reads', () => {
+    const runtime = manualRuntime(transport);
+    const aim = tw.targeted({ x: 0, y: 0 }, tw.lookAt({ x: 5, y: 5 }));
+    const playbacks = [0, 1].map(() => runtime.play(aim, { tag: 'aim', replace: true }));
+    expect(playbacks.map(({ state }) => state)).toEqual(['stopped', 'running']);
+  });
+
+  test('a row whose from takes no time keeps its own value', async () => {
+    const runtime = manualRuntime(transport);
+    const targets = [{ x: 1 }, { x: 1 }];
+    runtime.run(targets, tw.from(tw.perRow(Float32Array.of(0, 0.5)), { x: 5 }));
+    await runtime.advance(1);
+    expect(targets).toEqual([{ x: 1 }, { x: 1 }]);
+  });
+
+  test('a callback that was on its way at a finish sees the values of its tick', async () => {
+    const runtime = testRuntime({ transport, autoApply: false });
+    const target = { x: 0 };
+    const seen: number[] = [];
+    const look = tw.callFunc(() => void seen.push(target.x));
+    const playback = runtime.run(target, tw.sequence(tw.to(0.2, { x: 100 }), look, tw.delay(9)));
+    await until(() => runtime.apply() && target.x > 0);
+    stall(300);
+    playback.finish();
+    await playback.finished;
+    expect(seen).toEqual([100]);
+  });
+
+  test('a run that moves nothing can be sought and finished', async () => {
+    const runtime = manualRuntime(transport);
+    const called = vi.fn();
+    const waits = [0, 1].map(() => runtime.play(tw.sequence(tw.delay(1), tw.callFunc(called))));
+    waits[0].seek(0.5);
+    waits[1].finish();
+    await runtime.advance(0.25);
+    waits[0].stop();
+    expect([waits[0].time, waits[1].state, called.mock.calls.length]).toEqual([
+      0.75,
+      'finished',
+      1,
+    ]);
   });
 
   describe('a from that is started again', () => {

@@ -113,3 +113,54 @@ describe('installTestClock', () => {
     expect(await testRuntime().play(delay(0.02)).finished).toBe('finished');
   });
 });
+
+describe.each(transports)('manual time on the %s transport', (transport) => {
+  function testClock() {
+    const clock = installTestClock();
+    onTestFinished(() => clock.restore());
+    return clock;
+  }
+
+  test.each([[[32]], [Array<number>(32).fill(1)]])(
+    'what waits for ready goes before the next tick',
+    async (steps) => {
+      const runtime = manualRuntime(transport);
+      const target = { x: 0, y: 0 };
+      void runtime.run(target, slide).ready.then(() => runtime.run(target, moveBy(1, { y: 64 })));
+      for (const ticks of steps) await runtime.step(ticks);
+      expect(target.y).toBe(31);
+    },
+  );
+
+  test.each(['advance', 'settle'] as const)(
+    '%s lets async code start its runs first',
+    async (method) => {
+      const clock = testClock();
+      const target = { x: 0 };
+      void (async () => {
+        for (let hop = 0; hop < 20; hop++) await Promise.resolve();
+        testRuntime({ transport }).run(target, slide);
+      })();
+      await clock[method](1);
+      expect(target.x).toBe(100);
+    },
+  );
+
+  test.each(['before', 'after', 'meanwhile'])(
+    'a runtime made %s keeps the same time as the one that sets it off',
+    async (when) => {
+      const clock = testClock();
+      const make = () => testRuntime({ transport, tickRate: 64 });
+      let other = when === 'before' ? make() : undefined;
+      const first = make();
+      if (when === 'after') other = make();
+      const target = { x: 0 };
+      void first
+        .run({}, delay(0.5))
+        .finished.then(() => (other ?? make()).run(target, moveBy(1, { x: 64 })));
+      await clock.advance(1);
+      // A run's first tick takes no time, and it may fall either side of the other runtime's.
+      expect([31, 32]).toContain(target.x);
+    },
+  );
+});

@@ -109,6 +109,15 @@ describe.each(transports)('on the %s transport', (transport) => {
     }
   });
 
+  test('an upright object in another order turns about y from where it faces', async () => {
+    const runtime = create();
+    const object = new Object3D();
+    object.rotation.set(0, 2, 0, 'YXZ');
+    runtime.run(object, rotateBy(1, { y: 18 }));
+    await runtime.advance(1);
+    expect(object.rotation.y).toBeCloseTo(2 + Math.PI / 10, 6);
+  });
+
   test('orientTo takes three’s own quaternion, and transformTo its matrix elements', async () => {
     const runtime = create();
     const [turned, placed] = [new Object3D(), new Object3D()];
