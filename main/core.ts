@@ -8,7 +8,7 @@ import { FrameReader } from './frames/frame-reader.js';
 import { Presenter } from './frames/presenter.js';
 import type { Link, Listener } from './link/link.js';
 import { Outbox } from './link/outbox.js';
-import { Entrances } from './runs/entrances.js';
+import type { Entrances } from './runs/entrances.js';
 import { EventQueue } from './runs/event-queue.js';
 import { Programs } from './runs/programs.js';
 import { Restarts } from './runs/restarts.js';
@@ -34,7 +34,8 @@ export class Core implements Listener {
   });
   readonly events = new EventQueue(this);
   readonly compositor = new Compositor(this);
-  readonly entrances = new Entrances(this);
+  /** From the first run that has a `from` in it. */
+  entrances: Entrances | undefined = undefined;
   readonly restarts = new Restarts(this);
   readonly runs = new Roster(this);
   readonly presenter: Presenter;
@@ -124,7 +125,7 @@ export class Core implements Listener {
       this.disturb(slots, slot, footprintOf(values.keys()));
       if (values.has(VISIBLE)) slots.blinking.delete(slot);
       for (const [channel, value] of values) {
-        this.entrances.forget(target, channel);
+        this.entrances?.forget(target, channel);
         if (slots.stage || slots.isClaimed(slot, channel))
           this.outbox.commands.push(SET, slots.refOf(slot), channel, value);
       }

@@ -56,13 +56,14 @@ export {
 export { followPath } from '../src/actions/path.js';
 export { perRow, type PerRow } from '../src/actions/per-row.js';
 export { orientTo, transformTo } from '../src/actions/pose.js';
-export { by, from, to, tween } from '../src/actions/property.js';
+export { by, to, tween } from '../src/actions/property.js';
 export { reverse } from '../src/actions/reverse.js';
 export { springTo, type SpringOptions } from '../src/actions/spring.js';
 export { timeline } from '../src/actions/timeline.js';
 export { rotateBy, rotateTo, scaleBy, scaleTo, skewBy, skewTo } from '../src/actions/transform.js';
 export type { Channel } from '../src/channels.js';
 export { attachBatch, type BatchView, type SharedBatch } from './batch/shared.js';
+export { from } from './from.js';
 export { createRuntime } from './runtime.js';
 export { staggerFrom } from './stagger.js';
 export type { Adapter, Changed, FrameValues } from './targets/adapter.js';

@@ -22,7 +22,7 @@ import { quickStart } from './runs/quick-start.js';
 import type { Run } from './runs/run.js';
 import { startRun } from './runs/start.js';
 import { channelsOf, footprintOf, surveyOf, type Footprint } from './runs/survey.js';
-import { listOf } from './targets/lists.js';
+import { checkSingle, listOf } from './targets/lists.js';
 import type {
   Playback,
   RunOptions,
@@ -192,7 +192,8 @@ export class Group implements Scope {
     let left = times === Infinity ? times : checkCount(where, 'times', times);
     // A timer is a run of one step on its target, and so is paused and stopped as any run is.
     const action = new Action(leaf(where, TIMER, Infinity, NONE, params));
-    const batch = checkObject(where, 'target', target) instanceof BatchHandle ? target : undefined;
+    checkSingle(this.core.objects, where, target);
+    const batch = target instanceof BatchHandle ? target : undefined;
     this.core.storeOf(where, target);
     const run = startRun(this, where, left ? [batch ? {} : target] : [], action, NO_OPTIONS);
     run.more.batch = batch;

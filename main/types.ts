@@ -1,5 +1,5 @@
 import type { Action } from '../src/actions/action.js';
-import type { Channel } from '../src/channels.js';
+import type { Having } from '../src/actions/keys.js';
 import type { SharedBatch } from './batch/shared.js';
 import type { Adapter } from './targets/adapter.js';
 
@@ -14,26 +14,7 @@ export type Target = object;
  * Values by channel name. Elements also take CSS text.
  * @example const values: Values = { x: 10, visible: false, width: '50%' };
  */
-export type Values = Readonly<Record<string, number | boolean | string>>;
-
-/** Class instances may be matched by an adapter, which gives them the known channels. */
-type KeysOf<T> = T extends Batch | Row | { readonly nodeType: number }
-  ? string
-  : T extends Iterable<infer Item extends object>
-    ? KeysOf<Item>
-    : T extends ArrayLike<number>
-      ? `${number}`
-      : [keyof T] extends [never]
-        ? string
-        : T extends Record<string, unknown>
-          ? Extract<keyof T, string>
-          : Extract<keyof T, string> | Channel;
-
-type Fitting<T, Key extends string> = string extends Key
-  ? unknown
-  : [Key] extends [KeysOf<T>]
-    ? unknown
-    : { readonly targetLacks: Exclude<Key, KeysOf<T>> };
+export type Values<Key extends string = string> = Readonly<Record<Key, number | boolean | string>>;
 
 /**
  * Settings for `createRuntime`.
@@ -154,8 +135,8 @@ export interface Scope {
   timeScale: number;
   /** Starts an action, or one action for each index, on one or many targets. */
   run<T extends Target, Key extends string = never>(
-    targets: T,
-    action: (Action<Key> | ((index: number) => Action<Key>)) & NoInfer<Fitting<T, Key>>,
+    targets: T & Having<T, Key>,
+    action: Action<Key> | ((index: number) => Action<Key>),
     options?: RunOptions<
       T extends Batch ? Row : T extends Iterable<infer Item extends object> ? Item : T
     >,
@@ -163,7 +144,7 @@ export interface Scope {
   /** Starts an action that has no target of its own: a timeline of `targeted` actions. */
   play(action: Action, options?: RunOptions): Playback;
   /** Writes values at once, on a target or a list of them, and takes their channels from To steps. */
-  set(target: Target, values: Values): void;
+  set<T extends Target, Key extends string>(target: T & Having<T, Key>, values: Values<Key>): void;
   /** Calls back on this thread by the engine's clock, with the seconds since the last call. */
   schedule(callback: (dt: number) => void, options?: ScheduleOptions): Timer;
   /** Stops every match on a target or a list. With no tag, timers too; with no target, everything. */

@@ -31,6 +31,20 @@ export function saveInline(element: Styled, name: string): () => void {
   return () => style.setProperty(name, text, priority);
 }
 
+/** Measures an element, showing for that moment whatever hides it. */
+export function whileShown<T>(element: Element, measure: () => T): T {
+  const restorers: (() => void)[] = [];
+  let node: Node | null = element.checkVisibility?.() === false ? element : null;
+  for (; node; node = node.parentNode ?? (node as ShadowRoot).host) {
+    if (node.nodeType !== 1 || computed(node as Element, 'display') !== 'none') continue;
+    restorers.push(saveInline(node as Styled, 'display'));
+    (node as Styled).style.setProperty('display', 'block', 'important');
+  }
+  const measured = measure();
+  for (const restore of restorers) restore();
+  return measured;
+}
+
 /** What `read` would compute to if the element had this declaration. */
 export function probe(element: Element, name: string, text: string, read = name): string {
   let undo: () => void;

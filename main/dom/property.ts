@@ -1,4 +1,4 @@
-import { computed, saveInline, type Styled } from './probe.js';
+import { computed, whileShown, type Styled } from './probe.js';
 import { parseTransform, round, TRANSFORM_CHANNELS, transformWriter } from './transform.js';
 import { formatValue, NUMBER, parseValue, type Value } from './value.js';
 
@@ -105,28 +105,16 @@ export function textOf(property: Property): string {
   if (name === 'visibility') return numbers[0] ? 'visible' : 'hidden';
   const text = spellings.get(keyOf(numbers)) ?? formatValue(name, property);
   // An easing may overshoot to a negative width, and `z-index` takes whole numbers only.
-  const refused = /^[a-z]/.test(name) && globalThis.CSS?.supports?.(name, text) === false;
+  const refused = text && /^[a-z]/.test(name) && globalThis.CSS?.supports?.(name, text) === false;
   return refused ? formatValue(name, property, true) : text;
 }
 
-/** A hidden element computes no transform, or one for a box of no size, so it is shown for a moment. */
-function measureTransform(element: Styled): string {
-  const text = computed(element, 'transform');
-  if (!text || element.checkVisibility?.() !== false) return text;
-  if (String(element.computedStyleMap?.().get('transform') ?? text) === 'none') return text;
-  const restorers: (() => void)[] = [];
-  for (let node: Node | null = element; node; node = node.parentNode ?? (node as ShadowRoot).host) {
-    if (node.nodeType !== 1 || computed(node as Element, 'display') !== 'none') continue;
-    restorers.push(saveInline(node as Styled, 'display'));
-    (node as Styled).style.setProperty('display', 'block', 'important');
-  }
-  const shown = computed(element, 'transform');
-  for (const restore of restorers) restore();
-  return shown;
-}
-
 function computedTransform(element: Styled): string {
-  const text = measureTransform(element);
+  const read = (): string => computed(element, 'transform');
+  let text = read();
+  // A hidden element computes no transform, or one for a box of no size.
+  if (text && String(element.computedStyleMap?.().get('transform') ?? text) !== 'none')
+    text = whileShown(element, read);
   if (text && text !== 'none') return text;
   // Not every browser counts the `transform` attribute of SVG as a style.
   const list = (element as Partial<SVGGraphicsElement>).transform?.baseVal;

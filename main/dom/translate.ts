@@ -1,14 +1,11 @@
 import type { Role } from '../../src/actions/action.js';
-import { computed, declare, probe, toColor, type Styled } from './probe.js';
+import { fitValue } from './fit-value.js';
+import { declare, probe, toColor, whileShown, type Styled } from './probe.js';
 import { channelOf, keyOf, noteChange, propertyOf, spaceOut } from './property.js';
 import { TRANSFORM_CHANNELS, unitOf } from './transform.js';
-import { neutralValue, parseValue } from './value.js';
+import { parseValue } from './value.js';
 
 type Channels = Record<string, number>;
-
-/** Words that stand for no amount at all. A maximum of `none` is not one of them. */
-const isNothing = (name: string, text: string): boolean =>
-  /^(none|auto|normal|)$/.test(text) && !(text && name.startsWith('max-'));
 
 /** Whether it is laid out as HTML is, which an outermost `<svg>` is too. */
 const hasCssBox = (element: Element): boolean =>
@@ -51,14 +48,13 @@ function channelValue(element: Element, key: string, text: string): number {
   if (!unit) return amount || !/^[so]/.test(key) ? NaN : percent / 100;
   if (!percent) return amount;
   // As in CSS, a percentage is of the element's own box.
-  const side = ['width', 'height'][index] as 'width' | 'height' | undefined;
-  const size =
-    side &&
-    ((element as Partial<HTMLElement>)[index ? 'offsetHeight' : 'offsetWidth'] ??
-      (hasCssBox(element)
-        ? element[index ? 'clientHeight' : 'clientWidth']
-        : ((element as Partial<SVGGraphicsElement>).getBBox?.()[side] ?? 0)));
-  return amount + (percent * (size ?? NaN)) / 100;
+
+  const measure = (): number =>
+    (element as Partial<HTMLElement>)[index ? 'offsetHeight' : 'offsetWidth'] ??
+    (hasCssBox(element)
+      ? element[index ? 'clientHeight' : 'clientWidth']
+      : ((element as Partial<SVGGraphicsElement>).getBBox?.()[index ? 'height' : 'width'] ?? 0));
+  return index < 2 ? amount + (percent * whileShown(element, measure)) / 100 : NaN;
 }
 
 /** Turns a value that a user gave into numbers on channels, or throws, naming the key. */
@@ -110,38 +106,13 @@ export function translate(
     for (const [part, spelling] of parts) {
       const property = propertyOf(element, part);
       noteChange(property);
-      const variable = /^var\((--[\w-]+)\)$/.exec(spelling);
-      let end = parseValue(element, part, variable ? computed(element, variable[1]!) : spelling);
-      if (end.shape !== property.shape) {
-        if (property.shape === '{L}' && end.shape === '{N}' && !isStyle) {
-          end = { shape: '{L}', numbers: [end.numbers[0]!, 0] };
-        } else if (isStyle && !(isNothing(part, property.shape) && /^{.}$/.test(end.shape))) {
-          end = parseValue(element, part, probe(element, name, text, part) || spelling);
-        }
-      }
-      if (end.shape !== property.shape) {
-        const isNeutral =
-          /^\{N\}$|^[a-z-]+\(/.test(property.shape) &&
-          !property.spellings.size &&
-          keyOf(property.numbers) === keyOf(neutralValue(property.shape).numbers);
-        if (property.numbers.length && end.shape === 'none' && isNothing(part, 'none')) {
-          end = neutralValue(property.shape);
-        } else if (
-          end.numbers.length &&
-          (role === 'start' || isNeutral || isNothing(part, property.shape))
-        ) {
-          // A filter of no strength would still make the element a containing block.
-          const none = property.shape === 'none' && /filter|shadow/.test(part);
-          Object.assign(property, neutralValue(end.shape));
-          if (none) property.spellings.set(keyOf(property.numbers), 'none');
-          property.origin = [property.seen!, keyOf(property.numbers)];
-          property.own = true;
-        } else refuse(`its present ${part} has another form; give it a like one to start from`);
-      }
-      property.spellings.set(relative ? '' : keyOf(end.numbers), spelling || text);
-      end.numbers.forEach(
-        (number, index) => (channels[channelOf(part, index)] = number * sign + 0),
-      );
+      const numbers =
+        fitValue(property, spelling, () => probe(element, name, text, part), role) ??
+        refuse(`its present ${part} has another form; give it a like one to start from`);
+      // What a `from` comes back to is the text that was there: `auto`, a percentage, or none at all.
+      if (role === 'from') property.spellings.set(keyOf(property.numbers), property.seen!);
+      property.spellings.set(relative ? '' : keyOf(numbers), spelling || text);
+      numbers.forEach((number, index) => (channels[channelOf(part, index)] = number * sign + 0));
     }
   }
   const numbers = Object.values(channels);

@@ -1,70 +1,117 @@
-import type { Recipe } from '../../src/actions/action.js';
 import { amountAt } from '../../src/actions/per-row.js';
+
+import { Row, type BatchHandle } from '../batch/handles.js';
 import type { Core } from '../core.js';
 import { skipTransitions } from '../dom/transitions.js';
 import { writes } from '../targets/slots.js';
+import { fromStepsOf, type FromStep } from './from-steps.js';
+import { recipeAt, type Plan } from './plan.js';
 import type { Run } from './run.js';
 import { footprintOf } from './survey.js';
 
-/** A leading `from` on one channel. */
+/** A `from` on one channel, that may not have arrived. */
 interface Entrance {
-  readonly run: Run;
   /** The value that it hid, and is heading for. */
   readonly goal: number;
-  /** The run's time when it gets there. */
+  /** The run's time after which other steps have the channel. */
   readonly until: number;
+  /** Its run, or once that is stopped, the value that it was left on. */
+  state: Run | number;
+}
+
+/** A length that is written and read back differs by less than this. */
+const LAYOUT_STEP = 0.02;
+
+function eachFrom(
+  planned: Plan,
+  visit: (target: object, from: FromStep, index: number) => void,
+): void {
+  let steps: FromStep[] = [];
+  for (let index = 0; index < planned.count; index++) {
+    if (index < planned.recipes.length) steps = fromStepsOf(recipeAt(planned, index));
+    for (const from of steps) {
+      if (!amountAt(from.step.duration, index)) continue;
+      visit(
+        from.guest ?? planned.targets?.[index] ?? new Row(planned.batch as BatchHandle, index),
+        from,
+        index,
+      );
+    }
+  }
 }
 
 /**
- * Shows the start values of leading `from` steps, and remembers what they hid. One that is started
- * again, as React does to effects, would otherwise take a value on the way for its goal.
+ * Shows the start values of leading `from` steps, and remembers where `from` steps are going. One that
+ * is started again, as React does to effects, would otherwise take a value on the way for its goal.
  */
 export class Entrances {
   private readonly byTarget = new WeakMap<object, Map<number, Entrance>>();
 
   constructor(private readonly core: Core) {}
 
-  /** Before a step starts: puts at their goals the channels that an earlier one is still bringing in. */
-  cutShort(target: object, { channels }: Recipe): void {
+  /** Before a run starts: puts at their goals the channels that an earlier `from` has not brought in. */
+  cutShort(planned: Plan): void {
     const { core } = this;
-    const entrances = this.byTarget.get(target);
-    if (!entrances) return;
-    const claims = core.objects.claimsOn(core.objects.find(target) ?? -1);
-    for (const channel of channels) {
-      const entrance = entrances.get(channel);
-      const newest = claims.findLast(({ footprint }) => writes(footprint, channel));
-      if (entrance && entrance.run === newest?.run && entrance.run.time < entrance.until)
-        core.set(target, new Map([[channel, entrance.goal]]));
-    }
+    eachFrom(planned, (target, { step }) => {
+      for (const channel of step.channels) {
+        const entrance = this.byTarget.get(target)?.get(channel);
+        if (!entrance) continue;
+        const { state, until, goal } = entrance;
+        const newest = core.objects
+          .claimsOn(core.objects.find(target) ?? -1)
+          .findLast(({ footprint }) => writes(footprint, channel));
+        const stands = newest
+          ? newest.run === state && state.time < until
+          : typeof state === 'number' && Math.abs(state - core.read(target, channel)) < LAYOUT_STEP;
+        if (stands) core.set(target, new Map([[channel, goal]]));
+      }
+    });
   }
 
-  /** Call it once the engine has been given the values that the step goes to. */
-  begin(run: Run, target: object, step: Recipe, index: number, delay: number): void {
-    const { core, byTarget } = this;
-    const { channels, params, duration } = step;
-    const slots = core.storeOf('run', target);
-    if (!slots.stage) {
-      const entrances = byTarget.get(target) ?? new Map<number, Entrance>();
-      const until = delay + amountAt(duration, index);
-      byTarget.set(target, entrances);
-      for (const channel of channels)
-        entrances.set(channel, { run, goal: slots.read('run', target, channel), until });
-      run.more.onEnd.push(() => {
-        for (const channel of channels)
-          if (entrances.get(channel)?.run === run) entrances.delete(channel);
-      });
-    }
-    core.disturb(slots, slots.acquire(target), footprintOf(channels), run);
-    core.writeNow(
-      slots,
-      target,
-      new Map(channels.map((channel, at) => [channel, amountAt(params[at], index)])),
+  /** Call it once the engine has been given the values that the steps go to. */
+  begin(run: Run, planned: Plan): void {
+    const { core } = this;
+    eachFrom(
+      planned,
+      (target, { step: { channels, params, duration }, leading, writers }, index) => {
+        const slots = core.storeOf('run', target);
+        const end = (planned.delays?.[index] ?? 0) + amountAt(duration, index);
+        for (const channel of slots.stage ? [] : channels) {
+          const alone = writers.get(channel) === 1;
+          if (alone || leading) this.note(run, target, channel, alone ? Infinity : end);
+        }
+        if (!leading) return;
+        core.disturb(slots, slots.acquire(target), footprintOf(channels), run);
+        core.writeNow(
+          slots,
+          target,
+          new Map(channels.map((channel, at) => [channel, amountAt(params[at], index)])),
+        );
+        skipTransitions(target, channels);
+      },
     );
-    skipTransitions(target, channels);
   }
 
-  /** The user has given a channel a value of their own. */
-  forget(target: object, channel: number): void {
-    this.byTarget.get(target)?.delete(channel);
+  private note(run: Run, target: object, channel: number, until: number): void {
+    const entrances = this.byTarget.get(target) ?? new Map<number, Entrance>();
+    const entrance: Entrance = { goal: this.core.read(target, channel), until, state: run };
+    this.byTarget.set(target, entrances.set(channel, entrance));
+    run.more.onEnd.push((outcome) => {
+      // It stands for no value, and keeps no run alive.
+      entrance.state = NaN;
+      try {
+        if (outcome === 'stopped' && run.time < until)
+          entrance.state = this.core.read(target, channel);
+      } catch {
+        // A target that cannot be read has been reported, if that is why the run stopped.
+      }
+    });
+  }
+
+  /** A `set`, or a run that started later, has given a channel a value of its own. */
+  forget(target: object, channel: number, by?: Run): void {
+    const entrances = this.byTarget.get(target);
+    const state = entrances?.get(channel)?.state;
+    if (!by || (typeof state === 'object' && state.order < by.order)) entrances?.delete(channel);
   }
 }

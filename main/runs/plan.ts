@@ -3,7 +3,7 @@ import { amountAt } from '../../src/actions/per-row.js';
 import { checkNumber, checkObject, refuse } from '../../src/check.js';
 import { BatchHandle } from '../batch/handles.js';
 import type { Core } from '../core.js';
-import { listOf } from '../targets/lists.js';
+import { checkSingle, listOf } from '../targets/lists.js';
 import { ELEMENT } from '../targets/object-slots.js';
 import type { RunOptions } from '../types.js';
 import { ANY_ROWS, fit, surveyOf, type Footprint } from './survey.js';
@@ -26,8 +26,7 @@ function checkGuests(core: Core, where: string, guests: Map<object, Footprint>):
   for (const [guest, footprint] of guests) {
     if (guest instanceof BatchHandle)
       refuse(where, 'target', 'one row, not a whole batch', guest, 'Use batch.at().');
-    if (listOf(core.objects, where, guest)[0] !== guest)
-      refuse(where, 'target', 'one target, not a list', guest, 'Make a step for each.');
+    checkSingle(core.objects, where, guest);
     core.storeOf(where, guest).check(where, guest, footprint);
   }
 }

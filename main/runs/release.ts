@@ -2,6 +2,7 @@ import { VISIBLE, visibleAtRest } from '../../src/channels.js';
 import { ANY, DROP, RELEASE, REWIND } from '../../src/protocol/commands.js';
 import type { Outcome } from './extras.js';
 import type { Run } from './run.js';
+import { channelsOf } from './survey.js';
 
 /**
  * Gives up a run's claims on one of its own targets, or with ANY all its claims. Where it is
@@ -34,6 +35,9 @@ export function releaseClaims(run: Run, ref: number, how: Outcome | 'handedOver'
     const target = blinking && slots.targetAt(slot);
     if (target)
       restores.push(() => core.set(target, new Map([[VISIBLE, visibleAtRest(blinking)]])));
+    if (core.entrances && !slots.stage && slots.claimsOn(slot).length > 1)
+      for (const channel of channelsOf(footprint))
+        core.entrances.forget(slots.targetAt(slot), channel, run);
     slots.unclaim(slot, claim);
     core.compositor.leave(slots, slot, footprint.mask, how === 'finished');
     if (shared) core.disturb(slots, slot, footprint, run);

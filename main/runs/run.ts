@@ -162,7 +162,8 @@ export class Run implements Playback, Claim {
     const paused = this.wantsPause;
     const rate = this.ownSpeed * this.scope.rate;
     if (paused === this.paused && rate === this.rate) return;
-    if (!paused && !this.paused) {
+    // The compositor holds at once, between two ticks, so the engine is told the time it holds at.
+    if (!paused && !this.paused && (rate || !core.compositor.handed.has(this))) {
       // An ending that is on its way stands, unless the run no longer heads for it.
       if (Math.sign(rate) !== Math.sign(this.rate)) this.controlSeq = core.outbox.seq;
       this.rate = rate;
@@ -170,7 +171,7 @@ export class Run implements Playback, Claim {
       return this.anchor(0, NaN);
     }
     const time = this.shownTime;
-    const pausing = !this.paused;
+    const pausing = paused && !this.paused;
     if (pausing) {
       core.outbox.commands.push(command.REWIND, this.id, ANY, time);
       this.more.pauseSeq = core.outbox.seq;

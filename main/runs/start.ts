@@ -1,17 +1,19 @@
-import type { Recipe } from '../../src/actions/action.js';
-import { amountAt } from '../../src/actions/per-row.js';
 import { checkNumber, checkObject, checkType, refuse } from '../../src/check.js';
 import { FRESH, PAUSED, RUN, TAKEOVER } from '../../src/protocol/commands.js';
 import { FROM, SPRING } from '../../src/protocol/ops.js';
-import { Row, type BatchHandle } from '../batch/handles.js';
+import type { BatchHandle } from '../batch/handles.js';
 import type { Core } from '../core.js';
 import type { Group } from '../scope.js';
 import { overlap, type Claim, type Slots } from '../targets/slots.js';
 import type { RunOptions } from '../types.js';
+import type { Entrances } from './entrances.js';
 import { makeWay } from './make-way.js';
 import { plan, recipeAt, type Plan } from './plan.js';
 import { Run } from './run.js';
 import { surveyOf, type Footprint } from './survey.js';
+
+/** Filled in by the builder that needs it, so that an app which never imports that does not ship it. */
+export const optional: { Entrances?: typeof Entrances } = {};
 
 function checkOptions(where: string, options: RunOptions<never>): void {
   const { tag, stagger, onUpdate, signal, replace } = checkObject(where, 'options', options);
@@ -105,23 +107,6 @@ function launch(core: Core, run: Run, planned: Plan): void {
   }
 }
 
-/** Visits each leading `from` step, with the target it is aimed at. */
-function eachEntrance(
-  planned: Plan,
-  visit: (target: object, step: Recipe, index: number) => void,
-): void {
-  if (!(planned.ops & (1 << FROM))) return;
-  for (let index = 0; index < planned.count; index++) {
-    for (const [step, guest] of surveyOf(recipeAt(planned, index)).previews ?? [])
-      if (amountAt(step.duration, index))
-        visit(
-          guest ?? planned.targets?.[index] ?? new Row(planned.batch as BatchHandle, index),
-          step,
-          index,
-        );
-  }
-}
-
 export function startRun(
   scope: Group,
   where: string,
@@ -139,7 +124,9 @@ export function startRun(
     run.outcome = planned.count ? 'stopped' : 'finished';
     return run;
   }
-  eachEntrance(planned, (target, step) => core.entrances.cutShort(target, step));
+  const entrances =
+    planned.ops & (1 << FROM) ? (core.entrances ??= new optional.Entrances!(core)) : undefined;
+  entrances?.cutShort(planned);
 
   const leaving =
     options.replace || planned.ops & (1 << SPRING)
@@ -155,9 +142,7 @@ export function startRun(
   core.runs.enlist(run);
   launch(core, run, planned);
   if (leaving) for (const [older, ref] of leaving) older.drop(ref, true);
-  eachEntrance(planned, (target, step, index) =>
-    core.entrances.begin(run, target, step, index, planned.delays?.[index] ?? 0),
-  );
+  entrances?.begin(run, planned);
   if (signal) {
     const stop = (): void => run.stop();
     signal.addEventListener('abort', stop);

@@ -1,5 +1,5 @@
 import { group, type Fitter, type Recipe } from '../../src/actions/action.js';
-import { FIRST_OTHER, VISIBLE, lowestChannel } from '../../src/channels.js';
+import { FIRST_OTHER, lowestChannel } from '../../src/channels.js';
 import * as op from '../../src/protocol/ops.js';
 
 /** The channels that an action needs of one target. */
@@ -19,8 +19,6 @@ export interface Survey extends Footprint {
   /** The targets that it names itself. */
   guests: Map<object, Footprint> | undefined;
   callbacks: ((target: object) => unknown)[] | undefined;
-  /** The `from` steps at its very start, each with the guest it is aimed at, if any. */
-  previews: [Recipe, object | undefined][] | undefined;
   /** A bit for each kind of step in it. */
   ops: number;
   /** Whether it begins with a spring. */
@@ -62,19 +60,7 @@ function guestOf(survey: Survey, target: object): Footprint {
   return footprint;
 }
 
-/** Whether a `from` that follows this step in a sequence still leads. The engine's Sequence agrees. */
-function isPreamble({ duration, children, channels }: Recipe): boolean {
-  return !duration && !children.length && channels.every((channel) => channel === VISIBLE);
-}
-
-/** A step is `first` if nothing comes before it, and `leading` if only a preamble does. */
-function walk(
-  survey: Survey,
-  recipe: Recipe,
-  guest: object | undefined,
-  first: boolean,
-  leading: boolean,
-): void {
+function walk(survey: Survey, recipe: Recipe, guest: object | undefined, first: boolean): void {
   const { op: kind, children, subject, params, duration } = recipe;
   const footprint = guest ? guestOf(survey, guest) : survey;
   for (let index = 0; index < recipe.channels.length; index++)
@@ -102,16 +88,13 @@ function walk(
     guestOf(survey, subject as object).watches |= axes;
     if (kind === op.LOOK_AT) footprint.watches |= axes;
   }
-  if (kind === op.FROM && leading && duration) (survey.previews ??= []).push([recipe, guest]);
   for (let index = 0; index < children.length; index++) {
     walk(
       survey,
       children[index],
       kind === op.TARGETED ? (subject as object) : guest,
       first && (!index || kind === op.SPAWN),
-      leading,
     );
-    if (kind === op.SEQUENCE) leading &&= isPreamble(children[index]);
   }
 }
 
@@ -129,8 +112,8 @@ let latestSimple: Survey | undefined;
 export function surveyOf(recipe: Recipe): Survey {
   if (recipe.survey) return recipe.survey as Survey;
   // prettier-ignore
-  let survey: Survey = { mask: 0, others: NO_OTHERS, watches: 0, labelled: undefined, guests: undefined, callbacks: undefined, previews: undefined, ops: 0, springsFirst: false, relative: false, rows: ANY_ROWS };
-  walk(survey, recipe, undefined, true, true);
+  let survey: Survey = { mask: 0, others: NO_OTHERS, watches: 0, labelled: undefined, guests: undefined, callbacks: undefined,  ops: 0, springsFirst: false, relative: false, rows: ANY_ROWS };
+  walk(survey, recipe, undefined, true);
   if (survey.labelled) survey.labelled = recipe;
   if (isSimple(survey)) {
     const { mask, ops, relative } = survey;

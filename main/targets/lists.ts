@@ -19,3 +19,8 @@ export function listOf(objects: ObjectSlots, where: string, given: object): read
       refuse(where, 'targets', 'objects, elements or rows', item);
   return items as object[];
 }
+
+export function checkSingle(objects: ObjectSlots, where: string, target: object): void {
+  if (listOf(objects, where, target)[0] !== target)
+    refuse(where, 'target', 'one target, not a list', target, 'Give each its own.');
+}

@@ -113,11 +113,11 @@ export class ObjectSlots extends Slots implements Targets {
 
   fitterOf(where: string, target: object): Fitter {
     const adapter = this.adapterOf(target);
-    if (adapter !== elementAdapter)
-      return numberFitter(
-        where,
-        adapter.destroyed?.(target) || adapter.read(target, 'z') === undefined,
-      );
+    if (adapter !== elementAdapter) {
+      const has = (channel: string): boolean =>
+        !adapter.destroyed?.(target) && adapter.read(target, channel) !== undefined;
+      return numberFitter(where, !has('z'), () => adapter !== objectAdapter && has('r'));
+    }
     return {
       flat: true,
       translate: (key, value, role) =>

@@ -205,16 +205,16 @@ export function writes({ mask, others }: Footprint, channel: number): boolean {
   return channel < FIRST_OTHER ? !!(mask & (1 << channel)) : others.includes(channel);
 }
 
-/** The fitter of a target that takes only numbers. */
-export function numberFitter(where: string, flat: boolean): Fitter {
+/** The fitter of a target that takes only numbers. On a coloured one, `tint` is r, g and b in one integer. */
+export function numberFitter(where: string, flat: boolean, isColoured?: () => boolean): Fitter {
   return {
     flat,
-    translate: (key, value) => ({
-      [key]:
-        typeof value === 'number'
-          ? value
-          : refuse(where, key, 'a number', value, 'Only elements take text.'),
-    }),
+    translate(key, value, role) {
+      if (typeof value !== 'number')
+        refuse(where, key, 'a number', value, 'Only elements take text.');
+      if (key !== 'tint' || role === 'change' || !isColoured?.()) return { [key]: value };
+      return { r: (value >> 16) & 255, g: (value >> 8) & 255, b: value & 255 };
+    },
   };
 }
 

@@ -2,8 +2,8 @@ import { refuse, refuseLimit } from '../check.js';
 import { LIMITS } from '../limits.js';
 import type { Amount, PerRow } from './per-row.js';
 
-/** What a value is for: to go to, to add, or to jump to, whatever was there. */
-export type Role = 'goal' | 'change' | 'start';
+/** What a value is for: to go to, to add, to come back from, or to jump to, whatever was there. */
+export type Role = 'goal' | 'change' | 'from' | 'start';
 
 /** What an action may ask about the target it is about to run on. */
 export interface Fitter {

@@ -20,6 +20,7 @@ import {
   type Recipe,
   type Seconds,
 } from './action.js';
+import type { Having } from './keys.js';
 import { checkSeconds, combine, longest, type Amount } from './per-row.js';
 
 /** The properties that a list of actions needs between them. */
@@ -153,7 +154,10 @@ export function speed<Key extends string>(action: Action<Key>, rate: number): Ac
  * Runs an action on another target. `pause` and `stop` go by the run's own target.
  * @example runtime.play(sequence(targeted(title, fadeIn(0.3)), targeted(card, fadeIn(0.3))));
  */
-export function targeted(target: object, action: Action): Plain {
+export function targeted<T extends object, Key extends string = never>(
+  target: T & Having<T, Key>,
+  action: Action<Key>,
+): Plain {
   checkObject('targeted', 'target', target);
   const child = recipeOf('targeted', action);
   return new Action(group('targeted', TARGETED, child.duration, [child], NONE, target));

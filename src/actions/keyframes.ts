@@ -38,7 +38,7 @@ function track(seconds: Seconds, key: string, given: readonly (number | string)[
       Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name] ?? 0)])),
     );
   };
-  const needed = text ? FOR_ALL : FOR_ELEMENTS;
+  const needed = text || key === 'tint' ? FOR_ALL : FOR_ELEMENTS;
   return { ...plain, refit: { needed, make }, fitting: needed };
 }
 

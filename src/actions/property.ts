@@ -79,11 +79,16 @@ function fittable(
     (key, index) => [key, typeof values[key] === 'string' ? values[key] : params[index]] as const,
   );
   const make = (fitter: Fitter): Recipe => {
-    const amounts = translateAll(where, entries, fitter, op === BY ? 'change' : 'goal');
+    const amounts = translateAll(
+      where,
+      entries,
+      fitter,
+      op === BY ? 'change' : op === FROM ? 'from' : 'goal',
+    );
     return leaf(where, op, duration, [...amounts.keys()], [...amounts.values()]);
   };
   return leaf(where, op, duration, channels, params, undefined, {
-    needed: text ? FOR_ALL : FOR_ELEMENTS,
+    needed: text || keys.includes('tint') ? FOR_ALL : FOR_ELEMENTS,
     make,
   });
 }
@@ -102,15 +107,6 @@ export function to<Key extends string>(seconds: Seconds, values: Properties<Key>
  */
 export function by<Key extends string>(seconds: Seconds, values: Properties<Key>): Action<Key> {
   return new Action(valuesLeaf('by', BY, seconds, values));
-}
-
-/**
- * Goes from these values to those that the target has. At the head of a run, it shows them before
- * `run` returns, whatever the stagger.
- * @example runtime.run(cards, from(0.4, { y: 20, opacity: 0 }), { stagger: 0.05 });
- */
-export function from<Key extends string>(seconds: Seconds, values: Properties<Key>): Action<Key> {
-  return new Action(valuesLeaf('from', FROM, seconds, values));
 }
 
 /**

@@ -2,6 +2,7 @@ import { callFunc, ease, fadeOut, moveBy, repeatForever, rotateBy, sequence } fr
 import { spawn, springTo, targeted, to, type Runtime } from 'tickwright';
 import { expect, test } from 'vitest';
 import { manualRuntime, transports } from '../support/runtimes.js';
+import { heldBytes } from './games/held-bytes.js';
 
 /** Ten seconds of an app's life. Every action, scope and target is new. */
 async function live(runtime: Runtime, hero: { x: number; y: number }, round: number) {
@@ -50,13 +51,9 @@ test.each(transports)(
     );
     async function after(rounds: number) {
       for (let round = 0; round < rounds; round++) await live(runtime, hero, round);
-      for (let i = 0; i < 3; i++) {
-        gc!();
-        await new Promise((resolve) => setTimeout(resolve));
-        await runtime.step(0);
-      }
-      const { heapUsed, arrayBuffers } = process.memoryUsage();
-      return { ...runtime.stats(), heap: heapUsed + arrayBuffers };
+      await runtime.step(0);
+      // The process's own count of array buffers would include what the worker has yet to collect.
+      return { ...runtime.stats(), heap: await heldBytes() };
     }
     const warm = await after(120);
     const later = await after(360);

@@ -169,6 +169,43 @@ describe.each(transports)('on the %s transport', (transport) => {
       expect(targets).toEqual([0, 1].map(() => ({ opacity: 0.75, y: 8 })));
     });
 
+    test.each([
+      ['delayed', tw.sequence(tw.delay(0.125), enter), 0.5],
+      ['slowed', tw.speed(enter, 0.25), 1.5],
+      ['repeated', tw.repeat(enter, 3), 1.5],
+    ])('ends there too when it is %s', async (_, action, seconds) => {
+      const runtime = manualRuntime(transport);
+      const target = { opacity: 0.75, y: 8 };
+      for (const time of [seconds, 5]) {
+        runtime.run(target, action, { tag: 'in', replace: true });
+        await runtime.advance(time);
+      }
+      expect(target).toEqual({ opacity: 0.75, y: 8 });
+    });
+
+    test('goes to where a run that has ended since left it', async () => {
+      const runtime = manualRuntime(transport);
+      const target = { opacity: 1, y: 0 };
+      runtime.run(target, tw.sequence(enter, tw.delay(60)));
+      runtime.run(target, tw.to(1, { y: 7 }));
+      await runtime.advance(2);
+      runtime.run(target, enter);
+      await runtime.advance(1);
+      expect(target).toEqual({ opacity: 1, y: 7 });
+    });
+
+    test('after a stop ends there too, unless the value has been changed since', async () => {
+      const runtime = manualRuntime(transport);
+      const target = { opacity: 0.75, y: 8 };
+      runtime.run(target, enter);
+      await runtime.advance(0.25);
+      runtime.stop(target);
+      target.y = 3;
+      runtime.run(target, enter);
+      await runtime.advance(1);
+      expect(target).toEqual({ opacity: 0.75, y: 3 });
+    });
+
     test('goes to what a set, a later run or a later step has put there', async () => {
       const runtime = manualRuntime(transport);
       const [set, moved, passed] = [0, 1, 2].map(() => ({ opacity: 1, y: 0 }));

@@ -29,6 +29,7 @@ test('the engine reaches the page only through the lazy import of the inline tra
 
 test.each([
   ['timeline', 'tickwright', /timeline/],
+  ['from', 'tickwright', /entrances|from/],
   ['springTo', 'tickwright', /spring/],
   ['followPath', 'tickwright', /path/],
   ['useScope', 'tickwright/react', /react/],

@@ -1,6 +1,6 @@
 // Checked by tsc, and never run. An expected error that does not come is itself an error.
 import { by, ease, from, keyframes, moveBy, repeat, sequence, spawn, springTo } from 'tickwright';
-import { timeline, to, tween, yoyo, type Runtime } from 'tickwright';
+import { targeted, timeline, to, tween, yoyo, type Runtime } from 'tickwright';
 import { defineAction } from 'tickwright/worker';
 
 declare const runtime: Runtime;
@@ -50,3 +50,27 @@ runtime.run({ mana: 1 }, drain(1, 5));
 runtime.run(hero, drain(1, 5));
 // @ts-expect-error and so do its parameters
 drain(1, 'five');
+
+// A target whose type is generic, values typed by an interface, and `set` and `targeted`.
+
+interface Place {
+  x: number;
+}
+export class Hero {
+  hp = 1;
+  x = 0;
+  heal(place: Place): void {
+    runtime.run(this, to(1, { hp: 9 }));
+    runtime.set(this, place);
+    // @ts-expect-error: it has no such property
+    runtime.run(this, to(1, { hq: 9 }));
+    // @ts-expect-error: it has no such property
+    runtime.set({ hp: 1 }, { hq: 9 });
+    // @ts-expect-error: it has no such property
+    targeted({ hp: 1 }, to(1, { hq: 9 }));
+  }
+}
+export function widen<E extends HTMLElement>(element: E): E {
+  runtime.run(element, to(1, { width: 9 }));
+  return element;
+}

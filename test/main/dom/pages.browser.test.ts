@@ -184,3 +184,62 @@ test.each([
   await runtime.advance(0.5);
   expect(stop.getAttribute('offset')).toBe(halfway);
 });
+
+test('a from leaves the text that was there, not pixels', async () => {
+  const runtime = manualRuntime('inline');
+  const element = page('<p id="it" style="width: 50%">text</p>');
+  runtime.run(element, tw.from(1, { width: 0, height: 0, color: 'red' }));
+  await runtime.advance(0.5);
+  expect(element.style.height).toMatch(/px$/);
+  await runtime.advance(0.5);
+  expect(element.style.cssText).toBe('width: 50%;');
+});
+
+test.each([{ clipPath: 'circle(0% at 50% 50%)' }, { lineHeight: 3 }])(
+  'a from that has no number to come back to is refused: %o',
+  (values) => {
+    const element = page('<p id="it" style="line-height: normal">text</p>');
+    expect(() => manualRuntime('inline').run(element, tw.from(1, values))).toThrow(/another form/);
+  },
+);
+
+test('a percentage is of the box that a hidden element will have', () => {
+  const element = page('<p id="it" style="width: 100px; display: none">text</p>');
+  manualRuntime('inline').set(element, { x: '-100%' });
+  expect(element.style.display).toBe('none');
+  expect(new DOMMatrix(element.style.transform).e).toBe(-100);
+});
+
+test('set takes a keyword, and a later run starts from it', async () => {
+  const runtime = manualRuntime('inline');
+  const element = page('<p id="it" style="max-height: 0; filter: blur(2px)">text</p>');
+  runtime.set(element, { maxHeight: 'none', filter: 'none' });
+  expect([element.style.maxHeight, element.style.filter]).toEqual(['none', 'none']);
+  runtime.run(element, tw.to(1, { filter: 'brightness(3)' }));
+  await runtime.advance(0.5);
+  expect(css(element, 'filter')).toBe('brightness(2)');
+});
+
+test('an attribute with no unit goes to one with a unit', async () => {
+  const runtime = manualRuntime('inline');
+  const rect = page('<svg><rect id="it" width="10" /></svg>');
+  runtime.run(rect, tw.to(1, { width: '20px' }));
+  await runtime.advance(0.5);
+  expect(rect.getAttribute('width')).toBe('15px');
+});
+
+test('a speed of 0 holds an element where the compositor had it', async () => {
+  const runtime = testRuntime();
+  const element = page('<p id="it">text</p>');
+  const playback = runtime.run(element, tw.moveBy(60, { x: 60_000 }));
+  await playback.ready;
+  for (let round = 0; round < 4; round++) {
+    const start = matrixOf(element).e;
+    playback.speed = 1;
+    await until(() => element.getAnimations().length > 0 && matrixOf(element).e > start + 50);
+    playback.speed = 0;
+    const held = matrixOf(element).e;
+    await runtime.run({}, tw.delay(0.1)).finished;
+    expect(Math.abs(matrixOf(element).e - held)).toBeLessThan(1);
+  }
+});

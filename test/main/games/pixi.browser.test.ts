@@ -68,17 +68,20 @@ describe.each(transports)('on the %s transport', (transport) => {
     expect(sprite.getGlobalPosition()).toMatchObject({ x: 69, y: 7 });
   });
 
-  test('a tint from white to red passes through no other hue', async () => {
-    const runtime = create();
-    const sprite = new Sprite();
-    runtime.run(sprite, tintTo(0.5, { r: 255, g: 0, b: 0 }));
-    await runtime.step();
-    for (let tick = 1; tick <= 32; tick++) {
+  test.each([tintTo(0.5, { r: 255, g: 0, b: 0 }), to(0.5, { tint: 0xff0000 })])(
+    'a tint from white to red passes through no other hue (%#)',
+    async (redden) => {
+      const runtime = create();
+      const sprite = new Sprite();
+      runtime.run(sprite, redden);
       await runtime.step();
-      const fading = Math.round(255 * (1 - tick / 32));
-      expect(sprite.tint).toBe(0xff0000 | (fading << 8) | fading);
-    }
-  });
+      for (let tick = 1; tick <= 32; tick++) {
+        await runtime.step();
+        const fading = Math.round(255 * (1 - tick / 32));
+        expect(sprite.tint).toBe(0xff0000 | (fading << 8) | fading);
+      }
+    },
+  );
 
   test('one colour channel leaves the other bytes alone', async () => {
     const runtime = create();

@@ -1,0 +1,15 @@
+import { Action, type Seconds } from '../src/actions/action.js';
+import { valuesLeaf, type Properties } from '../src/actions/property.js';
+import { FROM } from '../src/protocol/ops.js';
+import { Entrances } from './runs/entrances.js';
+import { optional } from './runs/start.js';
+
+/**
+ * Goes from these values to those that the target has. At the head of a run, it shows them before
+ * `run` returns, whatever the stagger.
+ * @example runtime.run(cards, from(0.4, { y: 20, opacity: 0 }), { stagger: 0.05 });
+ */
+export function from<Key extends string>(seconds: Seconds, values: Properties<Key>): Action<Key> {
+  optional.Entrances = Entrances;
+  return new Action(valuesLeaf('from', FROM, seconds, values));
+}
