@@ -1,10 +1,11 @@
-// Makes dist/. The modules are tsc's own output: a bundler would rewrite the line that starts the
-// worker, and apps' bundlers find the worker by that line.
+// Makes dist/. The modules are not bundled: a bundler would rewrite the line that starts the worker,
+// and apps' bundlers find the worker by that line.
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { root } from './entries.mjs';
+import { shortenNames } from './short-names.mjs';
 
 const dist = join(root, 'dist');
 
@@ -35,6 +36,8 @@ for (const project of ['src', 'worker', 'main']) {
   );
 }
 
+shortenNames(dist);
+
 // Each becomes one file. Import maps do not reach workers, and some sites must copy the worker. An
 // inline engine that shared modules with the page would have apps' bundlers put its parts there.
 for (const name of ['entry', 'inline']) {
@@ -48,7 +51,7 @@ for (const name of ['entry', 'inline']) {
       modulePreload: false,
       target: 'es2022',
       rolldownOptions: {
-        input: join(root, `worker/${name}.ts`),
+        input: join(dist, `worker/${name}.js`),
         preserveEntrySignatures: 'strict',
         optimization: { inlineConst: true },
         output: { entryFileNames: `${name}.js`, comments: { legal: true } },

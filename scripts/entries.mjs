@@ -6,6 +6,9 @@ import { fileURLToPath } from 'node:url';
 export const root = fileURLToPath(new URL('..', import.meta.url));
 export const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
+/** With TEST_BUILT set, tests import the published modules, whose internal names are shortened. */
+const built = !!process.env.TEST_BUILT;
+
 /**
  * The source file of each entry, by the name an app imports.
  * @type {Record<string, string>}
@@ -15,6 +18,9 @@ export const sourceEntries = Object.fromEntries(
     .filter(([, target]) => target.types)
     .map(([subpath, target]) => [
       manifest.name + subpath.slice(1),
-      join(root, target.default.replace('./dist/', '').replace(/\.js$/, '.ts')),
+      join(
+        root,
+        built ? target.default : target.default.replace('./dist/', '').replace(/\.js$/, '.ts'),
+      ),
     ]),
 );

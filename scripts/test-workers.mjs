@@ -13,10 +13,10 @@ import { root, sourceEntries } from './entries.mjs';
 const CACHE = join(root, '.cache/workers');
 const ROUTE = '/@workers/';
 const RELATIVE_URL =
-  /new URL\((?:\s|\/\*.*?\*\/)*'(\.[^']+?(?:\.js|worker\.ts))',\s*import\.meta\.url,?\s*\)/g;
+  /new URL\((?:\s|\/\*.*?\*\/)*['"](\.[^'"]+?(?:\.js|worker\.ts))['"],\s*import\.meta\.url,?\s*\)/g;
 
 /**
- * Points each `new URL('./name.js', import.meta.url)` whose file is really TypeScript at a bundle.
+ * Points each `new URL('./name.js', import.meta.url)` in our own modules at a bundle.
  * @param {string} code
  * @param {string} file
  * @param {Platform} platform
@@ -24,7 +24,10 @@ const RELATIVE_URL =
  */
 async function rewriteWorkerUrls(code, file, platform, outer) {
   for (const [expression, relative] of code.matchAll(RELATIVE_URL)) {
-    const entry = resolve(dirname(file), relative.replace(/\.js$/, '.ts'));
+    const entry = resolve(
+      dirname(file),
+      file.endsWith('.js') ? relative : relative.replace(/\.js$/, '.ts'),
+    );
     if (!existsSync(entry) || outer.includes(entry)) continue;
     const output = await bundle(entry, platform, outer);
     const address =
@@ -59,7 +62,7 @@ async function bundle(entry, platform, outer) {
       {
         name: 'nested-workers',
         setup(plugin) {
-          plugin.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+          plugin.onLoad({ filter: /\.ts$|dist.main.link.spawn\.js$/ }, async ({ path }) => {
             const code = await readFile(path, 'utf8');
             const contents = await rewriteWorkerUrls(code, path, platform, [...outer, entry]);
             return { contents, loader: 'ts' };
