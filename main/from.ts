@@ -1,8 +1,8 @@
 import { Action, type Seconds } from '../src/actions/action.js';
 import { valuesLeaf, type Properties } from '../src/actions/property.js';
 import { FROM } from '../src/protocol/ops.js';
+import { optional } from './optional.js';
 import { Entrances } from './runs/entrances.js';
-import { optional } from './runs/start.js';
 
 /**
  * Goes from these values to those that the target has. At the head of a run, it shows them before

@@ -58,13 +58,14 @@ export { perRow, type PerRow } from '../src/actions/per-row.js';
 export { orientTo, transformTo } from '../src/actions/pose.js';
 export { by, to, tween } from '../src/actions/property.js';
 export { reverse } from '../src/actions/reverse.js';
-export { springTo, type SpringOptions } from '../src/actions/spring.js';
+export type { SpringOptions } from '../src/actions/spring.js';
 export { timeline } from '../src/actions/timeline.js';
 export { rotateBy, rotateTo, scaleBy, scaleTo, skewBy, skewTo } from '../src/actions/transform.js';
 export type { Channel } from '../src/channels.js';
 export { attachBatch, type BatchView, type SharedBatch } from './batch/shared.js';
 export { from } from './from.js';
 export { createRuntime } from './runtime.js';
+export { springTo } from './spring-to.js';
 export { staggerFrom } from './stagger.js';
 export type { Adapter, Changed, FrameValues } from './targets/adapter.js';
 export type {

@@ -16,7 +16,8 @@ import { TIMER } from '../src/protocol/ops.js';
 import type { BatchSlots } from './batch/batch-slots.js';
 import { BatchHandle, Row } from './batch/handles.js';
 import type { Core } from './core.js';
-import { inOnePass } from './dom/property.js';
+import { inOnePass } from './dom/pass.js';
+import { optional } from './optional.js';
 import { Originals } from './originals.js';
 import { quickStart } from './runs/quick-start.js';
 import type { Run } from './runs/run.js';
@@ -34,9 +35,6 @@ import type {
 } from './types.js';
 
 const NO_OPTIONS: RunOptions<never> = {};
-
-/** The own target of played springs, by the first that they move. Sharing it, each finds the last one's velocity. */
-const standIns = /* @__PURE__ */ new WeakMap<object, object>();
 
 /** A scope. Only the members of `Scope` are public. */
 export class Group implements Scope {
@@ -132,9 +130,8 @@ export class Group implements Scope {
         'Wrap that step in targeted(), or use run().',
       );
     }
-    const [guest] = (survey.springsFirst && survey.guests?.keys()) || [{}];
-    if (!standIns.has(guest)) standIns.set(guest, {});
-    return inOnePass(() => startRun(this, 'play', standIns.get(guest) as object, action, options));
+    const standIn = optional.springs?.standInFor(survey) ?? {};
+    return inOnePass(() => startRun(this, 'play', standIn, action, options));
   }
 
   set(targets: Target, values: Values): void {

@@ -1,3 +1,5 @@
+import { pass } from './pass.js';
+
 /** An element with an inline style: HTML, SVG or MathML. */
 export type Styled = Element & ElementCSSInlineStyle;
 
@@ -41,7 +43,8 @@ export function whileShown<T>(element: Element, measure: () => T): T {
     (node as Styled).style.setProperty('display', 'block', 'important');
   }
   const measured = measure();
-  for (const restore of restorers) restore();
+  if (pass) pass.hiders.push(...restorers);
+  else for (const restore of restorers) restore();
   return measured;
 }
 

@@ -1,3 +1,4 @@
+import { pass } from './pass.js';
 import { computed, whileShown, type Styled } from './probe.js';
 import { parseTransform, round, TRANSFORM_CHANNELS, transformWriter } from './transform.js';
 import { formatValue, NUMBER, parseValue, type Value } from './value.js';
@@ -23,31 +24,10 @@ export interface Property extends Value {
   readonly spellings: Map<string, string>;
 }
 
-/** The call that is reading targets, if any: what takes back each of its changes to properties. */
-let pass: (() => void)[] | undefined;
-
-/**
- * Makes a call that changes no style while it reads, so that a property need not be computed again
- * for each of its channels. If it throws, properties are left as they were.
- */
-export function inOnePass<T>(call: () => T): T {
-  const outer = pass;
-  const undoers: typeof pass = (pass = []);
-  try {
-    return call();
-  } catch (error) {
-    for (const undo of undoers.reverse()) undo();
-    throw error;
-  } finally {
-    undoers.length = 0;
-    pass = outer;
-  }
-}
-
 /** Call it before a property is given another shape or spelling. */
 export function noteChange(property: Property): void {
   const before = { ...property, spellings: new Map(property.spellings) };
-  pass?.push(() => Object.assign(property, before));
+  pass?.undoers.push(() => Object.assign(property, before));
 }
 
 const properties = /* @__PURE__ */ new WeakMap<Element, Map<string, Property>>();

@@ -74,6 +74,8 @@ export function translate(
   if (!/^[\w\s.,%#()+*/-]+$/.test(text) || /url\(|\/\*/i.test(text)) unusable();
 
   const channels: Channels = {};
+  // Going to the `none` that is there already moves nothing, and is no mistake.
+  let idle = false;
   const known = key === 'rotate' ? 'rotation' : key === 'scale' ? 'scaleX' : key;
   if (key === 'tint') {
     const color = toColor(element, text) ?? unusable();
@@ -111,10 +113,11 @@ export function translate(
         refuse(`its present ${part} has another form; give it a like one to start from`);
       // What a `from` comes back to is the text that was there: `auto`, a percentage, or none at all.
       if (role === 'from') property.spellings.set(keyOf(property.numbers), property.seen!);
-      property.spellings.set(relative ? '' : keyOf(numbers), spelling || text);
+      if (numbers.length) property.spellings.set(relative ? '' : keyOf(numbers), spelling || text);
+      if (!numbers.length && spelling === 'none') idle = true;
       numbers.forEach((number, index) => (channels[channelOf(part, index)] = number * sign + 0));
     }
   }
   const numbers = Object.values(channels);
-  return numbers.length && numbers.every(Number.isFinite) ? channels : unusable();
+  return (numbers.length || idle) && numbers.every(Number.isFinite) ? channels : unusable();
 }

@@ -19,6 +19,8 @@ interface Entrance {
   state: Run | number;
 }
 
+/** As a state: at its goal, for the run that is starting to take over. */
+const CUT_SHORT = Infinity;
 /** A length that is written and read back differs by less than this. */
 const LAYOUT_STEP = 0.02;
 
@@ -52,20 +54,30 @@ export class Entrances {
   /** Before a run starts: puts at their goals the channels that an earlier `from` has not brought in. */
   cutShort(planned: Plan): void {
     const { core } = this;
-    eachFrom(planned, (target, { step }) => {
+    eachFrom(planned, (target, { step, leading }) => {
       for (const channel of step.channels) {
-        const entrance = this.byTarget.get(target)?.get(channel);
+        const entrances = this.byTarget.get(target);
+        const entrance = entrances?.get(channel);
         if (!entrance) continue;
         const { state, until, goal } = entrance;
-        const newest = core.objects
-          .claimsOn(core.objects.find(target) ?? -1)
-          .findLast(({ footprint }) => writes(footprint, channel));
+        const newest = this.writersOf(target, channel).at(-1);
+        // One that is still playing is left to arrive, unless the new one hides it at once.
         const stands = newest
-          ? newest.run === state && state.time < until
+          ? leading && newest === state && state.time < until
           : typeof state === 'number' && Math.abs(state - core.read(target, channel)) < LAYOUT_STEP;
-        if (stands) core.set(target, new Map([[channel, goal]]));
+        if (!stands) continue;
+        core.set(target, new Map([[channel, goal]]));
+        entrances?.set(channel, { ...entrance, state: CUT_SHORT });
       }
     });
+  }
+
+  private writersOf(target: object, channel: number): Run[] {
+    const { objects } = this.core;
+    return objects
+      .claimsOn(objects.find(target) ?? -1)
+      .filter(({ footprint }) => writes(footprint, channel))
+      .map(({ run }) => run);
   }
 
   /** Call it once the engine has been given the values that the steps go to. */
@@ -94,6 +106,9 @@ export class Entrances {
 
   private note(run: Run, target: object, channel: number, until: number): void {
     const entrances = this.byTarget.get(target) ?? new Map<number, Entrance>();
+    // Where other runs are moving the channel, what it shows now is not the goal.
+    if (entrances.get(channel)?.state !== CUT_SHORT && this.writersOf(target, channel).length > 1)
+      return void entrances.delete(channel);
     const entrance: Entrance = { goal: this.core.read(target, channel), until, state: run };
     this.byTarget.set(target, entrances.set(channel, entrance));
     run.more.onEnd.push((outcome) => {

@@ -83,6 +83,11 @@ export class EventQueue {
     const seq = events[at + event.EVENT_SEQ];
     if (!run || seq < run.firstSeq) return;
     const { extras } = run;
+    // Values come no later than the events of the same commands, and a run that moves nothing has none.
+    if (extras?.awaitedPatch && seq >= extras.awaitedPatch) {
+      this.core.runs.afterPatch(seq);
+      this.release(run);
+    }
     if (error) {
       run.end('stopped');
       this.core.report(error);

@@ -1,37 +1,14 @@
 import { ANY } from '../../src/protocol/commands.js';
-import { SPAWN, SPRING, TARGETED } from '../../src/protocol/ops.js';
+import { optional } from '../optional.js';
 import type { Group } from '../scope.js';
-import { writes } from '../targets/slots.js';
+
 import type { RunOptions } from '../types.js';
 import { recipeAt, type Plan } from './plan.js';
 import type { Run } from './run.js';
-import { channelsOf, surveyOf, type Footprint, type Survey } from './survey.js';
+import { surveyOf } from './survey.js';
 
 /** An older run, and the target that it must leave, or ANY for all. */
 type Leaver = [Run, number];
-
-function isSprings({ ops }: Survey): boolean {
-  return (ops & ~((1 << SPAWN) | (1 << TARGETED))) === 1 << SPRING;
-}
-
-/** Whether springs on `target` take every channel that older ones write. */
-function supersedes(
-  newer: Survey,
-  target: object | undefined,
-  older: Survey,
-  owner: object | undefined,
-): boolean {
-  const takes = ([aim, footprint]: [object | undefined, Footprint]): boolean => {
-    const taken = aim === target ? newer : newer.guests?.get(aim as object);
-    return channelsOf(footprint).every((channel) => taken && writes(taken, channel));
-  };
-  return (
-    isSprings(newer) &&
-    isSprings(older) &&
-    takes([owner, older]) &&
-    [...(older.guests ?? [])].every(takes)
-  );
-}
 
 /**
  * Stops the runs that must be gone before the new one starts, and returns those that it takes over
@@ -48,6 +25,7 @@ export function makeWay(
   for (let index = 0; index < planned.count; index++) {
     const own = planned.targets?.[index];
     const survey = surveyOf(recipeAt(planned, index));
+    const timelines = new Set<Run>();
     const atOnce = !planned.delays?.[index] && !paused;
     for (const [target, { mask, others }] of played
       ? (survey.guests ?? [])
@@ -59,6 +37,8 @@ export function makeWay(
         // One that is finishing has been promised its end values and callbacks.
         if (run.outcome || run.extras?.finishing || (program < 0 && (!played || run.extras?.refs)))
           continue;
+        if (timelines.has(run)) continue;
+        if (program < 0) timelines.add(run);
         const ref = program < 0 ? ANY : slots.refOf(slot);
         const older = core.programs.surveys[program] ?? run.surveys[0];
         if (replace && run.tag === tag && scope.contains(run.scope)) {
@@ -69,7 +49,7 @@ export function makeWay(
         } else if (
           atOnce &&
           !run.extras?.keep &&
-          supersedes(survey, own, older, program < 0 ? undefined : target)
+          optional.springs?.supersedes(survey, own, older, program < 0 ? undefined : target)
         )
           leaving.push([run, ref]);
       }

@@ -1,4 +1,4 @@
-import { findLabel } from '../../src/actions/labels.js';
+import { labels } from '../../src/actions/labels.js';
 import { checkNumber, refuse } from '../../src/check.js';
 import * as command from '../../src/protocol/commands.js';
 import { ANY, STAGE_SIZE } from '../../src/protocol/commands.js';
@@ -246,7 +246,9 @@ export class Run implements Playback, Claim {
     if (this.outcome) return;
     const [{ labelled }] = this.surveys;
     const asked =
-      typeof timeOrLabel === 'string' ? labelled && findLabel(labelled, timeOrLabel) : timeOrLabel;
+      typeof timeOrLabel === 'string'
+        ? labelled && labels.search?.(labelled, timeOrLabel)
+        : timeOrLabel;
     if (asked === undefined || asked === Infinity)
       refuse('seek', 'timeOrLabel', 'a time or the name of a label() in the action', timeOrLabel);
     const time = Math.min(Math.max(asked, 0), this.duration);

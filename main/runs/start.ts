@@ -3,17 +3,15 @@ import { FRESH, PAUSED, RUN, TAKEOVER } from '../../src/protocol/commands.js';
 import { FROM, SPRING } from '../../src/protocol/ops.js';
 import type { BatchHandle } from '../batch/handles.js';
 import type { Core } from '../core.js';
+import { optional } from '../optional.js';
 import type { Group } from '../scope.js';
-import { overlap, type Claim, type Slots } from '../targets/slots.js';
+import type { Claim } from '../targets/slots.js';
 import type { RunOptions } from '../types.js';
-import type { Entrances } from './entrances.js';
+
 import { makeWay } from './make-way.js';
 import { plan, recipeAt, type Plan } from './plan.js';
 import { Run } from './run.js';
 import { surveyOf, type Footprint } from './survey.js';
-
-/** Filled in by the builder that needs it, so that an app which never imports that does not ship it. */
-export const optional: { Entrances?: typeof Entrances } = {};
 
 function checkOptions(where: string, options: RunOptions<never>): void {
   const { tag, stagger, onUpdate, signal, replace } = checkObject(where, 'options', options);
@@ -37,14 +35,6 @@ function claimGuests(core: Core, run: Run, guests: Map<object, Footprint>): void
   }
 }
 
-function isMoving(slots: Slots, slot: number, footprint: Footprint, newcomer: Run): boolean {
-  return slots
-    .claimsOn(slot)
-    .some(
-      (other) => other.run !== newcomer && !other.run.paused && overlap(other.footprint, footprint),
-    );
-}
-
 /** Claims the targets, and writes the run's command. */
 function launch(core: Core, run: Run, planned: Plan): void {
   const { count, targets, batch, delays } = planned;
@@ -53,7 +43,7 @@ function launch(core: Core, run: Run, planned: Plan): void {
   const refs = count > 1 ? (run.more.refs = Array<number>(count)) : undefined;
   const programs = planned.recipes.length > 1 ? new Int32Array(count) : undefined;
   let claim: Claim | undefined;
-  let takeover = false;
+
   for (let index = 0; index < count; index++) {
     const recipe = recipeAt(planned, index);
     const survey = surveyOf(recipe);
@@ -75,17 +65,13 @@ function launch(core: Core, run: Run, planned: Plan): void {
     const slots = batchSlots ?? core.storeOf('run', target as object);
     const slot = target ? slots.acquire(target) : index;
     if (target) scope.remember(target, survey);
-    takeover ||= survey.springsFirst && !delays?.[index] && isMoving(slots, slot, survey, run);
+
     if (refs) refs[index] = slots.refOf(slot);
     else run.ref = slots.refOf(slot);
     slots.claim(slot, claim);
     if (programs) programs[index] = claim.program;
   }
-  takeover &&= !run.paused;
-  if (run.extras?.guests.length && surveyOf(planned.recipes[0]).springsFirst)
-    run.eachClaim((slots, slot, { footprint, program }) => {
-      takeover ||= program < 0 && !delays && !run.paused && isMoving(slots, slot, footprint, run);
-    });
+  const takeover = !!(planned.ops & (1 << SPRING) && optional.springs?.takesOver(run, planned));
   run.setClock(0, takeover);
   const out = core.outbox.commands;
   out.push(
@@ -126,12 +112,12 @@ export function startRun(
   }
   const entrances =
     planned.ops & (1 << FROM) ? (core.entrances ??= new optional.Entrances!(core)) : undefined;
-  entrances?.cutShort(planned);
 
   const leaving =
     options.replace || planned.ops & (1 << SPRING)
       ? makeWay(scope, planned, options, where === 'play')
       : undefined;
+  entrances?.cutShort(planned);
   run.alive = planned.count;
 
   if (planned.batch) run.more.batch = planned.batch;

@@ -1,4 +1,5 @@
 import { group, type Fitter, type Recipe } from '../../src/actions/action.js';
+import { pause } from '../../src/actions/compose.js';
 import { FIRST_OTHER, lowestChannel } from '../../src/channels.js';
 import * as op from '../../src/protocol/ops.js';
 
@@ -132,7 +133,10 @@ export function surveyOf(recipe: Recipe): Survey {
 export function fit(recipe: Recipe, target: object, fitterOf: (target: object) => Fitter): Recipe {
   const { name, op: kind, duration, children, params, subject, refit, fitting } = recipe;
   if (!fitting) return recipe;
-  if (refit) return refit.make(fitterOf(target));
+  if (refit) {
+    const made = refit.make(fitterOf(target));
+    return made.channels.length || made.children.length ? made : pause(duration);
+  }
   const aim = kind === op.TARGETED ? (subject as object) : target;
   return group(
     name,

@@ -3,6 +3,7 @@ import { checkFunction, checkName, refuse } from '../check.js';
 import { CALL, DELAY, OFF, ON, REMOVE, SWITCH, TO, TOGGLE } from '../protocol/ops.js';
 import { Action, NONE, leaf, type Plain } from './action.js';
 import { axesStep, type Point } from './axes.js';
+import { findLabel, labels } from './labels.js';
 import { POSITION } from './move.js';
 
 function flick(where: string, channel: number, state: number): Plain {
@@ -85,5 +86,6 @@ export function callFunc<T extends object = object>(callback: (target: T) => unk
  */
 export function label(name: string): Plain {
   checkName('label', name);
+  labels.search = findLabel;
   return new Action(leaf('label', DELAY, 0, NONE, NONE, name));
 }

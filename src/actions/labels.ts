@@ -2,6 +2,9 @@ import { DELAY, REVERSE_TIME, SEQUENCE, SPEED } from '../protocol/ops.js';
 import type { Recipe } from './action.js';
 import { amountAt } from './per-row.js';
 
+/** Filled in by `label`, so that an app which has no labels does not ship the search for them. */
+export const labels: { search?: typeof findLabel } = {};
+
 /** When a label is first reached, for the first target. Easings around it are not counted. */
 export function findLabel(recipe: Recipe, name: string): number | undefined {
   const { op, children, params, duration } = recipe;

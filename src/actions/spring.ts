@@ -2,7 +2,7 @@ import { channelName } from '../channels.js';
 import { checkNumber, checkObject, checkPositive, isObject, refuse } from '../check.js';
 import { springResponse } from '../math/spring.js';
 import { SPRING, TO } from '../protocol/ops.js';
-import { Action, leaf, mapRefit, type Recipe } from './action.js';
+import { leaf, mapRefit, type Recipe } from './action.js';
 import { valuesLeaf, type Properties } from './property.js';
 
 const WHERE = 'springTo';
@@ -39,16 +39,7 @@ function settlingTime(decay: number, frequencySquared: number): number {
   return late;
 }
 
-/**
- * Springs to values, taking over their present velocity. A newer `springTo` on the same properties
- * ends this one, so it can be started again on every pointer move. It lasts until a ten-thousandth
- * of the distance is left, and ends exactly on the goal.
- * @example runtime.run(card, springTo({ x: 200 }, { stiffness: 300, damping: 20 }));
- */
-export function springTo<Key extends string>(
-  values: Properties<Key>,
-  options: SpringOptions<NoInfer<Key>> = {},
-): Action<Key> {
+export function springLeaf(values: Properties<string>, options: SpringOptions): Recipe {
   const {
     stiffness = 170,
     damping = 26,
@@ -75,5 +66,5 @@ export function springTo<Key extends string>(
     const all = [decay, frequencySquared, ...params, ...speeds];
     return leaf(WHERE, SPRING, duration, channels, all, undefined, mapRefit(refit, spring));
   };
-  return new Action(spring(goals));
+  return spring(goals);
 }

@@ -135,6 +135,16 @@ describe.each(transports)('on the %s transport', (transport) => {
     expect(seen).toEqual([100]);
   });
 
+  test('on the real clock, finish fires the callbacks of a run that moves nothing', async () => {
+    const runtime = testRuntime({ transport });
+    const called = vi.fn();
+    const playback = runtime.play(tw.sequence(tw.delay(60), tw.callFunc(called)));
+    await playback.ready;
+    playback.finish();
+    await playback.finished;
+    expect(called).toHaveBeenCalledOnce();
+  });
+
   test('a run that moves nothing can be sought and finished', async () => {
     const runtime = manualRuntime(transport);
     const called = vi.fn();
@@ -181,6 +191,37 @@ describe.each(transports)('on the %s transport', (transport) => {
         await runtime.advance(time);
       }
       expect(target).toEqual({ opacity: 0.75, y: 8 });
+    });
+
+    test('goes to where an older run took the channel before its turn', async () => {
+      const runtime = manualRuntime(transport);
+      const target = { opacity: 1, y: 0 };
+      runtime.run(target, tw.to(0.5, { y: 7 }));
+      for (const seconds of [0.75, 3]) {
+        runtime.run(target, tw.sequence(tw.delay(1), enter), { tag: 'in', replace: true });
+        await runtime.advance(seconds);
+        expect(target.y).toBe(7);
+      }
+    });
+
+    test('after a delay lets the first play on', async () => {
+      const runtime = manualRuntime(transport);
+      const target = { opacity: 1, y: 0 };
+      runtime.run(target, enter);
+      await runtime.advance(0.25);
+      runtime.run(target, tw.sequence(tw.delay(2), enter));
+      await runtime.advance(0.25);
+      expect(target).toEqual({ opacity: 0.5, y: 20 });
+    });
+
+    test('three times over keeps the first goal', async () => {
+      const runtime = manualRuntime(transport);
+      const target = { opacity: 1, y: 0 };
+      for (const seconds of [0.25, 0.25, 0.25, 1]) {
+        runtime.run(target, enter);
+        await runtime.advance(seconds);
+      }
+      expect(target).toEqual({ opacity: 1, y: 0 });
     });
 
     test('goes to where a run that has ended since left it', async () => {

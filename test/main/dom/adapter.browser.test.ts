@@ -244,9 +244,10 @@ describe('other properties', () => {
         accepted++;
         for (const t of [0.5, 1]) {
           at(t);
-          expect([...element.style]).toEqual([
-            { x: 'transform', tint: 'color' }[key as 'x'] ?? key,
-          ]);
+          const unchanged = key === 'filter' && pieces.join('').trim() === 'none';
+          expect([...element.style]).toEqual(
+            unchanged ? [] : [{ x: 'transform', tint: 'color' }[key as 'x'] ?? key],
+          );
           expect(element.style.cssText).not.toMatch(/NaN|undefined|Infinity/);
         }
       }),

@@ -243,3 +243,25 @@ test('a speed of 0 holds an element where the compositor had it', async () => {
     expect(Math.abs(matrixOf(element).e - held)).toBeLessThan(1);
   }
 });
+
+test('going to the none that is there only takes its time', async () => {
+  const runtime = manualRuntime('inline');
+  const element = page('<p id="it">text</p>');
+  const none = { filter: 'none' };
+  for (const action of [tw.to(1, none), tw.springTo(none)]) runtime.run(element, action);
+  runtime.run(element, tw.sequence(tw.to(1, none), tw.to(1, { filter: 'brightness(3)' })));
+  await runtime.advance(0.5);
+  expect(css(element, 'filter')).toBe('none');
+  await runtime.advance(1);
+  expect(css(element, 'filter')).toBe('brightness(2)');
+});
+
+test('a hidden parent is shown once for all its children', () => {
+  const parent = page(`<div id="it" hidden>${'<p style="width: 30px">text</p>'.repeat(20)}</div>`);
+  const observer = new MutationObserver(() => {});
+  observer.observe(parent, { attributes: true });
+  manualRuntime('inline').set(parent.children, { x: '100%' });
+  expect(observer.takeRecords()).toHaveLength(2);
+  expect(parent.getClientRects()).toHaveLength(0);
+  expect(new DOMMatrix((parent.lastChild as HTMLElement).style.transform).e).toBe(30);
+});
