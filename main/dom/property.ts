@@ -93,7 +93,8 @@ function computedTransform(element: Styled): string {
   const read = (): string => computed(element, 'transform');
   let text = read();
   // A hidden element computes no transform, or one for a box of no size.
-  if (text && String(element.computedStyleMap?.().get('transform') ?? text) !== 'none')
+  const hidden = text && element.checkVisibility?.() === false;
+  if (hidden && String(element.computedStyleMap?.().get('transform') ?? text) !== 'none')
     text = whileShown(element, read);
   if (text && text !== 'none') return text;
   // Not every browser counts the `transform` attribute of SVG as a style.
