@@ -7,7 +7,9 @@ const SLICE_MS = 50;
  * A timer may fire this early, and setting it again would cost more. So a tick may run this long
  * before it is due, and runs are timed from this much later, so that nothing is early for them.
  */
-export const EARLY_MS = 1;
+const EARLY_MS = 1;
+/** A woken clock's first tick is due this much later, which is soon enough for it to run at once. */
+export const FIRST_TICK_MS = EARLY_MS - 1e-3;
 
 /** What a clock drives. */
 export interface Ticker {
@@ -41,7 +43,7 @@ export class FixedClock {
 
   wake(): void {
     if (this.timer !== undefined) return;
-    this.due = this.origin = performance.now() + EARLY_MS - 1e-3;
+    this.due = this.origin = performance.now() + FIRST_TICK_MS;
     this.count = 0;
     this.run();
   }

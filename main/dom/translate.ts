@@ -114,7 +114,7 @@ export function translate(
       // What a `from` comes back to is the text that was there: `auto`, a percentage, or none at all.
       if (role === 'from') property.spellings.set(keyOf(property.numbers), property.seen!);
       if (numbers.length) property.spellings.set(relative ? '' : keyOf(numbers), spelling || text);
-      if (!numbers.length && spelling === 'none') idle = true;
+      idle ||= property.shape === 'none' && spelling === 'none';
       numbers.forEach((number, index) => (channels[channelOf(part, index)] = number * sign + 0));
     }
   }

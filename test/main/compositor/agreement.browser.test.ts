@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import * as tw from 'tickwright';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { EARLY_MS } from '../../../worker/clock.js';
+import { FIRST_TICK_MS } from '../../../worker/clock.js';
 import { testRuntime } from '../../support/runtimes.js';
 import { animationsOf, box, effectOf, viewer } from './stage.js';
 
@@ -74,7 +74,9 @@ async function handOver(actions: tw.Action[]) {
   const runtime = testRuntime({ transport: 'inline' });
   await runtime.ready;
   const element = box();
-  const start = performance.now() + EARLY_MS;
+  // That time is made a whole number, because browsers round an animation's start.
+  vi.advanceTimersByTime(1 - FIRST_TICK_MS);
+  const start = Math.round(performance.now() + FIRST_TICK_MS);
   for (const each of actions) runtime.run(element, each);
   await vi.advanceTimersByTimeAsync(0);
   const [moving, fading] = ['transform', 'opacity'].map((property) => {
