@@ -1,5 +1,4 @@
-import { labels } from '../../src/actions/labels.js';
-import { checkNumber, refuse } from '../../src/check.js';
+import { checkNumber } from '../../src/check.js';
 import * as command from '../../src/protocol/commands.js';
 import { ANY, STAGE_SIZE } from '../../src/protocol/commands.js';
 import { BLINK } from '../../src/protocol/ops.js';
@@ -10,6 +9,7 @@ import type { Playback } from '../types.js';
 import { Extras, type Outcome } from './extras.js';
 import { releaseClaims } from './release.js';
 import { RunClock } from './run-clock.js';
+import { finish, seek } from './seeking.js';
 import { NO_FOOTPRINT, type Survey } from './survey.js';
 
 /**
@@ -191,7 +191,7 @@ export class Run implements Playback, Claim {
   }
 
   /** Has time go on from `time` once these commands land. */
-  private restart(time: number, begun: boolean): void {
+  restart(time: number, begun: boolean): void {
     this.setClock(time, begun);
     this.controlSeq = this.core.outbox.seq;
     this.anchor(begun ? 0 : command.FRESH, time);
@@ -221,7 +221,7 @@ export class Run implements Playback, Claim {
   }
 
   /** Opens or closes its channels, and if `moved`, shuts out what was computed before. */
-  private reopen(moved: boolean, only = ANY): void {
+  reopen(moved: boolean, only = ANY): void {
     this.eachClaim((slots, slot, { footprint }) => {
       slots.review(slot);
       if (moved) this.core.disturb(slots, slot, footprint, this);
@@ -241,53 +241,11 @@ export class Run implements Playback, Claim {
   }
 
   seek(timeOrLabel: number | string): void {
-    if (typeof timeOrLabel !== 'string' && timeOrLabel !== this.duration)
-      checkNumber('seek', 'time', timeOrLabel);
-    if (this.outcome) return;
-    const [{ labelled }] = this.surveys;
-    const asked =
-      typeof timeOrLabel === 'string'
-        ? labelled && labels.search?.(labelled, timeOrLabel)
-        : timeOrLabel;
-    if (asked === undefined || asked === Infinity)
-      refuse('seek', 'timeOrLabel', 'a time or the name of a label() in the action', timeOrLabel);
-    const time = Math.min(Math.max(asked, 0), this.duration);
-    const { core, more } = this;
-    if (more.finishing && more.awaitedPatch === core.outbox.seq) {
-      more.undoneFinishes = more.undoneSeq === more.awaitedPatch ? more.undoneFinishes + 1 : 1;
-      more.undoneSeq = more.awaitedPatch;
-    }
-    more.timeBeforePatch = this.timeOnScreen;
-    more.finishing = false;
-    more.seekSeq = core.outbox.seq;
-    core.events.forget(this);
-    core.outbox.commands.push(command.SEEK, this.id, time);
-    this.restart(time, time > 0 || this.begun);
-    this.awaitPatch();
-    this.retime();
+    seek(this, timeOrLabel);
   }
 
   finish(): void {
-    if (this.outcome || this.extras?.finishing) return;
-    const time = this.rate < 0 ? 0 : this.duration;
-    if (time === Infinity)
-      throw new RangeError('finish: an endless run has no end to go to. Use stop().');
-    const { core, more } = this;
-    more.timeBeforePatch = this.timeOnScreen;
-    more.finishing = true;
-    more.heldAt = undefined;
-    this.controlSeq = core.outbox.seq;
-    this.clock = new RunClock(time, 0, core.outbox.landing, true);
-    core.outbox.commands.push(command.FINISH, this.id);
-    core.runs.noteChange(this);
-    this.awaitPatch();
-  }
-
-  private awaitPatch(): void {
-    this.more.scrubbed = true;
-    this.more.awaitedPatch = this.core.outbox.seq;
-    this.core.runs.patched.add(this);
-    this.reopen(true);
+    finish(this);
   }
 
   get surveys(): Survey[] {
