@@ -147,7 +147,7 @@ export class Core implements Listener {
     if (target instanceof Row && !(target.batch as BatchHandle).slotsIn(this)) return;
     const slots = this.storeOf('stop', target);
     const slot = slots.find(target);
-    for (const { run, footprint, program } of slot === undefined ? [] : slots.claimsOn(slot)) {
+    for (const { run, footprint, program } of slots.claimsOn(slot)) {
       if (program >= 0) run.drop(slots.refOf(slot as number));
       else if (footprint.watches) run.stop();
     }

@@ -137,9 +137,10 @@ export class Group implements Scope {
   set(targets: Target, values: Values): void {
     const { core } = this;
     if (targets instanceof BatchHandle) {
-      const columns = (core.storeOf('set', targets) as BatchSlots).checkColumns('set', values);
+      const slots = core.storeOf('set', targets) as BatchSlots;
+      const columns = slots.checkColumns('set', values);
       this.remember(targets, footprintOf(columns.keys()));
-      return targets.set(values as Record<string, number>);
+      return slots.fill(columns);
     }
     const list = listOf(core.objects, 'set', targets);
     const checked = inOnePass(() => list.map((target) => this.checkValues(target, values)));
@@ -191,7 +192,8 @@ export class Group implements Scope {
     const action = new Action(leaf(where, TIMER, Infinity, NONE, params));
     checkSingle(this.core.objects, where, target);
     const batch = target instanceof BatchHandle ? target : undefined;
-    this.core.storeOf(where, target);
+    // Refuses a batch that is disposed, or another runtime's.
+    if (batch) this.core.storeOf(where, batch);
     const run = startRun(this, where, left ? [batch ? {} : target] : [], action, NO_OPTIONS);
     run.more.batch = batch;
     run.retime();
@@ -227,7 +229,7 @@ export class Group implements Scope {
               visit(run, ref);
       }
       const slot = slots.find(one);
-      for (const { run, program } of slot === undefined ? [] : slots.claimsOn(slot)) {
+      for (const { run, program } of slots.claimsOn(slot)) {
         if (program >= 0 && matches(run)) visit(run, slots.refOf(slot as number));
       }
     }

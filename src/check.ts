@@ -27,14 +27,18 @@ export function refuseLimit(where: string, limit: keyof typeof LIMITS): never {
   throw new RangeError(`${where}: past the limit "${limit}" of ${LIMITS[limit]}. Use fewer.`);
 }
 
+/** Whether it is a number that a channel can hold. */
+export function isNumber(value: unknown): value is number {
+  return typeof value === 'number' && Math.abs(value) <= LIMITS.magnitude;
+}
+
 export function checkNumber(
   where: string,
   name: string,
   value: unknown,
   least = -Infinity,
 ): number {
-  if (typeof value === 'number' && value >= least && Math.abs(value) <= LIMITS.magnitude)
-    return value;
+  if (isNumber(value) && value >= least) return value;
   const range = least > -Infinity ? `from ${least} to` : 'within ±';
   return refuse(where, name, `a finite number (${range} ${LIMITS.magnitude})`, value);
 }

@@ -48,7 +48,6 @@ function channelValue(element: Element, key: string, text: string): number {
   if (!unit) return amount || !/^[so]/.test(key) ? NaN : percent / 100;
   if (!percent) return amount;
   // As in CSS, a percentage is of the element's own box.
-
   const measure = (): number =>
     (element as Partial<HTMLElement>)[index ? 'offsetHeight' : 'offsetWidth'] ??
     (hasCssBox(element)

@@ -1,5 +1,4 @@
 import { amountAt } from '../../src/actions/per-row.js';
-
 import { Row, type BatchHandle } from '../batch/handles.js';
 import type { Core } from '../core.js';
 import { skipTransitions } from '../dom/transitions.js';
@@ -75,7 +74,7 @@ export class Entrances {
   private writersOf(target: object, channel: number): Run[] {
     const { objects } = this.core;
     return objects
-      .claimsOn(objects.find(target) ?? -1)
+      .claimsOn(objects.find(target))
       .filter(({ footprint }) => writes(footprint, channel))
       .map(({ run }) => run);
   }

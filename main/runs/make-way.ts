@@ -1,7 +1,6 @@
 import { ANY } from '../../src/protocol/commands.js';
 import { optional } from '../optional.js';
 import type { Group } from '../scope.js';
-
 import type { RunOptions } from '../types.js';
 import { recipeAt, type Plan } from './plan.js';
 import type { Run } from './run.js';
@@ -22,10 +21,11 @@ export function makeWay(
 ): Leaver[] {
   const { core } = scope;
   const leaving: Leaver[] = [];
+  // A timeline claims many targets, and is weighed once.
+  const timelines = new Set<Run>();
   for (let index = 0; index < planned.count; index++) {
     const own = planned.targets?.[index];
     const survey = surveyOf(recipeAt(planned, index));
-    const timelines = new Set<Run>();
     const atOnce = !planned.delays?.[index] && !paused;
     for (const [target, { mask, others }] of played
       ? (survey.guests ?? [])

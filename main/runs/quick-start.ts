@@ -1,5 +1,6 @@
 import { Action, recipeOf } from '../../src/actions/action.js';
 import { CHANNELS, lowestChannel } from '../../src/channels.js';
+import { isNumber } from '../../src/check.js';
 import { LIMITS } from '../../src/limits.js';
 import { BEGIN, WHOLE } from '../../src/protocol/commands.js';
 import { BatchHandle, Row } from '../batch/handles.js';
@@ -38,7 +39,7 @@ export function quickStart(scope: Group, target: unknown, action: unknown): Run 
   let count = 0;
   for (let left = mask; left; left &= left - 1) {
     const value = adapter.read(target, CHANNELS[lowestChannel(left)]);
-    if (typeof value !== 'number' || !(Math.abs(value) <= LIMITS.magnitude)) return undefined;
+    if (!isNumber(value)) return undefined;
     starts[count++] = value;
   }
   if (

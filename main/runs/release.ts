@@ -11,7 +11,7 @@ import { channelsOf } from './survey.js';
 export function releaseClaims(run: Run, ref: number, how: Outcome | 'handedOver'): void {
   const { core } = run;
   const out = core.outbox.commands;
-
+  let blinks: boolean | undefined;
   const restores: (() => void)[] = [];
   // The engine's values matter afterwards only to other runs, and to a batch, whose values they are.
   let shared = false;
@@ -29,7 +29,7 @@ export function releaseClaims(run: Run, ref: number, how: Outcome | 'handedOver'
     if (ref !== ANY && program < 0) return;
     // A blink that ends by going backwards ends on its first moment, which is hidden.
     const blinking =
-      how !== 'handedOver' && footprint.mask & (1 << VISIBLE) && run.blinks
+      how !== 'handedOver' && footprint.mask & (1 << VISIBLE) && (blinks ??= run.blinks)
         ? slots.blinking.get(slot)
         : undefined;
     const target = blinking && slots.targetAt(slot);

@@ -7,7 +7,6 @@ import { optional } from '../optional.js';
 import type { Group } from '../scope.js';
 import type { Claim } from '../targets/slots.js';
 import type { RunOptions } from '../types.js';
-
 import { makeWay } from './make-way.js';
 import { plan, recipeAt, type Plan } from './plan.js';
 import { Run } from './run.js';

@@ -7,7 +7,7 @@ import {
   defaultOf,
   lowestChannel,
 } from '../../src/channels.js';
-import { refuse, refuseLimit } from '../../src/check.js';
+import { isNumber, refuse, refuseLimit } from '../../src/check.js';
 import { withRoom } from '../../src/grow.js';
 import { LIMITS } from '../../src/limits.js';
 import { LOAD, NODE, REDUCED, SET, WHOLE } from '../../src/protocol/commands.js';
@@ -85,7 +85,7 @@ export class ObjectSlots extends Slots implements Targets {
       ? (defaultOf(channel) ?? 0)
       : adapter.read(target, name);
     const value = given === undefined ? defaultOf(channel) : given;
-    if (typeof value === 'number' && Math.abs(value) <= LIMITS.magnitude) return value;
+    if (isNumber(value)) return value;
     return refuse(
       where,
       name,

@@ -89,8 +89,9 @@ export abstract class Slots implements Gate, Screen {
     this.writable = withRoom(this.writable, count);
   }
 
-  claimsOn(slot: number): readonly Claim[] {
-    const claims = this.claims[slot];
+  /** A target with no slot has none. */
+  claimsOn(slot: number | undefined): readonly Claim[] {
+    const claims = slot === undefined ? slot : this.claims[slot];
     return Array.isArray(claims) ? claims : claims ? [claims] : UNCLAIMED;
   }
 

@@ -1,5 +1,4 @@
 import { checkNumber } from '../../src/check.js';
-
 import type { Run } from '../runs/run.js';
 import { testHook, type Root } from '../runtime.js';
 import { drained } from '../stepper.js';

@@ -1,6 +1,5 @@
 import { FIRST_OTHER, channelId } from '../channels.js';
-import { checkObject, refuse } from '../check.js';
-import { LIMITS } from '../limits.js';
+import { checkObject, isNumber, refuse } from '../check.js';
 import { BY, FROM, TO, TWEEN } from '../protocol/ops.js';
 import {
   Action,
@@ -60,7 +59,7 @@ export function valuesLeaf(
   let text = false;
   for (let index = 0; index < keys.length; index++) {
     const value = params[index];
-    if (typeof value === 'number' && Math.abs(value) <= LIMITS.magnitude) continue;
+    if (isNumber(value)) continue;
     params[index] = typeof value === 'string' ? 0 : checkAmount(where, keys[index], value);
     text ||= typeof value === 'string';
   }
