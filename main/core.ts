@@ -1,6 +1,6 @@
 import { VISIBLE } from '../src/channels.js';
 import { refuse, toError } from '../src/check.js';
-import { ANY, SET, STAGE_SIZE, TIME_SCALE } from '../src/protocol/commands.js';
+import { ALL_TARGETS, SET, STAGE_SIZE, TIME_SCALE } from '../src/protocol/commands.js';
 import type { Report } from '../src/protocol/messages.js';
 import { BatchHandle, Row } from './batch/handles.js';
 import { Compositor } from './compositor/compositor.js';
@@ -112,7 +112,7 @@ export class Core implements Listener {
     this.compositor.cut(slots, slot, footprint.mask);
     for (const { run, footprint: claimed, program } of slots.claimsOn(slot)) {
       if (run !== cause && overlap(claimed, footprint))
-        run.rewind(program < 0 ? ANY : slots.refOf(slot));
+        run.rewind(program < 0 ? ALL_TARGETS : slots.refOf(slot));
     }
     slots.fence(slot, footprint);
   }

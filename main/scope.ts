@@ -164,7 +164,7 @@ export class Group implements Scope {
       const parts =
         channel < FIRST_OTHER && typeof amount === 'number'
           ? [[channel, amount]]
-          : translateAll(where, [[key, amount]], slots.fitterOf(where, target), 'start');
+          : translateAll(where, [[key, amount]], slots.translatorOf(where, target), 'start');
       for (const [id, part] of parts) given.set(id, part as number);
     }
     const footprint = footprintOf(given.keys());

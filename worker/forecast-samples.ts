@@ -2,7 +2,7 @@ import { ROTATION, SCALE_X, SCALE_Z, clampOutput, lowestChannel } from '../src/c
 import type { Engine } from '../src/engine/engine.js';
 import { forecast } from '../src/engine/forecast.js';
 import { fit } from '../src/fit/fit.js';
-import type { Key } from '../src/fit/key.js';
+import type { FittedKeyframe } from '../src/fit/key.js';
 import { toleranceOf } from '../src/fit/plan.js';
 
 /** Some channels of one element, to be planned as one animation. */
@@ -66,7 +66,11 @@ function boundOf(channel: number, samples: Float64Array): number {
 }
 
 /** Fits the first `last` steps of a recording, within `share` of each channel's bound. */
-export function keysOf({ tracks, jumps }: Recording, last: number, share: number): Key[] {
+export function keysOf(
+  { tracks, jumps }: Recording,
+  last: number,
+  share: number,
+): FittedKeyframe[] {
   const bounded = tracks.map(({ channel, samples }) => ({
     samples,
     tolerance: boundOf(channel, samples) * share,

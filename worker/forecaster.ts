@@ -1,8 +1,9 @@
 import { lowestChannel } from '../src/channels.js';
 import type { Engine } from '../src/engine/engine.js';
-import { HORIZON_SECONDS, type Plan } from '../src/fit/plan.js';
+import { HORIZON_SECONDS } from '../src/fit/plan.js';
 import { STAGE_SIZE, type CommandReader } from '../src/protocol/commands.js';
 import { SEQ, TIME } from '../src/protocol/frame.js';
+import type { KeyframePlan } from '../src/protocol/messages.js';
 import { commonPeriod, isWhole, rhythmOf } from './forecast-rhythm.js';
 import { keysOf, lapsToClose, record, sharpness } from './forecast-samples.js';
 import type { Recording, Subject } from './forecast-samples.js';
@@ -36,16 +37,16 @@ interface Take {
   readonly step: number;
   readonly last: number;
   readonly share: number;
-  readonly sequel: Plan['sequel'];
+  readonly after: KeyframePlan['after'];
 }
 
 /** Answers the page's requests for keyframes, by running the engine ahead. */
 export class Forecaster {
   /** The plans that are ready to be sent. */
-  readonly plans: Plan[] = [];
+  readonly plans: KeyframePlan[] = [];
   /** By subjects, so that a page that asks faster than it is answered builds no backlog. */
   readonly requests = new Map<string, Request>();
-  private readonly held: Plan[] = [];
+  private readonly held: KeyframePlan[] = [];
   private slices = 0;
 
   constructor(private readonly engine: Engine) {}
@@ -90,12 +91,12 @@ export class Forecaster {
     const refs = owners
       .filter((ref) => mover.stageOf(ref))
       .sort((a, b) => stageOf(a) - stageOf(b) || turnOf(a) - turnOf(b));
-    const { recordings, wait, step, last, share, sequel } = this.take(refs, subjects);
+    const { recordings, wait, step, last, share, after } = this.take(refs, subjects);
     const tickMs = 1000 / mover.tickRate;
     subjects.forEach(([slot, mask], index) => {
       const keys = keysOf(recordings[index], last, share);
       const time = header[TIME] + wait * tickMs;
-      this.held.push({ seq, slot, mask, time, unit: step * tickMs, keys, sequel });
+      this.held.push({ seq, slot, mask, time, unit: step * tickMs, keys, after });
     });
   }
 
@@ -125,7 +126,7 @@ export class Forecaster {
       if (last * finer > MOST_SAMPLES) break;
       if (finer > 1) recordings = sample(wait, period / (last *= finer), last);
       const share = onTicks ? SHARE : SHARE_BETWEEN;
-      return { recordings, wait, step: period / last, last, share, sequel: 'loop' };
+      return { recordings, wait, step: period / last, last, share, after: 'loop' };
     }
 
     const [wait, ...others] = rhythm.glides;
@@ -140,13 +141,13 @@ export class Forecaster {
           step,
           last: GLIDE_SAMPLES,
           share: SHARE_BETWEEN,
-          sequel: 'rest',
+          after: 'rest',
         };
     }
 
     const end = rhythm.loops.length ? Infinity : Math.ceil(rhythm.end);
     const last = Math.min(end, horizon);
-    const sequel = end > last ? 'more' : 'rest';
-    return { recordings: sample(0, 1, last), wait: 0, step: 1, last, share: SHARE, sequel };
+    const after = end > last ? 'more' : 'rest';
+    return { recordings: sample(0, 1, last), wait: 0, step: 1, last, share: SHARE, after };
   }
 }

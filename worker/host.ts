@@ -5,9 +5,9 @@ import type { Outlet } from '../src/engine/frame-writer.js';
 import {
   FORECAST,
   REPORT_TICKS,
-  SHARE,
+  SHARE_STAGE,
   type CommandReader,
-  type Commands,
+  type CommandMessage,
 } from '../src/protocol/commands.js';
 import * as frame from '../src/protocol/frame.js';
 import type { Port, Receipt, Report, Settings, StageBuffer } from '../src/protocol/messages.js';
@@ -76,7 +76,7 @@ export class Host implements Home, Ticker {
   handle(code: number, reader: CommandReader): void {
     if (code === REPORT_TICKS) this.reportsTicks = !!reader.integer();
     else if (code === FORECAST) this.forecaster.ask(reader);
-    else if (code === SHARE) {
+    else if (code === SHARE_STAGE) {
       const stage = reader.integer();
       const outlet = this.outlets.get(stage);
       const port = reader.object() as Port<Receipt, ArrayBuffer>;
@@ -95,7 +95,7 @@ export class Host implements Home, Ticker {
     this.due = true;
   }
 
-  command(commands: Commands): void {
+  command(commands: CommandMessage): void {
     const { clock, engine } = this;
     clock?.catchUp();
     this.ticked = false;

@@ -1,4 +1,4 @@
-import type { Commands } from '../src/protocol/commands.js';
+import type { CommandMessage } from '../src/protocol/commands.js';
 import type { Port, Receipt, Report, Settings } from '../src/protocol/messages.js';
 import { Host } from './host.js';
 
@@ -20,7 +20,7 @@ function portPair(): [Port<Report, Receipt>, Port<Receipt, Report>] {
 
 export interface InlineEngine {
   readonly port: Port<Report, Receipt>;
-  command(commands: Commands): void;
+  command(commands: CommandMessage): void;
   dispose(): void;
 }
 

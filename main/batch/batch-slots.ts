@@ -1,4 +1,4 @@
-import type { Fitter } from '../../src/actions/action.js';
+import type { Translator } from '../../src/actions/action.js';
 import { checkRows } from '../../src/actions/per-row.js';
 import {
   FIRST_OTHER,
@@ -11,7 +11,7 @@ import {
 } from '../../src/channels.js';
 import { checkCount, checkNumber, checkObject, refuse, refuseLimit } from '../../src/check.js';
 import { LIMITS } from '../../src/limits.js';
-import { CLOSE_BATCH, FILL, OPEN_BATCH, SHARE } from '../../src/protocol/commands.js';
+import { CLOSE_STAGE, FILL, OPEN_STAGE, SHARE_STAGE } from '../../src/protocol/commands.js';
 import { HEADER_WORDS, type Frame } from '../../src/protocol/frame.js';
 import { Ring } from '../../src/protocol/ring.js';
 import { VERSION } from '../../src/version.js';
@@ -70,7 +70,7 @@ export class BatchSlots extends Slots implements RowGate {
     this.handle = new BatchHandle(this, count, Object.freeze(this.named((column) => column)));
     core.stages.push(this);
     const out = core.outbox.commands;
-    out.push(OPEN_BATCH, this.stage, count, out.attach(this.reader.ring?.buffer));
+    out.push(OPEN_STAGE, this.stage, count, out.attach(this.reader.ring?.buffer));
     this.fill(given);
   }
 
@@ -96,7 +96,7 @@ export class BatchSlots extends Slots implements RowGate {
     return !!this.columns[SCALE_Z];
   }
 
-  fitterOf(where: string): Fitter {
+  translatorOf(where: string): Translator {
     return numberFitter(where, !this.columns[Z]);
   }
 
@@ -193,7 +193,7 @@ export class BatchSlots extends Slots implements RowGate {
     if (reader < 0) refuseLimit('share', 'batchReaders');
     const ports = ring ? undefined : new MessageChannel();
     const out = this.outbox.commands;
-    out.push(SHARE, this.stage, out.attach(ports?.port1));
+    out.push(SHARE_STAGE, this.stage, out.attach(ports?.port1));
     if (ports) this.outbox.transfer.push(ports.port1);
     const values = this.named((column) => column.slice());
     const parts: SharedParts = {
@@ -225,6 +225,6 @@ export class BatchSlots extends Slots implements RowGate {
       }
     }
     core.stages[this.stage] = this.reader.ring = undefined;
-    this.outbox.commands.push(CLOSE_BATCH, this.stage);
+    this.outbox.commands.push(CLOSE_STAGE, this.stage);
   }
 }

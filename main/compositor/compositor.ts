@@ -1,5 +1,6 @@
-import { HORIZON_SECONDS, type Plan } from '../../src/fit/plan.js';
-import { ANY, FORECAST } from '../../src/protocol/commands.js';
+import { HORIZON_SECONDS } from '../../src/fit/plan.js';
+import type { KeyframePlan } from '../../src/protocol/messages.js';
+import { ALL_TARGETS, FORECAST } from '../../src/protocol/commands.js';
 import type { Report } from '../../src/protocol/messages.js';
 import type { Core } from '../core.js';
 import { dropTransitions } from '../dom/transitions.js';
@@ -109,7 +110,7 @@ export class Compositor {
   }
 
   /** A run's time will pass differently, on one of its targets or on all. With no run, every run's will. */
-  retime(run?: Run, only = ANY): void {
+  retime(run?: Run, only = ALL_TARGETS): void {
     if (!this.covers.size) return;
     const hold = (cover: Cover, key: number): void => {
       cover.hold();
@@ -203,7 +204,7 @@ export class Compositor {
     this.awaitFrame();
   }
 
-  private renew(due: (plan: Plan) => boolean): void {
+  private renew(due: (plan: KeyframePlan) => boolean): void {
     for (const [key, { plan }] of this.covers) if (plan && due(plan)) this.stale.add(key);
     this.ask();
   }
@@ -212,11 +213,11 @@ export class Compositor {
     clearTimeout(this.renewal);
     let oldest = Infinity;
     for (const { plan } of this.covers.values())
-      if (plan?.sequel === 'more') oldest = Math.min(oldest, plan.time);
+      if (plan?.after === 'more') oldest = Math.min(oldest, plan.time);
     if (oldest === Infinity) return;
     // Those that are nearly as old go along, so that the page is woken seldom.
     this.renewal = setTimeout(
-      () => this.renew(({ sequel, time }) => sequel === 'more' && time < oldest + 2000),
+      () => this.renew(({ after, time }) => after === 'more' && time < oldest + 2000),
       oldest + HORIZON_SECONDS * 500 - this.now(),
     );
   }

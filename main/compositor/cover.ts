@@ -1,13 +1,14 @@
 import { channelName } from '../../src/channels.js';
-import { progress, type Key } from '../../src/fit/key.js';
-import { toleranceOf, type Plan } from '../../src/fit/plan.js';
+import { progress, type FittedKeyframe } from '../../src/fit/key.js';
+import { toleranceOf } from '../../src/fit/plan.js';
+import type { KeyframePlan } from '../../src/protocol/messages.js';
 import { inlineText, locate, propertyOf, textOf, writeText } from '../dom/property.js';
 import { transformWriter } from '../dom/transform.js';
 import { skipTransition } from '../dom/transitions.js';
 import { channelsOf } from '../runs/survey.js';
 
 /** The values that keys give at a time that is not before their first. */
-function valuesAt(keys: readonly Key[], at: number): number[] {
+function valuesAt(keys: readonly FittedKeyframe[], at: number): number[] {
   const next = keys.findIndex(([time]) => time > at);
   if (next < 1) return keys.at(next)![1];
   const [from, start, ease] = keys[next - 1];
@@ -28,7 +29,7 @@ export class Cover {
   /** The commands that the latest plan answered. */
   answered = 0;
   /** The plan on screen. */
-  plan: Plan | undefined;
+  plan: KeyframePlan | undefined;
   private animation: Animation | undefined;
   /** The engine's time at which the animation is held, or 0. */
   private heldAt = 0;
@@ -54,10 +55,10 @@ export class Cover {
   }
 
   private readonly shown = (base: readonly number[]): number[] => {
-    const { keys, time, unit, sequel } = this.plan!;
+    const { keys, time, unit, after } = this.plan!;
     const [last, end] = keys.at(-1)!;
     const at = Math.max((this.heldAt || this.now()) - time, 0) / unit;
-    const laps = sequel === 'loop' ? Math.floor(at / last) : 0;
+    const laps = after === 'loop' ? Math.floor(at / last) : 0;
     // A loop may gain whole turns on each lap.
     const values = valuesAt(keys, at - laps * last).map(
       (value, index) => value + laps * (end[index] - keys[0][1][index]),
@@ -66,9 +67,9 @@ export class Cover {
   };
 
   /** Puts a plan on screen, in place of any other. `start` is its time by `performance.now()`. */
-  show(plan: Plan, start: number): void {
+  show(plan: KeyframePlan, start: number): void {
     const { element, name, animation } = this;
-    const { keys, unit, sequel } = plan;
+    const { keys, unit, after } = plan;
     const property = propertyOf(element, name, true);
     property.shown = this.shown;
     this.plan = plan;
@@ -82,7 +83,7 @@ export class Cover {
         easing: ease ? `cubic-bezier(${1 / 3},${ease[0]},${2 / 3},${ease[1]})` : 'linear',
         [name]: write(poses[index]),
       })),
-      { duration: last * unit, iterations: sequel === 'loop' ? Infinity : 1, fill: 'both' },
+      { duration: last * unit, iterations: after === 'loop' ? Infinity : 1, fill: 'both' },
     );
     // The timeline of an element in a frame has that frame's origin.
     const { timeOrigin } = (element.ownerDocument.defaultView ?? globalThis).performance;

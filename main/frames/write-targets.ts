@@ -2,8 +2,8 @@ import { VISIBLE, channelName, clampOutput, countChannels } from '../../src/chan
 import {
   END,
   HEADER_WORDS,
-  LANDINGS,
-  LANDING_WORDS,
+  COMMAND_TIMES,
+  COMMAND_TIME_WORDS,
   SEQ,
   headWords,
   type Frame,
@@ -79,7 +79,7 @@ export class TargetWriter implements Pass {
     for (let at = HEADER_WORDS; at < f64[END];) {
       const key = i32[2 * at];
       const channels = key < 0 ? 1 : countChannels(key);
-      const stride = key === LANDINGS ? LANDING_WORDS : headWords(channels) + channels;
+      const stride = key === COMMAND_TIMES ? COMMAND_TIME_WORDS : headWords(channels) + channels;
       let record = at + 1;
       at = record + i32[2 * at + 1] * stride;
       if (key < 0) for (; record < at; record += stride) this.writeOther(frame, record, -key);

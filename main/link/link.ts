@@ -1,10 +1,10 @@
-import type { Commands } from '../../src/protocol/commands.js';
+import type { CommandMessage } from '../../src/protocol/commands.js';
 import type { Receipt, Report } from '../../src/protocol/messages.js';
 
 /** A way to an engine that has started. */
 export interface Link {
   readonly transport: 'shared' | 'message' | 'inline';
-  send(commands: Commands, transfer: Transferable[]): void;
+  send(commands: CommandMessage, transfer: Transferable[]): void;
   acknowledge(receipt: Receipt): void;
   /** Whether the page is waiting on the engine: if so, a process stays alive and a hang is looked for. */
   expect(waiting: boolean): void;

@@ -1,6 +1,6 @@
 import { CommandWriter } from '../../src/protocol/command-writer.js';
-import type { Commands } from '../../src/protocol/commands.js';
-import { HEADER_WORDS, LANDING_WORDS, type Frame } from '../../src/protocol/frame.js';
+import type { CommandMessage } from '../../src/protocol/commands.js';
+import { HEADER_WORDS, COMMAND_TIME_WORDS, type Frame } from '../../src/protocol/frame.js';
 import type { Link } from './link.js';
 
 /** Where on the engine's clock one task's commands took effect. Infinity until a frame has said. */
@@ -55,7 +55,7 @@ export class Outbox {
     if (!this.empty) this.writer.take();
   }
 
-  flush(step?: Commands['step']): void {
+  flush(step?: CommandMessage['step']): void {
     this.review();
     const { link, landing, transfer } = this;
     if (!link || (this.empty && !step)) return;
@@ -81,7 +81,7 @@ export class Outbox {
   /** Learns from a frame of stage 0 where commands landed. */
   land({ f64, i32 }: Frame): void {
     let at = HEADER_WORDS + 1;
-    for (let count = i32[2 * HEADER_WORDS + 1]; count--; at += LANDING_WORDS) {
+    for (let count = i32[2 * HEADER_WORDS + 1]; count--; at += COMMAND_TIME_WORDS) {
       const [landing] = this.inFlight;
       if (landing?.seq !== f64[at]) continue;
       landing.before = f64[at + 1];

@@ -109,7 +109,7 @@ export class EventQueue {
       const entries = this.waiting.get(run) ?? [];
       entries.push({
         time,
-        owner: events[at + event.EVENT_OWNER],
+        owner: events[at + event.EVENT_OWN_REF],
         record: events.slice(at, at + event.EVENT_SIZE),
       });
       this.waiting.set(run, entries);
@@ -138,7 +138,7 @@ export class EventQueue {
 
   private fire(run: Run, events: Float64Array, at: number): void {
     const { core } = this;
-    const owner = events[at + event.EVENT_OWNER];
+    const owner = events[at + event.EVENT_OWN_REF];
     const ref = events[at + event.EVENT_REF];
     const value = events[at + event.EVENT_VALUE];
     const kind = events[at + event.KIND];

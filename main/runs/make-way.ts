@@ -1,4 +1,4 @@
-import { ANY } from '../../src/protocol/commands.js';
+import { ALL_TARGETS } from '../../src/protocol/commands.js';
 import { optional } from '../optional.js';
 import type { Group } from '../scope.js';
 import type { RunOptions } from '../types.js';
@@ -6,7 +6,7 @@ import { recipeAt, type Plan } from './plan.js';
 import type { Run } from './run.js';
 import { surveyOf } from './survey.js';
 
-/** An older run, and the target that it must leave, or ANY for all. */
+/** An older run, and the target that it must leave, or ALL_TARGETS for all. */
 type Leaver = [Run, number];
 
 /**
@@ -39,7 +39,7 @@ export function makeWay(
           continue;
         if (timelines.has(run)) continue;
         if (program < 0) timelines.add(run);
-        const ref = program < 0 ? ANY : slots.refOf(slot);
+        const ref = program < 0 ? ALL_TARGETS : slots.refOf(slot);
         const older = core.programs.surveys[program] ?? run.surveys[0];
         if (replace && run.tag === tag && scope.contains(run.scope)) {
           // Where the new run ends in the same place either way, it carries on from the motion that is

@@ -56,10 +56,10 @@ export function plan(
     let recipe: Recipe = common ?? recipeOf(where, (action as (index: number) => unknown)(index));
     if (batch && common && previous) recipe = previous;
     else if (
-      recipe.fitting === FOR_ALL ||
-      (recipe.fitting && core.objects.kindOf(target) === ELEMENT)
+      recipe.translatedFor === FOR_ALL ||
+      (recipe.translatedFor && core.objects.kindOf(target) === ELEMENT)
     ) {
-      recipe = fit(recipe, target, (aim) => core.storeOf(where, aim).fitterOf(where, aim));
+      recipe = fit(recipe, target, (aim) => core.storeOf(where, aim).translatorOf(where, aim));
     }
     const survey = surveyOf(recipe);
     if (survey.rows <= index || (common && survey.rows !== count && survey.rows < ANY_ROWS))

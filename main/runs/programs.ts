@@ -9,7 +9,7 @@ import {
   FORGET,
   HAS_BINDINGS,
 } from '../../src/protocol/commands.js';
-import { CALL, CUSTOM, WITH_SUBJECT } from '../../src/protocol/ops.js';
+import { CALL, CUSTOM, hasSubject } from '../../src/protocol/ops.js';
 import type { Outbox } from '../link/outbox.js';
 import type { Survey } from './survey.js';
 
@@ -64,7 +64,7 @@ export class Programs {
     let bound = typeof duration === 'number' ? 0 : 1;
     numbers[at++] = params.length;
     numbers[at++] = amountAt(duration, 0);
-    if (WITH_SUBJECT & (1 << op)) numbers[at++] = this.subjectOf(recipe, survey, out);
+    if (hasSubject(op)) numbers[at++] = this.subjectOf(recipe, survey, out);
     for (let index = 0; index < channels.length; index++) numbers[at++] = channels[index];
     for (let index = 0; index < params.length; index++) {
       const param = params[index];

@@ -2,7 +2,7 @@ import { Action, recipeOf } from '../../src/actions/action.js';
 import { CHANNELS, lowestChannel } from '../../src/channels.js';
 import { isNumber } from '../../src/check.js';
 import { LIMITS } from '../../src/limits.js';
-import { BEGIN, WHOLE } from '../../src/protocol/commands.js';
+import { START_ONE, ADAPTED } from '../../src/protocol/commands.js';
 import { BatchHandle, Row } from '../batch/handles.js';
 import type { Group } from '../scope.js';
 import { ELEMENT } from '../targets/object-slots.js';
@@ -24,7 +24,7 @@ export function quickStart(scope: Group, target: unknown, action: unknown): Run 
   if (typeof target !== 'object' || !target || !(action instanceof Action)) return undefined;
   const recipe = recipeOf('run', action);
   if (
-    recipe.fitting ||
+    recipe.translatedFor ||
     Symbol.iterator in target ||
     target instanceof Row ||
     target instanceof BatchHandle
@@ -68,11 +68,11 @@ export function quickStart(scope: Group, target: unknown, action: unknown): Run 
   out.reserve(6 + count);
   const { numbers } = out;
   let at = out.length;
-  numbers[at++] = BEGIN;
+  numbers[at++] = START_ONE;
   numbers[at++] = run.id;
   numbers[at++] = run.program;
   numbers[at++] = run.ref;
-  numbers[at++] = kind && WHOLE;
+  numbers[at++] = kind && ADAPTED;
   numbers[at++] = mask;
   for (let index = 0; index < count; index++) numbers[at++] = starts[index];
   out.length = at;

@@ -1,11 +1,11 @@
 import { VISIBLE, visibleAtRest } from '../../src/channels.js';
-import { ANY, DROP, RELEASE, REWIND } from '../../src/protocol/commands.js';
+import { ALL_TARGETS, DROP_TARGET, RELEASE, REWIND } from '../../src/protocol/commands.js';
 import type { Outcome } from './extras.js';
 import type { Run } from './run.js';
 import { channelsOf } from './survey.js';
 
 /**
- * Gives up a run's claims on one of its own targets, or with ANY all its claims. Where it is
+ * Gives up a run's claims on one of its own targets, or with ALL_TARGETS all its claims. Where it is
  * `'stopped'`, the targets keep the values shown, and other runs carry on from those.
  */
 export function releaseClaims(run: Run, ref: number, how: Outcome | 'handedOver'): void {
@@ -22,11 +22,11 @@ export function releaseClaims(run: Run, ref: number, how: Outcome | 'handedOver'
     );
   if (shared && (!run.paused || run.extras?.awaitedPatch))
     out.push(REWIND, run.id, ref, run.timeOnScreen);
-  if (ref === ANY) out.push(RELEASE, run.id);
-  else out.push(DROP, run.id, ref);
+  if (ref === ALL_TARGETS) out.push(RELEASE, run.id);
+  else out.push(DROP_TARGET, run.id, ref);
   run.eachClaim((slots, slot, claim) => {
     const { footprint, program } = claim;
-    if (ref !== ANY && program < 0) return;
+    if (ref !== ALL_TARGETS && program < 0) return;
     // A blink that ends by going backwards ends on its first moment, which is hidden.
     const blinking =
       how !== 'handedOver' && footprint.mask & (1 << VISIBLE) && (blinks ??= run.blinks)

@@ -1,6 +1,6 @@
 import { checkNumber } from '../../src/check.js';
 import * as command from '../../src/protocol/commands.js';
-import { ANY, STAGE_SIZE } from '../../src/protocol/commands.js';
+import { ALL_TARGETS, STAGE_SIZE } from '../../src/protocol/commands.js';
 import { BLINK } from '../../src/protocol/ops.js';
 import type { Core } from '../core.js';
 import type { Group } from '../scope.js';
@@ -77,7 +77,7 @@ export class Run implements Playback, Claim {
     return this.extras?.heldAt;
   }
 
-  /** Whether frames are kept off its channels on a target, which is ANY for a guest. */
+  /** Whether frames are kept off its channels on a target, which is ALL_TARGETS for a guest. */
   isFrozen(ref: number): boolean {
     return (
       (this.paused && !this.extras?.scrubbed) || !!(this.extras?.refs && this.heldAt?.has(ref))
@@ -173,7 +173,7 @@ export class Run implements Playback, Claim {
     const time = this.shownTime;
     const pausing = paused && !this.paused;
     if (pausing) {
-      core.outbox.commands.push(command.REWIND, this.id, ANY, time);
+      core.outbox.commands.push(command.REWIND, this.id, ALL_TARGETS, time);
       this.more.pauseSeq = core.outbox.seq;
       this.more.scrubbed = !!this.more.awaitedPatch;
     }
@@ -211,7 +211,7 @@ export class Run implements Playback, Claim {
     if (this.extras) this.extras.resting = false;
     this.core.compositor.retime(this);
     this.core.outbox.commands.push(
-      command.ANCHOR,
+      command.SET_CLOCK,
       this.id,
       this.rate,
       flags | (this.paused ? command.PAUSED : 0),
@@ -221,16 +221,16 @@ export class Run implements Playback, Claim {
   }
 
   /** Opens or closes its channels, and if `moved`, shuts out what was computed before. */
-  reopen(moved: boolean, only = ANY): void {
+  reopen(moved: boolean, only = ALL_TARGETS): void {
     this.eachClaim((slots, slot, { footprint }) => {
       slots.review(slot);
       if (moved) this.core.disturb(slots, slot, footprint, this);
     }, only);
   }
 
-  eachClaim(visit: (slots: Slots, slot: number, claim: Claim) => void, only = ANY): void {
+  eachClaim(visit: (slots: Slots, slot: number, claim: Claim) => void, only = ALL_TARGETS): void {
     const { stages } = this.core;
-    for (const refs of only === ANY ? [this.refs, this.extras?.guests ?? []] : [[only]]) {
+    for (const refs of only === ALL_TARGETS ? [this.refs, this.extras?.guests ?? []] : [[only]]) {
       for (const ref of refs) {
         const slots = stages[Math.floor(ref / STAGE_SIZE)];
         if (!slots) continue;
@@ -277,7 +277,7 @@ export class Run implements Playback, Claim {
     if (more.refs) {
       more.shifted = true;
       more.pauseSeq = this.controlSeq = core.outbox.seq;
-      core.outbox.commands.push(command.HOLD, this.id, ref, on ? time : NaN);
+      core.outbox.commands.push(command.PAUSE_TARGET, this.id, ref, on ? time : NaN);
       if (since !== undefined) core.events.postpone(this, ref, time - since);
       core.runs.noteChange(this);
       core.compositor.retime(this, ref);
@@ -285,9 +285,9 @@ export class Run implements Playback, Claim {
     }
   }
 
-  /** Stops it on one of its own targets, or with ANY on all. With `handOver`, what is on its way still shows, and a newer run carries on from it. */
+  /** Stops it on one of its own targets, or with ALL_TARGETS on all. With `handOver`, what is on its way still shows, and a newer run carries on from it. */
   drop(ref: number, handOver = false): void {
-    if (this.outcome || ref === ANY) return this.end('stopped', handOver);
+    if (this.outcome || ref === ALL_TARGETS) return this.end('stopped', handOver);
 
     const count = this.core
       .slotsOf(ref)
@@ -308,7 +308,7 @@ export class Run implements Playback, Claim {
     const { core } = this;
     if (outcome === 'stopped' && !handOver) core.restarts.noteStop(this);
     const time = outcome === 'stopped' ? this.timeOnScreen : this.rate < 0 ? 0 : this.duration;
-    releaseClaims(this, ANY, handOver ? 'handedOver' : outcome);
+    releaseClaims(this, ALL_TARGETS, handOver ? 'handedOver' : outcome);
     this.outcome = outcome;
     this.clock = new RunClock(time, 0, core.outbox.landing, true);
     for (const id of this.programs) core.programs.release(id);

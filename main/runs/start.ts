@@ -1,5 +1,5 @@
 import { checkNumber, checkObject, checkType, refuse } from '../../src/check.js';
-import { FRESH, PAUSED, RUN, TAKEOVER } from '../../src/protocol/commands.js';
+import { FRESH, PAUSED, START, TAKEOVER } from '../../src/protocol/commands.js';
 import { FROM, SPRING } from '../../src/protocol/ops.js';
 import type { BatchHandle } from '../batch/handles.js';
 import type { Core } from '../core.js';
@@ -74,7 +74,7 @@ function launch(core: Core, run: Run, planned: Plan): void {
   run.setClock(0, takeover);
   const out = core.outbox.commands;
   out.push(
-    RUN,
+    START,
     run.id,
     run.rate,
     (run.paused ? PAUSED : 0) | (takeover ? TAKEOVER : FRESH),

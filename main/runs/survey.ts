@@ -1,5 +1,5 @@
-import { group, type Fitter, type Recipe } from '../../src/actions/action.js';
-import { pause } from '../../src/actions/compose.js';
+import { group, type Translator, type Recipe } from '../../src/actions/action.js';
+import { delayRecipe } from '../../src/actions/compose.js';
 import { FIRST_OTHER, lowestChannel } from '../../src/channels.js';
 import * as op from '../../src/protocol/ops.js';
 
@@ -100,7 +100,15 @@ function walk(survey: Survey, recipe: Recipe, guest: object | undefined, first: 
 }
 
 /** Steps that need more of the page than a claim on their channels. */
-const INVOLVED = op.WITH_SUBJECT | (1 << op.FROM) | (1 << op.SPRING) | (1 << op.TIMER);
+const INVOLVED =
+  (1 << op.CALL) |
+  (1 << op.TARGETED) |
+  (1 << op.FOLLOW) |
+  (1 << op.LOOK_AT) |
+  (1 << op.CUSTOM) |
+  (1 << op.FROM) |
+  (1 << op.SPRING) |
+  (1 << op.TIMER);
 
 /** Whether the action only moves known channels of its own target. Such surveys are shared. */
 export function isSimple({ ops, others, labelled, rows }: Survey): boolean {
@@ -111,7 +119,7 @@ export function isSimple({ ops, others, labelled, rows }: Survey): boolean {
 let latestSimple: Survey | undefined;
 
 export function surveyOf(recipe: Recipe): Survey {
-  if (recipe.survey) return recipe.survey as Survey;
+  if (recipe.info) return recipe.info as Survey;
   // prettier-ignore
   let survey: Survey = { mask: 0, others: NO_OTHERS, watches: 0, labelled: undefined, guests: undefined, callbacks: undefined,  ops: 0, springsFirst: false, relative: false, rows: ANY_ROWS };
   walk(survey, recipe, undefined, true);
@@ -126,23 +134,36 @@ export function surveyOf(recipe: Recipe): Survey {
       survey = latestSimple;
     else latestSimple = survey;
   }
-  return (recipe.survey = survey);
+  return (recipe.info = survey);
 }
 
 /** The action as it is for one target, with CSS text turned into numbers. */
-export function fit(recipe: Recipe, target: object, fitterOf: (target: object) => Fitter): Recipe {
-  const { name, op: kind, duration, children, params, subject, refit, fitting } = recipe;
-  if (!fitting) return recipe;
-  if (refit) {
-    const made = refit.make(fitterOf(target));
-    return made.channels.length || made.children.length ? made : pause(duration);
+export function fit(
+  recipe: Recipe,
+  target: object,
+  translatorOf: (target: object) => Translator,
+): Recipe {
+  const {
+    name,
+    op: kind,
+    duration,
+    children,
+    params,
+    subject,
+    translation,
+    translatedFor,
+  } = recipe;
+  if (!translatedFor) return recipe;
+  if (translation) {
+    const made = translation.make(translatorOf(target));
+    return made.channels.length || made.children.length ? made : delayRecipe(duration);
   }
   const aim = kind === op.TARGETED ? (subject as object) : target;
   return group(
     name,
     kind,
     duration,
-    children.map((child) => fit(child, aim, fitterOf)),
+    children.map((child) => fit(child, aim, translatorOf)),
     params,
     subject,
   );

@@ -1,4 +1,4 @@
-import type { Fitter } from '../../src/actions/action.js';
+import type { Translator } from '../../src/actions/action.js';
 import {
   FIRST_OTHER,
   SCALE_Z,
@@ -10,7 +10,7 @@ import {
 import { isNumber, refuse, refuseLimit } from '../../src/check.js';
 import { withRoom } from '../../src/grow.js';
 import { LIMITS } from '../../src/limits.js';
-import { LOAD, NODE, REDUCED, SET, WHOLE } from '../../src/protocol/commands.js';
+import { LOAD, INIT_NODE, REDUCED, SET, ADAPTED } from '../../src/protocol/commands.js';
 import type { Frame } from '../../src/protocol/frame.js';
 import { elementAdapter } from '../dom/adapter.js';
 import type { FrameReader } from '../frames/frame-reader.js';
@@ -111,7 +111,7 @@ export class ObjectSlots extends Slots implements Targets {
     return !adapter.destroyed?.(target) && adapter.read(target, 'scaleZ') !== undefined;
   }
 
-  fitterOf(where: string, target: object): Fitter {
+  translatorOf(where: string, target: object): Translator {
     const adapter = this.adapterOf(target);
     if (adapter !== elementAdapter) {
       const has = (channel: string): boolean =>
@@ -133,9 +133,9 @@ export class ObjectSlots extends Slots implements Targets {
     this.hadElements ||= kind === ELEMENT;
     if (kind) this.isGone(slot);
     this.outbox.commands.push(
-      NODE,
+      INIT_NODE,
       slot,
-      (kind && WHOLE) | (kind === ELEMENT && this.reducesMotion() ? REDUCED : 0),
+      (kind && ADAPTED) | (kind === ELEMENT && this.reducesMotion() ? REDUCED : 0),
     );
     return slot;
   }

@@ -1,8 +1,8 @@
-import type { Fitter } from '../../src/actions/action.js';
+import type { Translator } from '../../src/actions/action.js';
 import { BLINKING, FIRST_OTHER } from '../../src/channels.js';
 import { refuse } from '../../src/check.js';
 import { withRoom } from '../../src/grow.js';
-import { ANY, STAGE_SIZE } from '../../src/protocol/commands.js';
+import { ALL_TARGETS, STAGE_SIZE } from '../../src/protocol/commands.js';
 import { SEQ, type Frame } from '../../src/protocol/frame.js';
 import type { FrameReader, Screen } from '../frames/frame-reader.js';
 import type { Gate } from '../frames/write-rows.js';
@@ -61,7 +61,7 @@ export abstract class Slots implements Gate, Screen {
   abstract read(where: string, target: object, channel: number): number;
   /** A uniform scale includes scaleZ only where the target has it. */
   abstract hasScaleZ(target: object): boolean;
-  abstract fitterOf(where: string, target: object): Fitter;
+  abstract translatorOf(where: string, target: object): Translator;
   /** Writes values at once, by channel id. */
   abstract writeNow(target: object, values: ReadonlyMap<number, number>): void;
   /** The target's slot, if it has one. */
@@ -124,7 +124,7 @@ export abstract class Slots implements Gate, Screen {
     let others: Map<number, number> | undefined;
     let open = 0;
     for (const { run, footprint, program } of barred < 0 ? UNCLAIMED : this.claimsOn(slot)) {
-      if (run.isFrozen(program < 0 ? ANY : this.refOf(slot))) continue;
+      if (run.isFrozen(program < 0 ? ALL_TARGETS : this.refOf(slot))) continue;
       open |= footprint.mask & ~barred;
       for (const channel of footprint.others)
         (others ??= new Map()).set(channel, before?.get(channel) ?? this.outbox.seq);
@@ -206,8 +206,8 @@ export function writes({ mask, others }: Footprint, channel: number): boolean {
   return channel < FIRST_OTHER ? !!(mask & (1 << channel)) : others.includes(channel);
 }
 
-/** The fitter of a target that takes only numbers. On a coloured one, `tint` is r, g and b in one integer. */
-export function numberFitter(where: string, flat: boolean, isColoured?: () => boolean): Fitter {
+/** The translator of a target that takes only numbers. On a coloured one, `tint` is r, g and b in one integer. */
+export function numberFitter(where: string, flat: boolean, isColoured?: () => boolean): Translator {
   return {
     flat,
     translate(key, value, role) {

@@ -6,7 +6,7 @@ import type { Amount, PerRow } from './per-row.js';
 export type Role = 'goal' | 'change' | 'from' | 'start';
 
 /** What an action may ask about the target it is about to run on. */
-export interface Fitter {
+export interface Translator {
   /** Whether the target lives in a plane, so that only `rotation` turns it. */
   readonly flat: boolean;
   /** The numbers, by channel, that stand for a value on this target. */
@@ -17,17 +17,22 @@ export const FOR_ELEMENTS = 1;
 export const FOR_ALL = 2;
 
 /** Makes a leaf anew for one target, where its meaning depends on the target. */
-export interface Refit {
+export interface Translation {
   readonly needed: typeof FOR_ELEMENTS | typeof FOR_ALL;
-  readonly make: (fitter: Fitter) => Recipe;
+  readonly make: (translator: Translator) => Recipe;
 }
 
-/** The refit of a leaf that is made from another leaf. */
-export function mapRefit(
-  refit: Refit | undefined,
+/** The translation of a leaf that is made from another leaf. */
+export function mapTranslation(
+  translation: Translation | undefined,
   map: (fitted: Recipe) => Recipe,
-): Refit | undefined {
-  return refit && { needed: refit.needed, make: (fitter) => map(refit.make(fitter)) };
+): Translation | undefined {
+  return (
+    translation && {
+      needed: translation.needed,
+      make: (translator) => map(translation.make(translator)),
+    }
+  );
 }
 
 /** What an action is made of. Only the runtimes' notes, from `survey` on, ever change. */
@@ -42,13 +47,13 @@ export interface Recipe {
   readonly children: readonly Recipe[];
   /** What cannot be a number: a callback, another target, a label, a custom definition. */
   readonly subject: unknown;
-  readonly refit: Refit | undefined;
-  /** On which targets any of its parts needs its `refit`: 0 for none. */
-  readonly fitting: number;
+  readonly translation: Translation | undefined;
+  /** On which targets any of its parts needs its `translation`: 0 for none. */
+  readonly translatedFor: number;
   readonly depth: number;
   readonly parts: number;
   /** What a runtime found out about it, kept here to save a map lookup for each run. */
-  survey: unknown;
+  info: unknown;
   /** The id it last had in an engine. */
   program: number;
   /** Tells that sending from any other that had the same id. */
@@ -95,11 +100,11 @@ export function leaf(
   channels: readonly number[],
   params: readonly Amount[],
   subject?: unknown,
-  refit?: Refit,
+  translation?: Translation,
 ): Recipe {
   // Both literals keep one shape, so that code reading recipes stays monomorphic.
   // prettier-ignore
-  return { name, op, duration, channels, params, children: NONE, subject, refit, fitting: refit?.needed ?? 0, depth: 1, parts: 1, survey: undefined, program: 0, stamp: 0 };
+  return { name, op, duration, channels, params, children: NONE, subject, translation, translatedFor: translation?.needed ?? 0, depth: 1, parts: 1, info: undefined, program: 0, stamp: 0 };
 }
 
 export function group(
@@ -112,16 +117,19 @@ export function group(
 ): Recipe {
   let depth = 1;
   let parts = 1;
-  let fitting = 0;
+  let translatedFor = 0;
   for (let index = 0; index < children.length; index++) {
     const child = children[index];
     depth = Math.max(depth, child.depth + 1);
     parts += child.parts;
     // Inside `targeted`, the run's own target says nothing about what is needed.
-    fitting = Math.max(fitting, child.fitting && subject ? FOR_ALL : child.fitting);
+    translatedFor = Math.max(
+      translatedFor,
+      child.translatedFor && subject ? FOR_ALL : child.translatedFor,
+    );
   }
   if (depth > LIMITS.nesting) refuseLimit(name, 'nesting');
   if (parts > LIMITS.actionParts) refuseLimit(name, 'actionParts');
   // prettier-ignore
-  return { name, op, duration, channels: NONE, params, children, subject, refit: undefined, fitting, depth, parts, survey: undefined, program: 0, stamp: 0 };
+  return { name, op, duration, channels: NONE, params, children, subject, translation: undefined, translatedFor, depth, parts, info: undefined, program: 0, stamp: 0 };
 }

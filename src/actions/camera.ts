@@ -7,7 +7,7 @@ import {
   leaf,
   type Plain,
   type Recipe,
-  type Refit,
+  type Translation,
   type Seconds,
 } from './action.js';
 import { checkSeconds } from './per-row.js';
@@ -88,7 +88,7 @@ export function lookAt(target: object): Plain {
   } = checkObject('lookAt', 'target', target) as Record<string, unknown>;
   for (const value of [x, y, z])
     if (typeof value === 'number') checkNumber('lookAt', 'target', value);
-  const turn = (flat: boolean, refit?: Refit): Recipe =>
+  const turn = (flat: boolean, translation?: Translation): Recipe =>
     leaf(
       'lookAt',
       LOOK_AT,
@@ -96,9 +96,9 @@ export function lookAt(target: object): Plain {
       flat ? [ROTATION] : [ROTATION_X, ROTATION_Y, ROTATION],
       [],
       target,
-      refit,
+      translation,
     );
-  return new Action(turn(false, { needed: FOR_ALL, make: (fitter) => turn(fitter.flat) }));
+  return new Action(turn(false, { needed: FOR_ALL, make: (translator) => turn(translator.flat) }));
 }
 
 /**

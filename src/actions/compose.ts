@@ -31,7 +31,7 @@ const add = (a: number, b: number): number => a + b;
 const multiply = (a: number, b: number): number => a && b && a * b;
 const divide = (a: number, b: number): number => a && a / b;
 
-export function pause(duration: Amount): Recipe {
+export function delayRecipe(duration: Amount): Recipe {
   return leaf('delay', DELAY, duration, NONE, NONE);
 }
 
@@ -40,7 +40,7 @@ export function join(where: string, op: number, children: readonly Recipe[]): Re
   let duration: Amount = 0;
   for (const child of children)
     duration = combine(duration, child.duration, op === SPAWN ? Math.max : add);
-  return children.length ? group(where, op, duration, children) : pause(0);
+  return children.length ? group(where, op, duration, children) : delayRecipe(0);
 }
 
 export function finiteRecipe(where: string, action: unknown): Recipe {
@@ -92,7 +92,7 @@ export function spawn<Actions extends readonly Action[]>(
  * @example sequence(delay(2), fadeOut(0.3));
  */
 export function delay(seconds: Seconds): Plain {
-  return new Action(pause(checkSeconds('delay', seconds)));
+  return new Action(delayRecipe(checkSeconds('delay', seconds)));
 }
 
 /**
@@ -103,7 +103,7 @@ export function repeat<Key extends string>(action: Action<Key>, times: number): 
   const child = recipeOf('repeat', action);
   checkCount('repeat', 'times', times, 0, 'To loop without end, use repeatForever().');
   if (times > LIMITS.lapsPerTick && !longest(child.duration)) refuseLimit('repeat', 'lapsPerTick');
-  if (!times) return new Action(pause(0));
+  if (!times) return new Action(delayRecipe(0));
   return new Action(
     group('repeat', REPEAT, combine(child.duration, times, multiply), [child], [times]),
   );

@@ -7,7 +7,7 @@ import {
   FOR_ALL,
   FOR_ELEMENTS,
   recipeOf,
-  type Fitter,
+  type Translator,
   type Recipe,
   type Seconds,
 } from './action.js';
@@ -29,9 +29,9 @@ function track(seconds: Seconds, key: string, given: readonly (number | string)[
   const plain = build({ [key]: values.map((value) => (typeof value === 'string' ? 0 : value)) });
   const text = values.some((value) => typeof value === 'string');
   if (!text && channelId(WHERE, key) < FIRST_OTHER) return plain;
-  const make = (fitter: Fitter): Recipe => {
+  const make = (translator: Translator): Recipe => {
     const rows = values.map((value, index) =>
-      fitter.translate(key, value, index ? 'goal' : 'start'),
+      translator.translate(key, value, index ? 'goal' : 'start'),
     );
     const names = [...new Set(rows.flatMap((row) => Object.keys(row)))];
     return build(
@@ -39,7 +39,7 @@ function track(seconds: Seconds, key: string, given: readonly (number | string)[
     );
   };
   const needed = text || key === 'tint' ? FOR_ALL : FOR_ELEMENTS;
-  return { ...plain, refit: { needed, make }, fitting: needed };
+  return { ...plain, translation: { needed, make }, translatedFor: needed };
 }
 
 /**

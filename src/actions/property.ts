@@ -6,7 +6,7 @@ import {
   FOR_ALL,
   FOR_ELEMENTS,
   leaf,
-  type Fitter,
+  type Translator,
   type Recipe,
   type Role,
   type Seconds,
@@ -20,12 +20,13 @@ export type Properties<Key extends string> = Readonly<Record<Key, number | strin
 export function translateAll(
   where: string,
   entries: readonly (readonly [string, Amount | string])[],
-  fitter: Fitter,
+  translator: Translator,
   role: Role,
 ): Map<number, Amount> {
   const amounts = new Map<number, Amount>();
   for (const [key, value] of entries) {
-    const parts = typeof value === 'object' ? { [key]: value } : fitter.translate(key, value, role);
+    const parts =
+      typeof value === 'object' ? { [key]: value } : translator.translate(key, value, role);
     for (const name in parts) amounts.set(channelId(where, name), parts[name]);
   }
   return amounts;
@@ -64,11 +65,11 @@ export function valuesLeaf(
     text ||= typeof value === 'string';
   }
   const plain = leaf(where, op, duration, channels, params as Amount[]);
-  return known && !text ? plain : fittable(plain, values, keys, text);
+  return known && !text ? plain : translatable(plain, values, keys, text);
 }
 
 /** The same step, for values that mean something else on an element. */
-function fittable(
+function translatable(
   { name: where, op, duration, channels, params }: Recipe,
   values: Properties<string>,
   keys: string[],
@@ -77,11 +78,11 @@ function fittable(
   const entries = keys.map(
     (key, index) => [key, typeof values[key] === 'string' ? values[key] : params[index]] as const,
   );
-  const make = (fitter: Fitter): Recipe => {
+  const make = (translator: Translator): Recipe => {
     const amounts = translateAll(
       where,
       entries,
-      fitter,
+      translator,
       op === BY ? 'change' : op === FROM ? 'from' : 'goal',
     );
     return leaf(where, op, duration, [...amounts.keys()], [...amounts.values()]);
@@ -121,9 +122,9 @@ export function tween<Key extends string>(
   const duration = checkSeconds('tween', seconds);
   const channel = channelId('tween', key);
   const ends = [checkAmount('tween', 'from', start), checkAmount('tween', 'to', end)];
-  const make = (fitter: Fitter): Recipe => {
+  const make = (translator: Translator): Recipe => {
     const [starts, goals] = ends.map((value, index) =>
-      translateAll('tween', [[key, value]], fitter, index ? 'goal' : 'start'),
+      translateAll('tween', [[key, value]], translator, index ? 'goal' : 'start'),
     );
     const params = [...goals].flatMap(([id, goal]) => [starts.get(id) ?? goal, goal]);
     return leaf('tween', TWEEN, duration, [...goals.keys()], params);

@@ -1,6 +1,6 @@
 import * as op from '../protocol/ops.js';
-import { Action, group, leaf, mapRefit, recipeOf, type Recipe } from './action.js';
-import { join, pause } from './compose.js';
+import { Action, group, leaf, mapTranslation, recipeOf, type Recipe } from './action.js';
+import { join, delayRecipe } from './compose.js';
 import { combine, longest, type Amount } from './per-row.js';
 
 const subtract = (a: Amount, b: Amount): Amount => combine(a, b, (left, right) => left - right);
@@ -74,7 +74,7 @@ function reverseParams(recipe: Recipe): readonly Amount[] | undefined {
 }
 
 function reversed(recipe: Recipe): Recipe {
-  const { name, duration, children, params, subject, refit } = recipe;
+  const { name, duration, children, params, subject, translation } = recipe;
   switch (recipe.op) {
     case op.SEQUENCE:
       return join(name, op.SEQUENCE, children.map(reversed).reverse());
@@ -85,7 +85,7 @@ function reversed(recipe: Recipe): Recipe {
           all < Infinity ? all - own : 0,
         );
         return longest(wait)
-          ? join(name, op.SEQUENCE, [pause(wait), reversed(child)])
+          ? join(name, op.SEQUENCE, [delayRecipe(wait), reversed(child)])
           : reversed(child);
       });
       return group(name, op.SPAWN, duration, padded);
@@ -119,7 +119,7 @@ function reversed(recipe: Recipe): Recipe {
     recipe.channels,
     mirrored,
     subject,
-    mapRefit(refit, reversed),
+    mapTranslation(translation, reversed),
   );
 }
 

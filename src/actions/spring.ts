@@ -2,7 +2,7 @@ import { channelName } from '../channels.js';
 import { checkNumber, checkObject, checkPositive, isObject, refuse } from '../check.js';
 import { springResponse } from '../math/spring.js';
 import { SPRING, TO } from '../protocol/ops.js';
-import { leaf, mapRefit, type Recipe } from './action.js';
+import { leaf, mapTranslation, type Recipe } from './action.js';
 import { valuesLeaf, type Properties } from './property.js';
 
 const WHERE = 'springTo';
@@ -61,10 +61,18 @@ export function springLeaf(values: Properties<string>, options: SpringOptions): 
   // NaN tells the engine to take the present velocity.
   const common =
     velocity === undefined || isObject(velocity) ? NaN : checkNumber(WHERE, 'velocity', velocity);
-  const spring = ({ channels, params, refit }: Recipe): Recipe => {
+  const spring = ({ channels, params, translation }: Recipe): Recipe => {
     const speeds = channels.map((id) => named.get(channelName(id)) ?? common);
     const all = [decay, frequencySquared, ...params, ...speeds];
-    return leaf(WHERE, SPRING, duration, channels, all, undefined, mapRefit(refit, spring));
+    return leaf(
+      WHERE,
+      SPRING,
+      duration,
+      channels,
+      all,
+      undefined,
+      mapTranslation(translation, spring),
+    );
   };
   return spring(goals);
 }

@@ -1,7 +1,7 @@
 import { checkNumber, refuse } from '../check.js';
 import { SEQUENCE, SPAWN } from '../protocol/ops.js';
 import { Action, recipeOf, type Recipe } from './action.js';
-import { join, pause } from './compose.js';
+import { join, delayRecipe } from './compose.js';
 import { findLabel } from './labels.js';
 import { longest } from './per-row.js';
 
@@ -86,7 +86,7 @@ export function timeline<const Entries extends readonly Entry[]>(
   // In order of time, so that entries which one tick passes take their turns in that order.
   placed.sort((a, b) => a.start - b.start);
   const lanes = placed.map(({ recipe, start }) =>
-    start ? join('timeline', SEQUENCE, [pause(start), recipe]) : recipe,
+    start ? join('timeline', SEQUENCE, [delayRecipe(start), recipe]) : recipe,
   );
   return new Action(join('timeline', SPAWN, lanes));
 }

@@ -1,4 +1,4 @@
-import { WHOLE } from '../protocol/commands.js';
+import { ADAPTED } from '../protocol/commands.js';
 import { LISTED } from './cells.js';
 import { BEFORE, EPSILON } from './cursor.js';
 import type { Outlet } from './frame-writer.js';
@@ -119,7 +119,7 @@ export class ActionManager {
     }
     const flags = stage.flags[slot];
     if (planner.count && flags >= GUEST) return false;
-    if (planner.count && flags & WHOLE) {
+    if (planner.count && flags & ADAPTED) {
       const { key } = planner.drafts[0];
       if (planner.count > 1 || key < 0 || stage.cells.pending[slot] & ~key & ~LISTED) return false;
     }

@@ -1,6 +1,7 @@
 import {
-  ANY,
+  ALL_TARGETS,
   FRESH,
+  OWN_TARGET,
   PAUSED,
   STAGE_SIZE,
   TAKEOVER,
@@ -148,8 +149,8 @@ export class Controls {
     const { integers } = mover.heap;
     return mover.programOf(track).uses.map(({ ref, channel }) => {
       const stage =
-        ref === ANY ? mover.stages[integers[2 * track + field.STAGE]] : mover.stageOf(ref);
-      const slot = ref === ANY ? integers[2 * track + field.SLOT] : ref % STAGE_SIZE;
+        ref === OWN_TARGET ? mover.stages[integers[2 * track + field.STAGE]] : mover.stageOf(ref);
+      const slot = ref === OWN_TARGET ? integers[2 * track + field.SLOT] : ref % STAGE_SIZE;
       return visit(stage, slot, channel, stage.cells.find(slot, channel));
     });
   }
@@ -165,8 +166,9 @@ export class Controls {
   /** Wakes the node of each of a run's tracks, or of those on one node, and visits the track. */
   private eachTrack(run: Run, ref: number, visit: (track: number) => void): void {
     const { integers } = this.mover.heap;
-    const link = ref === ANY ? field.NEXT_IN_RUN : field.NEXT_ON_NODE;
-    let track = ref === ANY ? run.firstTrack : this.mover.stageOf(ref).firstTrack[ref % STAGE_SIZE];
+    const link = ref === ALL_TARGETS ? field.NEXT_IN_RUN : field.NEXT_ON_NODE;
+    let track =
+      ref === ALL_TARGETS ? run.firstTrack : this.mover.stageOf(ref).firstTrack[ref % STAGE_SIZE];
     for (; track; track = integers[2 * track + link]) {
       if (
         integers[2 * track + field.RUN_ID] !== run.id ||
@@ -188,7 +190,7 @@ export class Controls {
 
   anchor(run: Run, speed: number, flags: number, time: number): void {
     const { mover } = this;
-    this.eachTrack(run, ANY, this.rouse);
+    this.eachTrack(run, ALL_TARGETS, this.rouse);
     mover.readClock(run);
     const retimed = time === time;
     run.time = retimed ? time : Math.min(Math.max(mover.runTime, 0), run.duration);
@@ -219,7 +221,7 @@ export class Controls {
 
   seek(run: Run, time: number): void {
     const { words, integers } = this.mover.heap;
-    this.eachTrack(run, ANY, (track) => {
+    this.eachTrack(run, ALL_TARGETS, (track) => {
       const flags = 2 * track + field.FLAGS;
       if (integers[flags] & field.HELD) return;
       this.rouse(track);
@@ -235,7 +237,7 @@ export class Controls {
   finish(run: Run): void {
     const { mover } = this;
     const tracks: number[] = [];
-    this.eachTrack(run, ANY, (track) => {
+    this.eachTrack(run, ALL_TARGETS, (track) => {
       this.rouse(track);
       tracks.push(track);
     });
@@ -282,7 +284,7 @@ export class Controls {
 
   release(run: Run): void {
     const { mover } = this;
-    this.eachTrack(run, ANY, (track) => this.unlink(track));
+    this.eachTrack(run, ALL_TARGETS, (track) => this.unlink(track));
     for (let track = run.firstTrack, next = 0; track; track = next) {
       next = mover.heap.integers[2 * track + field.NEXT_IN_RUN];
       mover.heap.release(track, mover.programOf(track).stateSize);

@@ -1,7 +1,7 @@
 import type { AnyDefinition } from '../actions/custom.js';
 import { lowestChannel } from '../channels.js';
 import * as command from '../protocol/commands.js';
-import { CommandReader, STAGE_SIZE, type Commands } from '../protocol/commands.js';
+import { CommandReader, STAGE_SIZE, type CommandMessage } from '../protocol/commands.js';
 import { EVENT_SEQ, FRAME_TIME } from '../protocol/events.js';
 import * as frame from '../protocol/frame.js';
 import { ActionManager } from './action-manager.js';
@@ -84,7 +84,7 @@ export class Engine implements ProgramContext {
   }
 
   /** Applies one task's commands. `lead` is the part of a tick from now to the next. */
-  apply(commands: Commands, lead: number): void {
+  apply(commands: CommandMessage, lead: number): void {
     const { log } = this.mover;
     this.header[frame.SEQ] = log.next[EVENT_SEQ] = commands.seq;
     this.controls.lead = lead;
@@ -110,11 +110,11 @@ export class Engine implements ProgramContext {
         this.invite(mover.programs[id], -GUEST);
         return vacate(mover.programs, id);
       }
-      case command.NODE:
+      case command.INIT_NODE:
         return this.renew(reader.integer(), reader.integer());
       case command.LOAD:
         return this.load(reader.integer(), reader);
-      case command.BEGIN: {
+      case command.START_ONE: {
         const id = reader.integer();
         const program = reader.integer();
         const slot = reader.integer();
@@ -130,9 +130,9 @@ export class Engine implements ProgramContext {
         // Only a batch has other readers, which do not know the value yet.
         return stage.cells.set(slot, reader.integer(), reader.number(), stage.index > 0);
       }
-      case command.RUN:
+      case command.START:
         return controls.start(reader);
-      case command.ANCHOR:
+      case command.SET_CLOCK:
         return controls.anchor(
           mover.runs[reader.integer()],
           reader.number(),
@@ -145,16 +145,16 @@ export class Engine implements ProgramContext {
         return controls.seek(mover.runs[reader.integer()], reader.number());
       case command.FINISH:
         return controls.finish(mover.runs[reader.integer()]);
-      case command.HOLD:
+      case command.PAUSE_TARGET:
         return controls.hold(mover.runs[reader.integer()], reader.number(), reader.number());
-      case command.DROP:
+      case command.DROP_TARGET:
         return controls.drop(mover.runs[reader.integer()], reader.number());
       case command.RELEASE:
         return controls.release(mover.runs[reader.integer()]);
       case command.TIME_SCALE:
         this.timeScale = reader.number();
         return;
-      case command.OPEN_BATCH:
+      case command.OPEN_STAGE:
         return this.openBatch(reader.integer(), reader.integer(), reader.object());
       case command.FILL:
         return this.fill(
@@ -162,7 +162,7 @@ export class Engine implements ProgramContext {
           reader.integer(),
           reader.object() as number | Float32Array,
         );
-      case command.CLOSE_BATCH:
+      case command.CLOSE_STAGE:
         return this.closeBatch(mover.stages[reader.integer()]);
       default:
         return this.home.handle(code, reader);
@@ -171,7 +171,7 @@ export class Engine implements ProgramContext {
 
   private renew(slot: number, nodeFlags: number): void {
     const { flags } = this.stages[0];
-    flags[slot] = (flags[slot] & ~(command.WHOLE | command.REDUCED)) | nodeFlags;
+    flags[slot] = (flags[slot] & ~(command.ADAPTED | command.REDUCED)) | nodeFlags;
   }
 
   private load(slot: number, reader: CommandReader): void {
@@ -273,7 +273,7 @@ export class Engine implements ProgramContext {
     const { landings } = this;
     const acked = writer.outlet.acked();
     while (landings.length && landings[0].serial <= acked) landings.shift();
-    const open = writer.begin(frame.LANDINGS, landings.length * frame.LANDING_WORDS);
+    const open = writer.begin(frame.COMMAND_TIMES, landings.length * frame.COMMAND_TIME_WORDS);
     for (const landing of landings) {
       if (landing.serial === Infinity) {
         landing.serial = this.header[frame.SERIAL];
@@ -283,7 +283,7 @@ export class Engine implements ProgramContext {
       open.f64[writer.at] = landing.seq;
       open.f64[writer.at + 1] = landing.before;
       open.f64[writer.at + 2] = landing.start;
-      writer.wrote(open, 1, frame.LANDING_WORDS);
+      writer.wrote(open, 1, frame.COMMAND_TIME_WORDS);
     }
   }
 }

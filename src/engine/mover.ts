@@ -2,7 +2,7 @@ import { toError } from '../check.js';
 import { REDUCED, STAGE_SIZE } from '../protocol/commands.js';
 import {
   ENDED,
-  EVENT_OWNER,
+  EVENT_OWN_REF,
   EVENT_PROGRAM,
   EVENT_REF,
   EVENT_RUN,
@@ -191,7 +191,7 @@ export class Mover implements Surroundings {
     next[EVENT_RUN] = integers[2 * this.track + field.RUN_ID];
     // A callback gets the target it is aimed at; the run's own target decides whether it is due.
     next[EVENT_REF] = this.cursor.ref;
-    next[EVENT_OWNER] =
+    next[EVENT_OWN_REF] =
       integers[2 * this.track + field.STAGE] * STAGE_SIZE + integers[2 * this.track + field.SLOT];
     next[EVENT_PROGRAM] = integers[2 * this.track + field.PROGRAM_ID];
     next[EVENT_VALUE] = value;

@@ -1,12 +1,13 @@
 import type { AnyDefinition } from '../actions/custom.js';
 import {
-  ANY,
+  OWN_TARGET,
   CHANNEL_UNIT,
   CHILD_UNIT,
   HAS_BINDINGS,
   type CommandReader,
 } from '../protocol/commands.js';
 import { CALLED, REMOVED } from '../protocol/events.js';
+import type { SentCustom } from '../protocol/messages.js';
 import * as op from '../protocol/ops.js';
 import { Bezier, Jump, Spline, Spring, Table } from './steps/curves.js';
 import { Custom } from './steps/custom.js';
@@ -23,13 +24,6 @@ import { Ease, ReverseTime, Speed, Targeted, Yoyo } from './steps/wrappers.js';
 export interface ProgramContext {
   readonly definitions: ReadonlyMap<string, AnyDefinition>;
   isReduced(ref: number): boolean;
-}
-
-/** A custom action as it is sent. An engine on the page's own thread gets the definition too. */
-export interface SentCustom {
-  readonly name: string;
-  readonly params: unknown;
-  readonly definition?: AnyDefinition | undefined;
 }
 
 /** A parameter, or with index -1 a duration, that differs by row. */
@@ -109,7 +103,7 @@ export class Program {
   }
 
   get uses(): readonly Use[] {
-    return (this.knownUses ??= usesOf(this.root, ANY));
+    return (this.knownUses ??= usesOf(this.root, OWN_TARGET));
   }
 
   /** Gives the steps one row's numbers. */
@@ -134,7 +128,7 @@ export class Program {
     const kind = low & (HAS_BINDINGS - 1);
     const params = listOf<number>(reader.integer());
     const duration = reader.number();
-    const subject = op.WITH_SUBJECT & (1 << kind) ? reader.number() : 0;
+    const subject = op.hasSubject(kind) ? reader.number() : 0;
     const channels = listOf<number>((low / CHANNEL_UNIT) | 0);
     for (let index = 0; index < channels.length; index++) channels[index] = reader.integer();
     for (let index = 0; index < params.length; index++) params[index] = reader.number();

@@ -1,4 +1,4 @@
-import { progress, type Ease, type Key } from './key.js';
+import { progress, type Ease, type FittedKeyframe } from './key.js';
 
 /** A channel's value at each tick, and how far keyframes may stray from it. */
 export interface Track {
@@ -69,11 +69,15 @@ function segment(tracks: readonly Track[], from: number, to: number): Ease | und
  * one CSS property must. Each segment is made as long as keeps every tick within tolerance.
  * `jumps[tick]` is truthy where that tick must not be blended with the one before.
  */
-export function fit(tracks: readonly Track[], last: number, jumps: ArrayLike<number> = []): Key[] {
+export function fit(
+  tracks: readonly Track[],
+  last: number,
+  jumps: ArrayLike<number> = [],
+): FittedKeyframe[] {
   const valuesAt = (tick: number): number[] => tracks.map(({ samples }) => samples[tick]!);
   const still = (from: number, to: number): boolean =>
     tracks.every(({ samples }) => samples[from] === samples[to]);
-  const keys: Key[] = [];
+  const keys: FittedKeyframe[] = [];
   let from = 0;
   let limit = 0;
   while (from < last) {

@@ -1,78 +1,86 @@
 // What the page tells the engine: a stream of numbers, each command's code followed by its operands.
+// The page's `CommandEncoder` has one typed method for each command, and is the only writer.
 
-/** A node is named by its "ref": its stage × STAGE_SIZE + its slot. Stage 0 is all targets but batches. */
-export const STAGE_SIZE = 16_777_216;
-/** As a ref: every target of a run, or a step's own target. */
-export const ANY = -1;
-
-/** program, then its outermost step. */
-export const DEFINE = 0;
-/** program. */
-export const FORGET = 1;
-/** ref, node flags. A slot begins a new life. */
-export const NODE = 2;
-/** slot, a mask of known channels, then their values, which the page already shows. */
-export const LOAD = 3;
-/** ref, channel, value: a To step of no length. Also loads a channel beyond the known ones. */
-export const SET = 4;
-/** run, speed, run flags, duration, count, then for each target: ref, program, delay, held. */
-export const RUN = 5;
-/** run, speed, run flags, time (NaN: wherever it is). Sets a run's clock and moves nothing. */
-export const ANCHOR = 6;
-/** run, ref, time. Takes back what was computed after the time shown. */
-export const REWIND = 7;
-/** run, time. */
-export const SEEK = 8;
-/** run. */
-export const FINISH = 9;
-/** run, ref, time (NaN: let go). Pauses one target of a run. */
-export const HOLD = 10;
-/** run, ref. Takes one target out of a run. */
-export const DROP = 11;
-/** run. Its id is free again. */
-export const RELEASE = 12;
-/** scale. */
-export const TIME_SCALE = 13;
-/** stage, rows, object (its ring, if it has one). */
-export const OPEN_BATCH = 14;
-/** stage, channel, object (a number or a Float32Array). */
-export const FILL = 15;
-/** stage, object (a port, if there is no ring). */
-export const SHARE = 16;
-/** stage. */
-export const CLOSE_BATCH = 17;
-/** on. Whether to report after every tick, and not only when there are events. */
-export const REPORT_TICKS = 18;
-/** A list of the refs to run ahead, then a list of slot and channel mask: one plan is wanted for each. */
-export const FORECAST = 19;
+import { OP_LIMIT } from './ops.js';
 
 /**
- * run, program, slot, node flags, a mask of known channels, then their values. NODE, LOAD and RUN in
- * one, for a fresh run at speed 1 on one target.
+ * A node is named by its "ref": its stage × STAGE_SIZE + its slot. Stage 0 has every target that is an
+ * object of its own, and each batch is a further stage.
  */
-export const BEGIN = 20;
+export const STAGE_SIZE = 16_777_216;
+/** In place of a ref, in a command about a run: every target of the run. */
+export const ALL_TARGETS = -1;
+/** In place of a ref, inside a program: whichever target the program is running on. */
+export const OWN_TARGET = -2;
 
-/** Node flag: written through an adapter, which must get all its changes in one record. */
-export const WHOLE = 1;
-/** Node flag: its transforms jump to their ends. */
+/** Gives the engine a program. Operands: program, then its outermost step. */
+export const DEFINE = 0;
+/** Frees a program that no run uses. Operands: program. */
+export const FORGET = 1;
+/** Gives a slot of stage 0 to a new target. Operands: slot, node flags. */
+export const INIT_NODE = 2;
+/** Tells the engine values that the page already shows. Operands: slot, a mask of known channels, their values. */
+export const LOAD = 3;
+/** A To step of no length. It also loads a channel beyond the known ones. Operands: ref, channel, value. */
+export const SET = 4;
+/** Starts a run. Operands: run, speed, run flags, duration, count, then for each target: ref, program, delay, paused. */
+export const START = 5;
+/** Sets a run's clock, and moves nothing. Operands: run, speed, run flags, time (NaN: wherever it is). */
+export const SET_CLOCK = 6;
+/** Takes back what was computed for a run after the time shown. Operands: run, ref, time. */
+export const REWIND = 7;
+/** Takes a run to a time, with no callbacks. Operands: run, time. */
+export const SEEK = 8;
+/** Takes a run to its end, with its callbacks. Operands: run. */
+export const FINISH = 9;
+/** Pauses one target of a run. Operands: run, ref, the run's time (NaN: resume the target). */
+export const PAUSE_TARGET = 10;
+/** Takes one target out of a run. Operands: run, ref. */
+export const DROP_TARGET = 11;
+/** Ends a run, and frees its id. Operands: run. */
+export const RELEASE = 12;
+/** Sets how far a tick moves the engine's clock. Operands: scale. */
+export const TIME_SCALE = 13;
+/** Adds a stage with a fixed number of nodes. Operands: stage, rows, object (its ring, if it has one). */
+export const OPEN_STAGE = 14;
+/** SET for every node of a stage. Operands: stage, channel, object (a number or a Float32Array). */
+export const FILL = 15;
+/** Adds a reader to a stage. Operands: stage, object (a port, if the stage has no ring). */
+export const SHARE_STAGE = 16;
+/** Frees a stage that no run uses. Operands: stage. */
+export const CLOSE_STAGE = 17;
+/** Says whether to report after every tick, and not only when there are events. Operands: on. */
+export const REPORT_TICKS = 18;
+/** Asks for keyframe plans. Operands: a list of the refs to run ahead, then a list of slot and channel mask, one for each plan. */
+export const FORECAST = 19;
+/**
+ * INIT_NODE, LOAD and START in one, for a fresh run at speed 1 on one target. Operands: run, program,
+ * slot, node flags, a mask of known channels, their values.
+ */
+export const START_ONE = 20;
+
+/** Node flag: the node is written through an adapter, which must get all its changes in one record. */
+export const ADAPTED = 1;
+/** Node flag: the node's transforms jump to their ends. */
 export const REDUCED = 2;
 
-/** Run flag. */
+/** Run flag: no time passes for the run. */
 export const PAUSED = 1;
-/** Run flag: its next tick takes no time. */
+/** Run flag: the run's next tick takes no time. */
 export const FRESH = 2;
-/** Run flag: it carries on a motion, with its velocity and without a first tick of no time. */
+/** Run flag: the run carries on a motion, with its velocity and without a first tick of no time. */
 export const TAKEOVER = 4;
 
 // A step is sent as: its head, its number of parameters, its duration, its subject if it is of a kind
 // that has one, its channels, its parameters, its bindings if it has any, then its children.
-// The head is: kind + HAS_BINDINGS + channels × CHANNEL_UNIT + children × CHILD_UNIT.
-export const HAS_BINDINGS = 32;
-export const CHANNEL_UNIT = 64;
-export const CHILD_UNIT = 16_777_216;
+// The head is: op + HAS_BINDINGS + channels × CHANNEL_UNIT + children × CHILD_UNIT.
+export const HAS_BINDINGS = OP_LIMIT;
+export const CHANNEL_UNIT = 512;
+/** Below this there is room for a step that has every channel that `LIMITS.channelNames` allows. */
+export const CHILD_UNIT = 67_108_864;
 
 /** One task's commands. */
-export interface Commands {
+export interface CommandMessage {
   /** Counts up from 1. Frames and events carry the latest that the engine had applied. */
   readonly seq: number;
   /** The stream of numbers, in pieces. None is empty. */
@@ -90,7 +98,7 @@ export class CommandReader {
   private at = 0;
   private nextChunk = 0;
 
-  constructor(private readonly commands: Commands) {}
+  constructor(private readonly commands: CommandMessage) {}
 
   get more(): boolean {
     return this.at < this.numbers.length || this.nextChunk < this.commands.chunks.length;

@@ -14,7 +14,7 @@ export const FRAME_TIME = 6;
 /** The last commands that the engine had applied. */
 export const EVENT_SEQ = 7;
 /** The run's own target, which differs from EVENT_REF inside `targeted`. */
-export const EVENT_OWNER = 8;
+export const EVENT_OWN_REF = 8;
 
 // Kinds.
 export const CALLED = 0;

@@ -33,8 +33,8 @@ export const HEADER_WORDS = 11;
  * The key of the section that says where commands landed, which comes first. Its records are three
  * float64: seq, the clock before the next tick, and the clock at which fresh runs are at time 0.
  */
-export const LANDINGS = 0;
-export const LANDING_WORDS = 3;
+export const COMMAND_TIMES = 0;
+export const COMMAND_TIME_WORDS = 3;
 
 /**
  * Added to a mask, the key of a section of neighbouring rows of a batch, which are read as float32

@@ -1,5 +1,6 @@
-import type { Plan } from '../fit/plan.js';
-import type { Commands } from './commands.js';
+import type { AnyDefinition } from '../actions/custom.js';
+import type { FittedKeyframe } from '../fit/key.js';
+import type { CommandMessage } from './commands.js';
 
 /** As much of a MessagePort as is used. */
 export interface Port<Incoming, Outgoing> {
@@ -22,7 +23,31 @@ export interface EngineApi {
   /** Its name and meaning never change, so that any two versions can tell that they differ. */
   version(): string;
   start(settings: Settings, port: Port<Receipt, Report>): void;
-  command(commands: Commands): void;
+  command(commands: CommandMessage): void;
+}
+
+/** A custom action as it is sent. An engine on the page's own thread gets the definition too. */
+export interface SentCustom {
+  readonly name: string;
+  readonly params: unknown;
+  readonly definition?: AnyDefinition | undefined;
+}
+
+/** The keyframes of one element's transform, or of its opacity. */
+export interface KeyframePlan {
+  /** The commands that asked for it. */
+  readonly seq: number;
+  readonly slot: number;
+  /** The channels whose values each key holds, lowest first. */
+  readonly mask: number;
+  /** When the first key is due, in ms since the epoch. */
+  readonly time: number;
+  /** The ms in one unit of the keys' times. */
+  readonly unit: number;
+  /** Fewer than two if nothing is going to move. */
+  readonly keys: readonly FittedKeyframe[];
+  /** What follows the last key: nothing more, the first key again, or a plan yet to be asked for. */
+  readonly after: 'rest' | 'loop' | 'more';
 }
 
 export type StageBuffer = readonly [stage: number, buffer: ArrayBuffer];
@@ -38,7 +63,7 @@ export interface Report {
   /** Values after a seek, to be shown at once. */
   readonly patches: readonly StageBuffer[];
   /** Keyframes for the compositor. */
-  readonly plans?: readonly Plan[];
+  readonly plans?: readonly KeyframePlan[];
   /** Ticks were dropped, so earlier plans run ahead of the engine. */
   readonly late?: boolean;
   readonly events: Float64Array;

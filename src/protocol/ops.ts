@@ -1,4 +1,7 @@
-// The kinds of action. Plain constants, so that a bundler inlines them.
+// The kinds of step. They are plain constants, so that a bundler inlines them.
+
+/** Every op is below this. A step's head in the command stream has room for no more. */
+export const OP_LIMIT = 256;
 
 export const BY = 0;
 export const TO = 1;
@@ -37,6 +40,7 @@ export const OFF = 0;
 export const ON = 1;
 export const TOGGLE = 2;
 
-/** A bit for each kind that names a callback, a target or a custom definition. */
-export const WITH_SUBJECT =
-  (1 << CALL) | (1 << TARGETED) | (1 << FOLLOW) | (1 << LOOK_AT) | (1 << CUSTOM);
+/** Whether a step of this kind is sent with its subject: a callback, a target or a custom definition. */
+export function hasSubject(op: number): boolean {
+  return op === CALL || op === TARGETED || op === FOLLOW || op === LOOK_AT || op === CUSTOM;
+}

@@ -1,5 +1,5 @@
 import { VISIBLE } from '../../channels.js';
-import { ANY } from '../../protocol/commands.js';
+import { OWN_TARGET } from '../../protocol/commands.js';
 import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
 import { ONCE, type Planner } from '../planner.js';
 import { cycleOf } from './cycles.js';
@@ -146,7 +146,7 @@ export class Repeat extends Series {
 
   constructor(parts: Parts) {
     super(parts);
-    this.uses = usesOf(parts.children[0], ANY);
+    this.uses = usesOf(parts.children[0], OWN_TARGET);
     this.entries = this.uses.filter((use) => use.readsStart);
     this.rivals ||= !!this.owns;
   }
@@ -261,7 +261,7 @@ export class Repeat extends Series {
 
   /** Aims the cursor at a use's target, and finds the cell. */
   private cellOf(cursor: Cursor, own: number, use: Use): number {
-    cursor.aim(use.ref === ANY ? own : use.ref);
+    cursor.aim(use.ref === OWN_TARGET ? own : use.ref);
     return cursor.cells.find(cursor.slot, use.channel);
   }
 

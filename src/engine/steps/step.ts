@@ -3,7 +3,7 @@ import type { Planner } from '../planner.js';
 
 /** A cell that an action writes. */
 export interface Use {
-  /** ANY for the run's own target. */
+  /** OWN_TARGET for the run's own target. */
   readonly ref: number;
   readonly channel: number;
   /** Whether the step's effect depends on the value it starts from. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fit } from '../../../src/fit/fit.js';
-import type { Key } from '../../../src/fit/key.js';
+import type { FittedKeyframe } from '../../../src/fit/key.js';
 
 const track = (last: number, value: (t: number) => number, tolerance = 0.5) => ({
   samples: Float64Array.from({ length: last + 1 }, (_, tick) => value(tick / last)),
@@ -9,7 +9,7 @@ const track = (last: number, value: (t: number) => number, tolerance = 0.5) => (
 });
 
 /** Plays keyframes as CSS defines it, by solving the curve for time. */
-function play(keys: Key[], tick: number): number[] {
+function play(keys: FittedKeyframe[], tick: number): number[] {
   const index = keys.findLastIndex(([at]) => at <= tick);
   const [from, start, ease] = keys[index];
   if (index === keys.length - 1) return start;
