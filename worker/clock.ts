@@ -23,7 +23,7 @@ export interface Ticker {
 /** Ticks on a fixed grid of times, so it does not drift, and has no timer while there is nothing to do. */
 export class FixedClock {
   /** When the next tick is due, by `performance.now()`. */
-  due = NaN;
+  nextTickAt = NaN;
   dropped = 0;
   private origin = NaN;
   private count = 0;
@@ -36,22 +36,22 @@ export class FixedClock {
   ) {}
 
   /** The part of a tick from now to the next. A sleeping clock ticks as soon as it is woken. */
-  get lead(): number {
+  get untilNextTick(): number {
     if (this.timer === undefined) return 0;
-    return Math.min(Math.max((this.due - EARLY_MS - performance.now()) / this.tickMs, 0), 1);
+    return Math.min(Math.max((this.nextTickAt - EARLY_MS - performance.now()) / this.tickMs, 0), 1);
   }
 
-  wake(): void {
+  start(): void {
     if (this.timer !== undefined) return;
-    this.due = this.origin = performance.now() + FIRST_TICK_MS;
+    this.nextTickAt = this.origin = performance.now() + FIRST_TICK_MS;
     this.count = 0;
     this.run();
   }
 
   /** Runs the ticks that are due, so that what comes next comes after them. */
-  catchUp(): void {
+  runDueTicks(): void {
     // A clock that cannot keep up would spend a slice on each command, and never get through them.
-    if (this.timer === undefined || this.behind || performance.now() < this.due) return;
+    if (this.timer === undefined || this.behind || performance.now() < this.nextTickAt) return;
     this.stop();
     this.run();
   }
@@ -63,24 +63,27 @@ export class FixedClock {
 
   private readonly run = (): void => {
     const { ticker, tickMs } = this;
-    const start = performance.now();
+    const began = performance.now();
     // The clock it reads may be set back.
-    if (this.due - start > 2 * tickMs + EARLY_MS) this.origin += start - this.due;
-    const skipped = Math.max(0, Math.floor((start - this.due - CATCH_UP_MS) / tickMs));
+    if (this.nextTickAt - began > 2 * tickMs + EARLY_MS) this.origin += began - this.nextTickAt;
+    const skipped = Math.max(0, Math.floor((began - this.nextTickAt - CATCH_UP_MS) / tickMs));
     if (ticker.busy) this.dropped += skipped;
     this.count += skipped;
-    this.due = this.origin + this.count * tickMs;
+    this.nextTickAt = this.origin + this.count * tickMs;
     this.timer = undefined;
     if (!ticker.busy) return;
-    let now = start;
+    let now = began;
 
-    while (this.due - EARLY_MS <= now && now - start < SLICE_MS && ticker.busy) {
+    while (this.nextTickAt - EARLY_MS <= now && now - began < SLICE_MS && ticker.busy) {
       ticker.tick();
-      this.due = this.origin + ++this.count * tickMs;
+      this.nextTickAt = this.origin + ++this.count * tickMs;
       now = performance.now();
     }
-    this.behind = this.due < now;
-    this.timer = setTimeout(this.run, Math.max(0, Math.ceil(Math.min(this.due - now, tickMs + 1))));
+    this.behind = this.nextTickAt < now;
+    this.timer = setTimeout(
+      this.run,
+      Math.max(0, Math.ceil(Math.min(this.nextTickAt - now, tickMs + 1))),
+    );
     ticker.flush();
   };
 }

@@ -6,11 +6,11 @@ import type { FittedKeyframe } from '../src/fit/key.js';
 import { toleranceOf } from '../src/fit/plan.js';
 
 /** Some channels of one element, to be planned as one animation. */
-export type Subject = readonly [slot: number, mask: number];
+export type PlanTarget = readonly [slot: number, mask: number];
 
 /** What one subject's channels are going to be. */
 export interface Recording {
-  readonly tracks: {
+  readonly channels: {
     readonly channel: number;
     readonly cell: number;
     /** The value now, which is the first sample unless there is a wait before that. */
@@ -23,35 +23,35 @@ export interface Recording {
 /** Runs `owners` ahead, and takes a sample after `wait` ticks and then `count` more, `step` ticks apart. */
 export function record(
   engine: Engine,
-  owners: readonly number[],
-  subjects: readonly Subject[],
+  refs: readonly number[],
+  targets: readonly PlanTarget[],
   wait: number,
-  step: number,
+  spacing: number,
   count: number,
 ): Recording[] {
-  const { cells } = engine.mover.stages[0];
-  const recordings = subjects.map(([slot, mask]) => {
-    const recording: Recording = { tracks: [], jumps: new Uint8Array(count + 1) };
+  const { cells } = engine.runner.stages[0];
+  const recordings = targets.map(([slot, mask]) => {
+    const recording: Recording = { channels: [], jumps: new Uint8Array(count + 1) };
     for (; mask; mask &= mask - 1) {
       const channel = lowestChannel(mask);
       const cell = cells.find(slot, channel);
-      recording.tracks.push({ channel, cell, present: 0, samples: new Float64Array(count + 1) });
+      recording.channels.push({ channel, cell, present: 0, samples: new Float64Array(count + 1) });
     }
     return recording;
   });
   const { timeScale } = engine;
-  forecast(engine, owners, (tick) => {
+  forecast(engine, refs, (tick) => {
     const index = wait ? tick - 1 : tick;
-    for (const { tracks, jumps } of recordings) {
-      for (const track of tracks) {
-        const value = clampOutput(track.channel, cells.values[track.cell]);
-        if (!tick) track.present = value;
-        if (index >= 0) track.samples[index] = value;
-        const jumped = index > 0 && Number.isNaN(cells.changes[track.cell]);
-        if (jumped && value !== track.samples[index - 1]) jumps[index] = 1;
+    for (const { channels, jumps } of recordings) {
+      for (const recorded of channels) {
+        const value = clampOutput(recorded.channel, cells.values[recorded.cell]);
+        if (!tick) recorded.present = value;
+        if (index >= 0) recorded.samples[index] = value;
+        const jumped = index > 0 && Number.isNaN(cells.changes[recorded.cell]);
+        if (jumped && value !== recorded.samples[index - 1]) jumps[index] = 1;
       }
     }
-    engine.timeScale = timeScale * (index < 0 ? wait : step);
+    engine.timeScale = timeScale * (index < 0 ? wait : spacing);
     return index < count;
   });
   engine.timeScale = timeScale;
@@ -59,23 +59,23 @@ export function record(
 }
 
 /** The bound on a scale is a part of it, though not of one that is nearly nothing. */
-function boundOf(channel: number, samples: Float64Array): number {
+function toleranceFor(channel: number, samples: Float64Array): number {
   const isScale = channel >= SCALE_X && channel <= SCALE_Z;
   const size = isScale ? samples.reduce((least, value) => Math.min(least, Math.abs(value)), 1) : 1;
   return toleranceOf(channel) * Math.max(size, 0.1);
 }
 
 /** Fits the first `last` steps of a recording, within `share` of each channel's bound. */
-export function keysOf(
-  { tracks, jumps }: Recording,
+export function keyframesOf(
+  { channels, jumps }: Recording,
   last: number,
-  share: number,
+  toleranceFraction: number,
 ): FittedKeyframe[] {
-  const bounded = tracks.map(({ channel, samples }) => ({
+  const sampled = channels.map(({ channel, samples }) => ({
     samples,
-    tolerance: boundOf(channel, samples) * share,
+    tolerance: toleranceFor(channel, samples) * toleranceFraction,
   }));
-  return fit(bounded, last, jumps);
+  return fit(sampled, last, jumps);
 }
 
 /**
@@ -84,17 +84,17 @@ export function keysOf(
  */
 export function lapsToClose(recordings: readonly Recording[], lap: number): number {
   let laps = 1;
-  for (const { channel, samples, present } of recordings.flatMap(({ tracks }) => tracks)) {
+  for (const { channel, samples, present } of recordings.flatMap(({ channels }) => channels)) {
     const drift = samples[lap] - samples[0];
     const near = (difference: number): boolean => Math.abs(difference) < 1e-6;
     if (!near(samples[0] - present)) return 0;
     for (let index = 1; index <= lap; index++) {
       if (!near(samples[index + lap] - samples[index] - drift)) return 0;
     }
-    const turns = channel >= ROTATION && channel < SCALE_X;
+    const isAngle = channel >= ROTATION && channel < SCALE_X;
     const each = laps;
-    while (!near(drift * laps - (turns ? 360 * Math.round((drift * laps) / 360) : 0))) {
-      if (!turns || (laps += each) > 360) return 0;
+    while (!near(drift * laps - (isAngle ? 360 * Math.round((drift * laps) / 360) : 0))) {
+      if (!isAngle || (laps += each) > 360) return 0;
     }
   }
   return laps;
@@ -103,14 +103,14 @@ export function lapsToClose(recordings: readonly Recording[], lap: number): numb
 /** The sharpest bend in recordings, in bounds. Infinity if any has a jump, or begins with one. */
 export function sharpness(recordings: readonly Recording[]): number {
   let most = 0;
-  for (const { tracks, jumps } of recordings) {
+  for (const { channels, jumps } of recordings) {
     if (jumps.includes(1)) return Infinity;
-    for (const { channel, samples, present } of tracks) {
+    for (const { channel, samples, present } of channels) {
       if (Math.abs(samples[0] - present) > 1e-6) return Infinity;
-      const bound = boundOf(channel, samples);
+      const tolerance = toleranceFor(channel, samples);
       for (let index = 2; index < samples.length; index++) {
         const bend = samples[index] - 2 * samples[index - 1] + samples[index - 2];
-        most = Math.max(most, Math.abs(bend) / bound);
+        most = Math.max(most, Math.abs(bend) / tolerance);
       }
     }
   }

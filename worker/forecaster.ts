@@ -4,9 +4,9 @@ import { HORIZON_SECONDS } from '../src/fit/plan.js';
 import { STAGE_SIZE, type CommandReader } from '../src/protocol/commands.js';
 import { SEQ, TIME } from '../src/protocol/frame.js';
 import type { KeyframePlan } from '../src/protocol/messages.js';
-import { commonPeriod, isWhole, rhythmOf } from './forecast-rhythm.js';
-import { keysOf, lapsToClose, record, sharpness } from './forecast-samples.js';
-import type { Recording, Subject } from './forecast-samples.js';
+import { commonPeriod, isWhole, timingOf } from './forecast-timing.js';
+import { keyframesOf, lapsToClose, record, sharpness } from './forecast-samples.js';
+import type { Recording, PlanTarget } from './forecast-samples.js';
 
 /** After this long, the requests that are left wait for the next tick. */
 const SLICE_MS = 25;
@@ -16,27 +16,27 @@ const SLICE_MS = 25;
  */
 const MOST_SLICES = 24;
 /** The part of each bound that fitting may use. The rest is for the browser's rounding. */
-const SHARE = 0.9;
+const FRACTION_ON_TICKS = 0.9;
 /** The same where samples are not the ticks, and the rest is also for what lies between them. */
-const SHARE_BETWEEN = 0.6;
+const FRACTION_OFF_TICKS = 0.6;
 /** A long glide is tried with this many samples, so that planning it costs the same at any length. */
-const GLIDE_SAMPLES = 64;
+const SIMPLE_MOVE_SAMPLES = 64;
 /** A loop that would need more samples than this is planned a stretch at a time instead. */
 const MOST_SAMPLES = 8192;
 
 interface Request {
   readonly seq: number;
-  readonly owners: number[];
-  readonly subjects: Subject[];
+  readonly refs: number[];
+  readonly targets: PlanTarget[];
 }
 
 /** Recordings, and how they are to be played. `wait` and `step` are in ticks. */
-interface Take {
+interface SampledMotion {
   readonly recordings: Recording[];
   readonly wait: number;
-  readonly step: number;
+  readonly spacing: number;
   readonly last: number;
-  readonly share: number;
+  readonly toleranceFraction: number;
   readonly after: KeyframePlan['after'];
 }
 
@@ -46,73 +46,76 @@ export class Forecaster {
   readonly plans: KeyframePlan[] = [];
   /** By subjects, so that a page that asks faster than it is answered builds no backlog. */
   readonly requests = new Map<string, Request>();
-  private readonly held: KeyframePlan[] = [];
+  private readonly waiting: KeyframePlan[] = [];
   private slices = 0;
 
   constructor(private readonly engine: Engine) {}
 
   /** Reads the operands of a FORECAST command. */
-  ask(reader: CommandReader): void {
-    const owners = reader.list(() => reader.number());
-    const subjects = reader.list((): Subject => [reader.integer(), reader.integer()]);
-    const [stage] = this.engine.mover.stages;
+  addRequest(reader: CommandReader): void {
+    const refs = reader.list(() => reader.number());
+    const targets = reader.list((): PlanTarget => [reader.integer(), reader.integer()]);
+    const [stage] = this.engine.runner.stages;
     // The page may have taken these values from keyframes, and must get the exact ones again.
-    for (const [slot, mask] of subjects) {
+    for (const [slot, mask] of targets) {
       stage.wake(slot);
       for (let left = mask; left; left &= left - 1) {
         const channel = lowestChannel(left);
         stage.cells.touch(slot, channel, stage.cells.find(slot, channel));
       }
     }
-    const key = subjects.join();
-    this.requests.delete(key);
-    this.requests.set(key, { seq: this.engine.header[SEQ], owners, subjects });
+    const id = targets.join();
+    this.requests.delete(id);
+    this.requests.set(id, { seq: this.engine.header[SEQ], refs, targets });
   }
 
   /** Call it only just after a tick. The newest go first, so that a hover does not queue behind a crowd. */
-  work(): void {
+  answerRequests(): void {
     const { requests } = this;
     const deadline = performance.now() + SLICE_MS;
-    for (const [key, request] of [...requests].reverse()) {
-      requests.delete(key);
+    for (const [id, request] of [...requests].reverse()) {
+      requests.delete(id);
       this.answer(request);
       if (performance.now() > deadline) break;
     }
     this.slices = requests.size ? (this.slices + 1) % MOST_SLICES : 0;
-    const open = new Set(this.slices ? Array.from(requests.values(), ({ seq }) => seq) : []);
-    for (const plan of this.held.splice(0))
-      (open.has(plan.seq) ? this.held : this.plans).push(plan);
+    const unanswered = new Set(this.slices ? Array.from(requests.values(), ({ seq }) => seq) : []);
+    for (const plan of this.waiting.splice(0))
+      (unanswered.has(plan.seq) ? this.waiting : this.plans).push(plan);
   }
 
-  private answer({ seq, owners, subjects }: Request): void {
-    const { mover, header } = this.engine;
-    const turnOf = (ref: number): number => mover.stageOf(ref).order[ref % STAGE_SIZE];
+  private answer({ seq, refs, targets }: Request): void {
+    const { runner, header } = this.engine;
+    const orderOf = (ref: number): number => runner.stageOf(ref).order[ref % STAGE_SIZE];
     const stageOf = (ref: number): number => Math.floor(ref / STAGE_SIZE);
-    const refs = owners
-      .filter((ref) => mover.stageOf(ref))
-      .sort((a, b) => stageOf(a) - stageOf(b) || turnOf(a) - turnOf(b));
-    const { recordings, wait, step, last, share, after } = this.take(refs, subjects);
-    const tickMs = 1000 / mover.tickRate;
-    subjects.forEach(([slot, mask], index) => {
-      const keys = keysOf(recordings[index], last, share);
+    const ordered = refs
+      .filter((ref) => runner.stageOf(ref))
+      .sort((a, b) => stageOf(a) - stageOf(b) || orderOf(a) - orderOf(b));
+    const { recordings, wait, spacing, last, toleranceFraction, after } = this.sampleMotion(
+      ordered,
+      targets,
+    );
+    const tickMs = 1000 / runner.tickRate;
+    targets.forEach(([slot, mask], index) => {
+      const keys = keyframesOf(recordings[index], last, toleranceFraction);
       const time = header[TIME] + wait * tickMs;
-      this.held.push({ seq, slot, mask, time, unit: step * tickMs, keys, after });
+      this.waiting.push({ seq, slot, mask, time, unit: spacing * tickMs, keys, after });
     });
   }
 
-  private take(owners: readonly number[], subjects: readonly Subject[]): Take {
+  private sampleMotion(refs: readonly number[], targets: readonly PlanTarget[]): SampledMotion {
     const { engine } = this;
-    const horizon = Math.ceil(HORIZON_SECONDS * engine.mover.tickRate);
-    const rhythm = rhythmOf(
+    const horizon = Math.ceil(HORIZON_SECONDS * engine.runner.tickRate);
+    const timing = timingOf(
       engine,
-      owners,
-      subjects.reduce((all, [, mask]) => all | mask, 0),
+      refs,
+      targets.reduce((all, [, mask]) => all | mask, 0),
     );
-    const sample = (wait: number, step: number, count: number): Recording[] =>
-      record(engine, owners, subjects, wait, step, count);
+    const sample = (wait: number, spacing: number, count: number): Recording[] =>
+      record(engine, refs, targets, wait, spacing, count);
 
-    for (let period = commonPeriod(rhythm, horizon); period && period <= horizon;) {
-      const wait = rhythm.loops[0].start;
+    for (let period = commonPeriod(timing, horizon); period && period <= horizon;) {
+      const wait = timing.loops[0].start;
       let last = Math.ceil(period - 1e-6);
       let recordings = sample(wait, period / last, 2 * last);
       const laps = lapsToClose(recordings, last);
@@ -125,29 +128,36 @@ export class Forecaster {
       const finer = onTicks ? 1 : Math.ceil(2 * sharpness(recordings));
       if (last * finer > MOST_SAMPLES) break;
       if (finer > 1) recordings = sample(wait, period / (last *= finer), last);
-      const share = onTicks ? SHARE : SHARE_BETWEEN;
-      return { recordings, wait, step: period / last, last, share, after: 'loop' };
+      const toleranceFraction = onTicks ? FRACTION_ON_TICKS : FRACTION_OFF_TICKS;
+      return { recordings, wait, spacing: period / last, last, toleranceFraction, after: 'loop' };
     }
 
-    const [wait, ...others] = rhythm.glides;
-    const step = (rhythm.end - wait) / GLIDE_SAMPLES;
-    if (step > 2 && !others.length && !rhythm.loops.length) {
-      const recordings = sample(wait, step, GLIDE_SAMPLES);
+    const [wait, ...others] = timing.simpleMoveStarts;
+    const spacing = (timing.end - wait) / SIMPLE_MOVE_SAMPLES;
+    if (spacing > 2 && !others.length && !timing.loops.length) {
+      const recordings = sample(wait, spacing, SIMPLE_MOVE_SAMPLES);
       // Between samples, a curve strays by at most half its bend.
-      if (sharpness(recordings) / 2 <= SHARE - SHARE_BETWEEN)
+      if (sharpness(recordings) / 2 <= FRACTION_ON_TICKS - FRACTION_OFF_TICKS)
         return {
           recordings,
           wait,
-          step,
-          last: GLIDE_SAMPLES,
-          share: SHARE_BETWEEN,
+          spacing,
+          last: SIMPLE_MOVE_SAMPLES,
+          toleranceFraction: FRACTION_OFF_TICKS,
           after: 'rest',
         };
     }
 
-    const end = rhythm.loops.length ? Infinity : Math.ceil(rhythm.end);
+    const end = timing.loops.length ? Infinity : Math.ceil(timing.end);
     const last = Math.min(end, horizon);
     const after = end > last ? 'more' : 'rest';
-    return { recordings: sample(0, 1, last), wait: 0, step: 1, last, share: SHARE, after };
+    return {
+      recordings: sample(0, 1, last),
+      wait: 0,
+      spacing: 1,
+      last,
+      toleranceFraction: FRACTION_ON_TICKS,
+      after,
+    };
   }
 }

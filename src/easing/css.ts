@@ -17,7 +17,7 @@ function parseNumber(text: string): number {
 function parsePoints(stops: string[]): number[] {
   const inputs: number[] = [];
   const outputs: number[] = [];
-  let reached = -Infinity;
+  let lastInput = -Infinity;
   let unplaced = 0;
   stops.forEach((stop, index) => {
     const words = stop.split(/\s+/);
@@ -29,11 +29,11 @@ function parsePoints(stops: string[]): number[] {
     if (!places.length && (!index || index === stops.length - 1)) places.push(index && 1);
     if (!places.length) unplaced++;
     for (const place of places) {
-      const next = Math.max(place, reached);
+      const next = Math.max(place, lastInput);
       for (let gap = 1; gap <= unplaced; gap++)
-        inputs.push(reached + ((next - reached) * gap) / (unplaced + 1));
+        inputs.push(lastInput + ((next - lastInput) * gap) / (unplaced + 1));
       unplaced = 0;
-      inputs.push((reached = next));
+      inputs.push((lastInput = next));
     }
     outputs.push(output, ...places.slice(1).fill(output));
   });
@@ -42,9 +42,11 @@ function parsePoints(stops: string[]): number[] {
 
 /** A CSS easing's family and arguments, or nothing if the text is not one. */
 export function parseCssEasing(text: string): [number, number[]] | undefined {
-  const tidy = text.trim().toLowerCase();
+  const trimmed = text.trim().toLowerCase();
   const [, name, inside = ''] =
-    /^([a-z-]+)\(([^()]*)\)$/.exec(Object.hasOwn(KEYWORDS, tidy) ? KEYWORDS[tidy] : tidy) ?? [];
+    /^([a-z-]+)\(([^()]*)\)$/.exec(
+      Object.hasOwn(KEYWORDS, trimmed) ? KEYWORDS[trimmed] : trimmed,
+    ) ?? [];
   const words = inside.split(',').map((word) => word.trim());
   const numbers = name === 'linear' ? parsePoints(words) : words.map(parseNumber);
   if (name === 'steps') {

@@ -22,17 +22,17 @@ export class Curve {
   private readonly shape: number;
   private readonly args: readonly number[];
   /** Whether its changes are jumps, which must not be interpolated. */
-  readonly stepped: boolean;
+  readonly hasJumps: boolean;
   /** Whether it is known to begin on 0 and end on 1. */
-  readonly anchored: boolean;
+  readonly hasExactEnds: boolean;
 
   constructor(params: readonly number[]) {
     this.mirrored = !!params[0];
     this.family = params[1] | 0;
     this.shape = params[2] | 0;
     this.args = params.slice(3);
-    this.stepped = this.family === family.CSS_STEPS;
-    this.anchored = this.family < family.CSS_STEPS;
+    this.hasJumps = this.family === family.CSS_STEPS;
+    this.hasExactEnds = this.family < family.CSS_STEPS;
   }
 
   /** Eases `progress[0]`, which is within 0..1, in place. Named curves are exact at both ends. */
@@ -72,16 +72,16 @@ export class Curve {
     }
     // The whole powers are most of what is used, and cost less than the calls of `apply` would.
     const power = this.family - family.QUAD + 2;
-    const stretch = shape === family.IN_OUT ? 2 : 1;
-    const turn = shape === family.IN ? 1 : shape === family.OUT ? 0 : 0.5;
+    const scale = shape === family.IN_OUT ? 2 : 1;
+    const pivot = shape === family.IN ? 1 : shape === family.OUT ? 0 : 0.5;
     for (let index = first; index < end; index++) {
       const t = values[index];
-      const u = t < turn ? t : 1 - t;
-      let raised = u * u * stretch;
-      if (power > 2) raised *= u * stretch;
-      if (power > 3) raised *= u * stretch;
-      if (power > 4) raised *= u * stretch;
-      values[index] = t < turn ? raised : 1 - raised;
+      const u = t < pivot ? t : 1 - t;
+      let raised = u * u * scale;
+      if (power > 2) raised *= u * scale;
+      if (power > 3) raised *= u * scale;
+      if (power > 4) raised *= u * scale;
+      values[index] = t < pivot ? raised : 1 - raised;
     }
   }
 

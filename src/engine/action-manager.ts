@@ -1,129 +1,133 @@
 import { ADAPTED } from '../protocol/commands.js';
-import { LISTED } from './cells.js';
+import { IN_UNSENT } from './cells.js';
 import { BEFORE, EPSILON } from './cursor.js';
-import type { Outlet } from './frame-writer.js';
-import { PLAY, SCRUB, type Mover } from './mover.js';
-import { Planner } from './planner.js';
-import { AWAKE, GUEST, IN_LANES, Stage, UNPLANNED } from './stage.js';
+import type { FrameSink } from './frame-writer.js';
+import { PLAY, SCRUB, type TrackRunner } from './track-runner.js';
+import { LaneBuilder } from './lane-builder.js';
+import { AWAKE, NAMED_TARGET_UNIT, IN_LANES, Stage, LANES_REFUSED } from './stage.js';
 import { DONE, FLAGS, NEXT_ON_NODE, TIME, type Run } from './tracks.js';
 
 /** Steps every node once a tick: through its lanes where it has them, and else through its steps. */
 export class ActionManager {
   /** Runs whose next tick takes no time. */
-  readonly fresh: Run[] = [];
-  private readonly planner: Planner;
+  readonly freshRuns: Run[] = [];
+  private readonly builder: LaneBuilder;
   private readonly now = new Float64Array(1);
-  private ticks = 0;
+  private tickCount = 0;
 
-  constructor(private readonly mover: Mover) {
-    this.planner = new Planner(mover.cursor);
+  constructor(private readonly runner: TrackRunner) {
+    this.builder = new LaneBuilder(runner.cursor);
   }
 
-  addStage(index: number, outlet: Outlet): Stage {
-    return (this.mover.stages[index] = new Stage(index, outlet, (stage, slot) =>
+  addStage(index: number, sink: FrameSink): Stage {
+    return (this.runner.stages[index] = new Stage(index, sink, (stage, slot) =>
       this.catchUp(stage, slot),
     ));
   }
 
   /** No instant lies between where lanes left a node's tracks and the clock, so this only moves values. */
   private catchUp(stage: Stage, slot: number): void {
-    const { mover } = this;
-    mover.cursor.catchingUp = true;
+    const { runner } = this;
+    runner.cursor.catchingUp = true;
     for (
       let track = stage.firstTrack[slot];
       track;
-      track = mover.heap.integers[2 * track + NEXT_ON_NODE]
+      track = runner.heap.integers[2 * track + NEXT_ON_NODE]
     ) {
-      if (mover.isRunning(track))
-        mover.goTo(mover.select(track), mover.runOf(track).speed < 0 ? SCRUB : PLAY);
+      if (runner.isRunning(track))
+        runner.goTo(runner.select(track), runner.runOf(track).speed < 0 ? SCRUB : PLAY);
     }
-    mover.cursor.catchingUp = false;
+    runner.cursor.catchingUp = false;
   }
 
   /** Moves the clock on by `units`. With `startOnly`, it gives fresh runs their first tick and no more. */
-  update(units: number, stages: readonly Stage[], startOnly: boolean): void {
-    const { mover, now } = this;
-    const { cursor } = mover;
-    now[0] = mover.clock + units;
+  update(clockStep: number, stages: readonly Stage[], startOnly: boolean): void {
+    const { runner, now } = this;
+    const { cursor } = runner;
+    now[0] = runner.clock + clockStep;
     // Lanes go first, while the clock is still where those that run out must catch up to.
     for (const stage of stages) {
-      for (const table of stage.lanes.tables) if (table?.live) table.step(now, stage.writer, stage);
+      for (const table of stage.lanes.tables) if (table?.live) table.tick(now, stage.writer, stage);
     }
-    mover.clock = now[0];
-    for (const run of this.fresh) {
+    runner.clock = now[0];
+    for (const run of this.freshRuns) {
       if (!run.fresh || run.paused) continue;
-      run.clock = mover.clock - run.lead * units;
+      run.clock = runner.clock - run.untilNextTick * clockStep;
       run.fresh = startOnly;
     }
-    cursor.tick = ++this.ticks;
+    cursor.tick = ++this.tickCount;
     for (const stage of stages) {
       stage.sortAwake();
       for (let index = 0; index < stage.awakeCount; index++)
         this.updateNode(stage, stage.awake[index], startOnly);
     }
     cursor.tick = 0;
-    for (const run of this.fresh) run.fresh &&= run.paused;
-    this.fresh.length = 0;
+    for (const run of this.freshRuns) run.fresh &&= run.paused;
+    this.freshRuns.length = 0;
   }
 
   updateNode(stage: Stage, slot: number, startOnly: boolean): void {
-    const { mover } = this;
-    const { cursor } = mover;
-    const { integers } = mover.heap;
+    const { runner } = this;
+    const { cursor } = runner;
+    const { integers } = runner.heap;
     const first = stage.firstTrack[slot];
     for (let track = first; track; track = integers[2 * track + NEXT_ON_NODE]) {
-      if (!mover.isRunning(track) || (startOnly && !mover.runOf(track).fresh)) continue;
-      cursor.crowdedRate = track === first ? 0 : mover.tickRate;
-      mover.follow(track);
-      if (integers[2 * track + FLAGS] & DONE) stage.flags[slot] &= ~UNPLANNED;
+      if (!runner.isRunning(track) || (startOnly && !runner.runOf(track).fresh)) continue;
+      cursor.changeToVelocity = track === first ? 0 : runner.tickRate;
+      runner.advanceTrack(track);
+      if (integers[2 * track + FLAGS] & DONE) stage.flags[slot] &= ~LANES_REFUSED;
       if (cursor.velocities.size) cursor.velocities.clear();
     }
   }
 
   /** Lets each node that can go into lanes, or has nothing to do, fall asleep. */
-  rest(stage: Stage): void {
+  sleepNodes(stage: Stage): void {
     const { awake, flags, awakeCount } = stage;
     let kept = 0;
     for (let index = 0; index < awakeCount; index++) {
       const slot = awake[index];
       // A node on a curve would be tried in vain each tick, which costs as much as moving it.
-      const due = !(flags[slot] & UNPLANNED) || !((this.ticks + slot) & 7);
-      const planned =
-        due && this.plan(stage, slot) && stage.lanes.enter(slot, this.planner, awakeCount - index);
-      flags[slot] = planned ? (flags[slot] & ~AWAKE) | IN_LANES : flags[slot] | UNPLANNED;
-      if (!planned) awake[kept++] = slot;
+      const shouldTry = !(flags[slot] & LANES_REFUSED) || !((this.tickCount + slot) & 7);
+      const asleep =
+        shouldTry &&
+        this.draftLanes(stage, slot) &&
+        stage.lanes.enter(slot, this.builder, awakeCount - index);
+      flags[slot] = asleep ? (flags[slot] & ~AWAKE) | IN_LANES : flags[slot] | LANES_REFUSED;
+      if (!asleep) awake[kept++] = slot;
     }
     stage.awakeCount = kept;
-    stage.lanes.tidy();
+    stage.lanes.compact();
   }
 
-  private plan(stage: Stage, slot: number): boolean {
-    const { mover, planner } = this;
-    const { integers, words } = mover.heap;
-    planner.reset();
-    planner.clock = mover.clock;
+  private draftLanes(stage: Stage, slot: number): boolean {
+    const { runner, builder } = this;
+    const { integers, words } = runner.heap;
+    builder.reset();
+    builder.clock = runner.clock;
     for (let track = stage.firstTrack[slot]; track; track = integers[2 * track + NEXT_ON_NODE]) {
-      if (!mover.isRunning(track)) continue;
-      const { speed } = mover.runOf(track);
+      if (!runner.isRunning(track)) continue;
+      const { speed } = runner.runOf(track);
       if (!speed) continue;
-      const root = mover.select(track);
-      const { time } = mover;
-      planner.time = words[track + TIME];
-      planner.slope = speed / mover.tickRate;
-      planner.curve = undefined;
-      let planned: boolean;
-      if (planner.time === BEFORE) planned = planner.wait(speed > 0 ? -time : -mover.runTime);
-      else if (time > root.duration + EPSILON) planned = planner.wait(root.duration - time);
-      else planned = root.plan(planner);
-      if (!planned) return false;
+      const root = runner.select(track);
+      const { time } = runner;
+      builder.time = words[track + TIME];
+      builder.secondsPerUnit = speed / runner.tickRate;
+      builder.curve = undefined;
+      let described: boolean;
+      if (builder.time === BEFORE)
+        described = builder.wakeAfter(speed > 0 ? -time : -runner.runTime);
+      else if (time > root.duration + EPSILON) described = builder.wakeAfter(root.duration - time);
+      else described = root.describeLanes(builder);
+      if (!described) return false;
     }
     const flags = stage.flags[slot];
-    if (planner.count && flags >= GUEST) return false;
-    if (planner.count && flags & ADAPTED) {
-      const { key } = planner.drafts[0];
-      if (planner.count > 1 || key < 0 || stage.cells.pending[slot] & ~key & ~LISTED) return false;
+    if (builder.count && flags >= NAMED_TARGET_UNIT) return false;
+    if (builder.count && flags & ADAPTED) {
+      const { key } = builder.drafts[0];
+      if (builder.count > 1 || key < 0 || stage.cells.pending[slot] & ~key & ~IN_UNSENT)
+        return false;
     }
-    planner.close();
+    builder.finish();
     return true;
   }
 }

@@ -4,9 +4,9 @@ import { withRoom } from '../grow.js';
 const PAGE_BITS = 6;
 const PAGE = 1 << PAGE_BITS;
 /** In a node's `pending` mask: some channel beyond the known ones. */
-export const OTHERS = 1 << FIRST_OTHER;
+export const OTHER_CHANNELS = 1 << FIRST_OTHER;
 /** In a node's `pending` mask: the node is in `unsent`. */
-export const LISTED = OTHERS << 1;
+export const IN_UNSENT = OTHER_CHANNELS << 1;
 
 /**
  * The values of one stage's nodes. A cell is one channel of one node. Cells come in pages of
@@ -20,7 +20,7 @@ export class Cells {
   changes = new Float32Array(0);
   changedAt = new Uint32Array(0);
   /** By how much `scaleBy` steps have multiplied the cell since its owner began. 0 stands for 1. Often empty. */
-  stretches = new Float64Array(0);
+  factors = new Float64Array(0);
 
   /** For each slot, the channels that a reader may not have seen yet. */
   pending = new Int32Array(0);
@@ -36,12 +36,12 @@ export class Cells {
   private readonly pages: Int32Array[] = [];
   /** Page 0 is never given out, so that 0 in `pages` can mean none. */
   private used = PAGE;
-  private lastSet = 0;
+  private lastSetId = 0;
 
   constructor(readonly stage: number) {}
 
   get bytes(): number {
-    return this.values.length * 20 + this.stretches.byteLength + this.pending.length * 8;
+    return this.values.length * 20 + this.factors.byteLength + this.pending.length * 8;
   }
 
   reserveSlots(count: number): void {
@@ -76,13 +76,13 @@ export class Cells {
     return (this.pages[channel][page] = first);
   }
 
-  stretchOf(cell: number): number {
-    return (cell < this.stretches.length && this.stretches[cell]) || 1;
+  factorOf(cell: number): number {
+    return (cell < this.factors.length && this.factors[cell]) || 1;
   }
 
-  setStretch(cell: number, stretch: number): void {
-    if (stretch !== 1) this.stretches = withRoom(this.stretches, cell + 1);
-    if (cell < this.stretches.length) this.stretches[cell] = stretch;
+  setFactor(cell: number, factor: number): void {
+    if (factor !== 1) this.factors = withRoom(this.factors, cell + 1);
+    if (cell < this.factors.length) this.factors[cell] = factor;
   }
 
   /** Puts a cell in the coming frames. The caller then adds to its value and its change. */
@@ -93,8 +93,9 @@ export class Cells {
     }
     this.touched = true;
     const pending = this.pending[slot];
-    if (!(pending & LISTED)) this.unsent[this.unsentCount++] = slot;
-    this.pending[slot] = pending | LISTED | (channel < FIRST_OTHER ? 1 << channel : OTHERS);
+    if (!(pending & IN_UNSENT)) this.unsent[this.unsentCount++] = slot;
+    this.pending[slot] =
+      pending | IN_UNSENT | (channel < FIRST_OTHER ? 1 << channel : OTHER_CHANNELS);
     if (channel < FIRST_OTHER) return;
     const others = this.pendingOthers.get(slot);
     if (!others) this.pendingOthers.set(slot, [channel]);
@@ -106,23 +107,23 @@ export class Cells {
     const cell = this.find(slot, channel);
     if (send) this.touch(slot, channel, cell);
     this.values[cell] = value;
-    this.owners[cell] = this.lastSet = (this.lastSet - 1) % 2 ** 30 || -1;
+    this.owners[cell] = this.lastSetId = (this.lastSetId - 1) % 2 ** 30 || -1;
     this.changes[cell] = NaN;
   }
 
   /** Returns what puts a cell back as it is now. */
-  remember(cell: number): () => void {
+  snapshot(cell: number): () => void {
     const value = this.values[cell];
     const owner = this.owners[cell];
     const change = this.changes[cell];
     const changedAt = this.changedAt[cell];
-    const stretch = this.stretchOf(cell);
+    const factor = this.factorOf(cell);
     return () => {
       this.values[cell] = value;
       this.owners[cell] = owner;
       this.changes[cell] = change;
       this.changedAt[cell] = changedAt;
-      this.setStretch(cell, stretch);
+      this.setFactor(cell, factor);
     };
   }
 }

@@ -10,10 +10,10 @@ export const PRIMED = -1e300;
 /** Times this close are the same time. */
 export const EPSILON = 1e-9;
 /** The seconds over which a velocity is measured for a spring to take over. */
-export const PROBE = 1e-6;
+export const PROBE_SECONDS = 1e-6;
 
 /** What the steps need from the engine around them. */
-export interface Surroundings {
+export interface StepContext {
   cellsOf(ref: number): Cells;
   emit(kind: number, value: number): void;
 }
@@ -60,26 +60,26 @@ export class Cursor {
   reduced = false;
 
   /** Whether the action has a spring, and so needs velocities. */
-  springs = false;
+  needsVelocities = false;
   /** While above 0, changes are added to `velocities` as if they took this many seconds. */
-  probing = 0;
+  probeSeconds = 0;
   readonly velocities = new Map<number, number>();
   /** Ticks to a second of this run, where another run may be moving the target too; else 0. */
-  crowdedRate = 0;
+  changeToVelocity = 0;
 
-  constructor(readonly engine: Surroundings) {}
+  constructor(readonly context: StepContext) {}
 
   get ref(): number {
     return this.cells.stage * STAGE_SIZE + this.slot;
   }
 
-  aim(ref: number): void {
-    this.cells = this.engine.cellsOf(ref);
+  setTarget(ref: number): void {
+    this.cells = this.context.cellsOf(ref);
     this.slot = (ref % STAGE_SIZE) | 0;
   }
 
   /** Names a cell of the present stage in `velocities`. */
-  keyOf(cell: number): number {
+  cellId(cell: number): number {
     return this.cells.stage * 2 ** 32 + cell;
   }
 

@@ -5,47 +5,47 @@ import { CommandReader, STAGE_SIZE, type CommandMessage } from '../protocol/comm
 import { EVENT_SEQ, FRAME_TIME } from '../protocol/events.js';
 import * as frame from '../protocol/frame.js';
 import { ActionManager } from './action-manager.js';
-import { Controls } from './controls.js';
-import { FrameWriter, LatestFrame, type Outlet } from './frame-writer.js';
-import { Mover } from './mover.js';
+import { RunControls } from './run-controls.js';
+import { FrameWriter, LatestFrame, type FrameSink } from './frame-writer.js';
+import { TrackRunner } from './track-runner.js';
 import { Program, type ProgramContext } from './program.js';
-import { Updates } from './scheduler.js';
+import { ScheduledUpdates } from './scheduler.js';
 import { sendCells, sendNode } from './send-cells.js';
-import { GUEST, type Stage } from './stage.js';
+import { NAMED_TARGET_UNIT, type Stage } from './stage.js';
 
 /** What the engine needs from the thread it runs on. */
-export interface Home {
+export interface EngineHost {
   readonly definitions: ReadonlyMap<string, AnyDefinition>;
   /** Stage 0 is asked for once, with nothing. */
-  openOutlet(stage: number, ring: unknown): Outlet;
-  closeOutlet(stage: number): void;
+  openSink(stage: number, ring: unknown): FrameSink;
+  closeSink(stage: number): void;
   /** A command that concerns the transport. Its operands are still to be read. */
-  handle(code: number, reader: CommandReader): void;
+  handleCommand(code: number, reader: CommandReader): void;
   /** There is something to do. */
-  wake(): void;
-  report(error: unknown): void;
+  requestTick(): void;
+  reportError(error: unknown): void;
 }
 
-interface Landing {
+interface CommandTime {
   readonly seq: number;
-  readonly lead: number;
+  readonly untilNextTick: number;
   /** These are set by the tick that follows. */
   serial: number;
-  before: number;
-  start: number;
+  clockBefore: number;
+  freshStart: number;
 }
 
 /** Lets go of what an id stood for. The page does not name that id again until it is given anew. */
-function vacate(byId: unknown[], id: number): void {
+function freeId(byId: unknown[], id: number): void {
   byId[id] = undefined;
 }
 
 /** The Scheduler: takes commands between ticks, and turns each tick into frames and events. */
 export class Engine implements ProgramContext {
-  readonly mover: Mover;
+  readonly runner: TrackRunner;
   readonly manager: ActionManager;
-  readonly controls: Controls;
-  readonly updates: Updates;
+  readonly controls: RunControls;
+  readonly updates: ScheduledUpdates;
   readonly definitions: ReadonlyMap<string, AnyDefinition>;
   /** The next frame's header. The thread fills in what only it knows. */
   readonly header = new Float64Array(frame.HEADER_WORDS);
@@ -53,78 +53,84 @@ export class Engine implements ProgramContext {
   /** The open stages, stage 0 first. */
   private stages: Stage[];
   /** The commands that the page may not know the landing of. */
-  private readonly landings: Landing[] = [];
+  private readonly commandTimes: CommandTime[] = [];
   /** The channels of each batch. */
-  private readonly columns = new Map<Stage, Set<number>>();
+  private readonly batchChannels = new Map<Stage, Set<number>>();
 
   constructor(
     tickRate: number,
-    private readonly home: Home,
+    private readonly host: EngineHost,
   ) {
-    this.definitions = home.definitions;
-    this.mover = new Mover(tickRate);
-    this.manager = new ActionManager(this.mover);
-    this.controls = new Controls(this.mover, this.manager);
-    this.updates = new Updates(
-      () => home.wake(),
-      (error) => home.report(error),
+    this.definitions = host.definitions;
+    this.runner = new TrackRunner(tickRate);
+    this.manager = new ActionManager(this.runner);
+    this.controls = new RunControls(this.runner, this.manager);
+    this.updates = new ScheduledUpdates(
+      () => host.requestTick(),
+      (error) => host.reportError(error),
     );
-    this.stages = [this.manager.addStage(0, home.openOutlet(0, undefined))];
+    this.stages = [this.manager.addStage(0, host.openSink(0, undefined))];
   }
 
   /** Whether another tick would do anything. */
   get busy(): boolean {
-    if (this.updates.any || this.landings.at(-1)?.serial === Infinity) return true;
+    if (this.updates.any || this.commandTimes.at(-1)?.serial === Infinity) return true;
     for (const stage of this.stages) if (stage.isBusy(this.timeScale > 0)) return true;
     return false;
   }
 
   isReduced(ref: number): boolean {
-    return !!(this.mover.stageOf(ref).flags[ref % STAGE_SIZE] & command.REDUCED);
+    return !!(this.runner.stageOf(ref).flags[ref % STAGE_SIZE] & command.REDUCED);
   }
 
   /** Applies one task's commands. `lead` is the part of a tick from now to the next. */
-  apply(commands: CommandMessage, lead: number): void {
-    const { log } = this.mover;
+  apply(commands: CommandMessage, untilNextTick: number): void {
+    const { log } = this.runner;
     this.header[frame.SEQ] = log.next[EVENT_SEQ] = commands.seq;
-    this.controls.lead = lead;
+    this.controls.untilNextTick = untilNextTick;
     const [stage] = this.stages;
-    this.mover.heap.coming = commands.slots - stage.rows;
-    stage.reserveSlots((stage.rows = commands.slots));
-    this.landings.push({ seq: commands.seq, lead, serial: Infinity, before: 0, start: 0 });
+    this.runner.heap.expectedTracks = commands.slots - stage.slotCount;
+    stage.reserveSlots((stage.slotCount = commands.slots));
+    this.commandTimes.push({
+      seq: commands.seq,
+      untilNextTick,
+      serial: Infinity,
+      clockBefore: 0,
+      freshStart: 0,
+    });
     for (const reader = new CommandReader(commands); reader.more;)
-      this.obey(reader.integer(), reader);
+      this.applyCommand(reader.integer(), reader);
     log.endTick();
   }
 
-  private obey(code: number, reader: CommandReader): void {
-    const { mover, controls } = this;
+  private applyCommand(code: number, reader: CommandReader): void {
+    const { runner, controls } = this;
     switch (code) {
       case command.DEFINE: {
         const id = reader.integer();
-        mover.programs[id] = new Program(reader, this);
-        return this.invite(mover.programs[id], GUEST);
+        runner.programs[id] = new Program(reader, this);
+        return this.countNamedTargets(runner.programs[id], NAMED_TARGET_UNIT);
       }
       case command.FORGET: {
         const id = reader.integer();
-        this.invite(mover.programs[id], -GUEST);
-        return vacate(mover.programs, id);
+        this.countNamedTargets(runner.programs[id], -NAMED_TARGET_UNIT);
+        return freeId(runner.programs, id);
       }
       case command.INIT_NODE:
-        return this.renew(reader.integer(), reader.integer());
+        return this.initNode(reader.integer(), reader.integer());
       case command.LOAD:
         return this.load(reader.integer(), reader);
       case command.START_ONE: {
         const id = reader.integer();
         const program = reader.integer();
         const slot = reader.integer();
-        this.renew(slot, reader.integer());
+        this.initNode(slot, reader.integer());
         this.load(slot, reader);
         return controls.startOne(id, program, slot);
       }
       case command.SET: {
         const ref = reader.number();
-        const stage = mover.stageOf(ref);
+        const stage = runner.stageOf(ref);
         const slot = ref % STAGE_SIZE;
         stage.wake(slot);
         // Only a batch has other readers, which do not know the value yet.
@@ -133,24 +139,28 @@ export class Engine implements ProgramContext {
       case command.START:
         return controls.start(reader);
       case command.SET_CLOCK:
-        return controls.anchor(
-          mover.runs[reader.integer()],
+        return controls.setClock(
+          runner.runs[reader.integer()],
           reader.number(),
           reader.integer(),
           reader.number(),
         );
       case command.REWIND:
-        return controls.rewind(mover.runs[reader.integer()], reader.number(), reader.number());
+        return controls.rewind(runner.runs[reader.integer()], reader.number(), reader.number());
       case command.SEEK:
-        return controls.seek(mover.runs[reader.integer()], reader.number());
+        return controls.seek(runner.runs[reader.integer()], reader.number());
       case command.FINISH:
-        return controls.finish(mover.runs[reader.integer()]);
+        return controls.finish(runner.runs[reader.integer()]);
       case command.PAUSE_TARGET:
-        return controls.hold(mover.runs[reader.integer()], reader.number(), reader.number());
+        return controls.setTargetPaused(
+          runner.runs[reader.integer()],
+          reader.number(),
+          reader.number(),
+        );
       case command.DROP_TARGET:
-        return controls.drop(mover.runs[reader.integer()], reader.number());
+        return controls.drop(runner.runs[reader.integer()], reader.number());
       case command.RELEASE:
-        return controls.release(mover.runs[reader.integer()]);
+        return controls.release(runner.runs[reader.integer()]);
       case command.TIME_SCALE:
         this.timeScale = reader.number();
         return;
@@ -158,18 +168,18 @@ export class Engine implements ProgramContext {
         return this.openBatch(reader.integer(), reader.integer(), reader.object());
       case command.FILL:
         return this.fill(
-          mover.stages[reader.integer()],
+          runner.stages[reader.integer()],
           reader.integer(),
           reader.object() as number | Float32Array,
         );
       case command.CLOSE_STAGE:
-        return this.closeBatch(mover.stages[reader.integer()]);
+        return this.closeBatch(runner.stages[reader.integer()]);
       default:
-        return this.home.handle(code, reader);
+        return this.host.handleCommand(code, reader);
     }
   }
 
-  private renew(slot: number, nodeFlags: number): void {
+  private initNode(slot: number, nodeFlags: number): void {
     const { flags } = this.stages[0];
     flags[slot] = (flags[slot] & ~(command.ADAPTED | command.REDUCED)) | nodeFlags;
   }
@@ -182,49 +192,54 @@ export class Engine implements ProgramContext {
   }
 
   /** A node that other targets' steps reach must keep its cells up to date, so it takes no lanes. */
-  private invite({ guests }: Program, change: number): void {
-    for (const ref of guests) {
-      const stage = this.mover.stageOf(ref);
+  private countNamedTargets({ namedTargets }: Program, change: number): void {
+    for (const ref of namedTargets) {
+      const stage = this.runner.stageOf(ref);
       stage.wake(ref % STAGE_SIZE);
       stage.flags[ref % STAGE_SIZE] += change;
     }
   }
 
   private openBatch(index: number, rows: number, ring: unknown): void {
-    const stage = this.manager.addStage(index, this.home.openOutlet(index, ring));
+    const stage = this.manager.addStage(index, this.host.openSink(index, ring));
     stage.reserveSlots(rows);
-    stage.rows = rows;
+    stage.slotCount = rows;
     stage.cells.serial = this.stages[0].cells.serial;
     this.stages = [...this.stages, stage];
-    this.columns.set(stage, new Set());
+    this.batchChannels.set(stage, new Set());
   }
 
   private closeBatch(stage: Stage): void {
     this.stages = this.stages.filter((other) => other !== stage);
-    vacate(this.mover.stages, stage.index);
-    this.columns.delete(stage);
-    this.controls.sought.delete(stage);
-    this.mover.cursor.cells = this.stages[0].cells;
-    this.home.closeOutlet(stage.index);
+    freeId(this.runner.stages, stage.index);
+    this.batchChannels.delete(stage);
+    this.controls.patchSlots.delete(stage);
+    this.runner.cursor.cells = this.stages[0].cells;
+    this.host.closeSink(stage.index);
   }
 
   /** Sets one channel of every row. The first time, every reader knows the values already. */
   private fill(stage: Stage, channel: number, values: number | Float32Array): void {
-    const columns = this.columns.get(stage);
-    const known = !!columns?.has(channel);
-    columns?.add(channel);
-    if (!known) stage.cells.reserveCells(stage.rows + 64);
-    for (let slot = 0; slot < stage.rows; slot++) {
-      if (known) stage.wake(slot);
-      stage.cells.set(slot, channel, typeof values === 'number' ? values : values[slot], known);
+    const channels = this.batchChannels.get(stage);
+    const filledBefore = !!channels?.has(channel);
+    channels?.add(channel);
+    if (!filledBefore) stage.cells.reserveCells(stage.slotCount + 64);
+    for (let slot = 0; slot < stage.slotCount; slot++) {
+      if (filledBefore) stage.wake(slot);
+      stage.cells.set(
+        slot,
+        channel,
+        typeof values === 'number' ? values : values[slot],
+        filledBefore,
+      );
     }
   }
 
   /** Puts all of a batch's values in its next frames, for a new reader. */
-  resend(index: number): void {
-    const stage = this.mover.stages[index];
-    for (const channel of this.columns.get(stage) ?? []) {
-      for (let slot = 0; slot < stage.rows; slot++) {
+  resendBatch(index: number): void {
+    const stage = this.runner.stages[index];
+    for (const channel of this.batchChannels.get(stage) ?? []) {
+      for (let slot = 0; slot < stage.slotCount; slot++) {
         stage.wake(slot);
         stage.cells.touch(slot, channel, stage.cells.find(slot, channel));
       }
@@ -233,57 +248,64 @@ export class Engine implements ProgramContext {
 
   /** The values of the nodes that were sought since the last call, as a frame for each stage. */
   takePatches(): [stage: number, buffer: ArrayBuffer][] {
-    const patches = Array.from(this.controls.sought, ([stage, slots]): [number, ArrayBuffer] => {
-      const outlet = new LatestFrame();
-      const writer = new FrameWriter(outlet);
-      writer.reserve(0);
-      for (const slot of slots) sendNode(stage.cells, slot, writer);
-      writer.close(this.header);
-      return [stage.index, outlet.frame.f64.buffer as ArrayBuffer];
-    });
-    this.controls.sought.clear();
+    const patches = Array.from(
+      this.controls.patchSlots,
+      ([stage, slots]): [number, ArrayBuffer] => {
+        const sink = new LatestFrame();
+        const writer = new FrameWriter(sink);
+        writer.reserve(0);
+        for (const slot of slots) sendNode(stage.cells, slot, writer);
+        writer.close(this.header);
+        return [stage.index, sink.frame.f64.buffer as ArrayBuffer];
+      },
+    );
+    this.controls.patchSlots.clear();
     return patches;
   }
 
   /** Runs one tick. With `startOnly`, it takes no time, and only fresh runs take part. */
   tick(startOnly = false): void {
-    const { mover, header, stages } = this;
-    const units = startOnly ? 0 : this.timeScale;
+    const { runner, header, stages } = this;
+    const clockStep = startOnly ? 0 : this.timeScale;
     header[frame.SERIAL] = stages[0].cells.serial;
-    mover.log.next[FRAME_TIME] = header[frame.TIME];
-    this.sendLandings(stages[0].writer, units);
-    this.manager.update(units, stages, startOnly);
-    if (!startOnly && this.updates.any) this.updates.run(units / mover.tickRate);
-    mover.log.endTick();
-    header[frame.CLOCK] = mover.clock;
-    header[frame.CLOCK_STEP] = units;
-    header[frame.BYTES] = mover.heap.words.byteLength;
+    runner.log.next[FRAME_TIME] = header[frame.TIME];
+    this.sendCommandTimes(stages[0].writer, clockStep);
+    this.manager.update(clockStep, stages, startOnly);
+    if (!startOnly && this.updates.any) this.updates.run(clockStep / runner.tickRate);
+    runner.log.endTick();
+    header[frame.CLOCK] = runner.clock;
+    header[frame.CLOCK_STEP] = clockStep;
+    header[frame.BYTES] = runner.heap.words.byteLength;
     // Stage 0 is published last, so a reader that has its frame has the batches' too.
     for (let index = stages.length - 1; index >= 0; index--) {
       const stage = stages[index];
       if (stage.cells.touched || stage.writer.frame) sendCells(stage.cells, stage.writer);
-      this.manager.rest(stage);
+      this.manager.sleepNodes(stage);
       header[frame.BYTES] += stage.bytes;
       stage.writer.close(header);
       stage.cells.serial++;
     }
   }
 
-  private sendLandings(writer: FrameWriter, units: number): void {
-    const { landings } = this;
-    const acked = writer.outlet.acked();
-    while (landings.length && landings[0].serial <= acked) landings.shift();
-    const open = writer.begin(frame.COMMAND_TIMES, landings.length * frame.COMMAND_TIME_WORDS);
-    for (const landing of landings) {
-      if (landing.serial === Infinity) {
-        landing.serial = this.header[frame.SERIAL];
-        landing.before = this.mover.clock;
-        landing.start = this.mover.clock + units - landing.lead * units;
+  private sendCommandTimes(writer: FrameWriter, clockStep: number): void {
+    const { commandTimes } = this;
+    const acked = writer.sink.acked();
+    while (commandTimes.length && commandTimes[0].serial <= acked) commandTimes.shift();
+    const out = writer.beginSection(
+      frame.COMMAND_TIMES,
+      commandTimes.length * frame.COMMAND_TIME_WORDS,
+    );
+    for (const commandTime of commandTimes) {
+      if (commandTime.serial === Infinity) {
+        commandTime.serial = this.header[frame.SERIAL];
+        commandTime.clockBefore = this.runner.clock;
+        commandTime.freshStart =
+          this.runner.clock + clockStep - commandTime.untilNextTick * clockStep;
       }
-      open.f64[writer.at] = landing.seq;
-      open.f64[writer.at + 1] = landing.before;
-      open.f64[writer.at + 2] = landing.start;
-      writer.wrote(open, 1, frame.COMMAND_TIME_WORDS);
+      out.f64[writer.at] = commandTime.seq;
+      out.f64[writer.at + 1] = commandTime.clockBefore;
+      out.f64[writer.at + 2] = commandTime.freshStart;
+      writer.countRecords(out, 1, frame.COMMAND_TIME_WORDS);
     }
   }
 }

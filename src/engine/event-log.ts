@@ -10,10 +10,10 @@ export class EventLog {
   /** While a forecast runs, nothing that happens is real. */
   muted = false;
   private errors: Error[] = [];
-  private readonly ready = new Records();
+  private readonly ready = new EventBuffer();
   /** Timers fire after all else in their tick. */
-  private readonly timers = new Records();
-  private inTick = 0;
+  private readonly timers = new EventBuffer();
+  private callbacksInTick = 0;
 
   get any(): boolean {
     return this.ready.length > 0;
@@ -22,14 +22,14 @@ export class EventLog {
   add(kind: number, error?: Error): void {
     if (this.muted) return;
     if (error) this.errors.push(error);
-    if (kind <= FIRED && ++this.inTick > LIMITS.callbacksPerTick)
+    if (kind <= FIRED && ++this.callbacksInTick > LIMITS.callbacksPerTick)
       refuseLimit('callFunc', 'callbacksPerTick');
     this.next[0] = kind;
     (kind === FIRED ? this.timers : this.ready).append(this.next);
   }
 
   endTick(): void {
-    this.inTick = 0;
+    this.callbacksInTick = 0;
     if (this.timers.length) this.ready.append(this.timers.take());
   }
 
@@ -40,7 +40,7 @@ export class EventLog {
   }
 }
 
-class Records {
+class EventBuffer {
   length = 0;
   private numbers = new Float64Array(0);
 

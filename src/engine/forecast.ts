@@ -16,37 +16,37 @@ export function forecast(
   refs: readonly number[],
   visit: (tick: number) => boolean,
 ): void {
-  const { mover, manager, controls } = engine;
-  const { words } = mover.heap;
-  const tracks = mover.wakeTracks(refs);
+  const { runner, manager, controls } = engine;
+  const { words } = runner.heap;
+  const tracks = runner.wakeTracks(refs);
   const used = tracks.flatMap((track) =>
-    controls.cellsUsed(track, ({ cells }, _slot, _channel, cell) => ({ cells, cell })),
+    controls.mapCells(track, ({ cells }, _slot, _channel, cell) => ({ cells, cell })),
   );
-  const restorers = used.map(({ cells, cell }) => cells.remember(cell));
+  const restorers = used.map(({ cells, cell }) => cells.snapshot(cell));
   for (const track of tracks) {
-    const block = words.slice(track, track + STATE + mover.programOf(track).stateSize);
-    const run = mover.runOf(track);
+    const block = words.slice(track, track + STATE + runner.programOf(track).stateSize);
+    const run = runner.runOf(track);
     const { remaining, paused } = run;
     restorers.push(() => {
       words.set(block, track);
       Object.assign(run, { remaining, paused });
     });
   }
-  const { clock } = mover;
-  const stages = refs.map((ref) => mover.stageOf(ref));
+  const { clock } = runner;
+  const stages = refs.map((ref) => runner.stageOf(ref));
   const slots = refs.map((ref) => (ref % STAGE_SIZE) | 0);
-  mover.log.muted = true;
+  runner.log.muted = true;
   try {
     for (let tick = 0; visit(tick);) {
       for (let at = 0; at < used.length; at++) used[at].cells.changes[used[at].cell] = 0;
-      mover.clock += engine.timeScale;
-      mover.cursor.tick = -++tick;
+      runner.clock += engine.timeScale;
+      runner.cursor.tick = -++tick;
       for (let at = 0; at < slots.length; at++) manager.updateNode(stages[at], slots[at], false);
     }
   } finally {
-    mover.cursor.tick = 0;
-    mover.log.muted = false;
-    mover.clock = clock;
+    runner.cursor.tick = 0;
+    runner.log.muted = false;
+    runner.clock = clock;
     for (const restore of restorers) restore();
   }
 }

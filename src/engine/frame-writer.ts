@@ -1,7 +1,7 @@
 import { END, Frame, HEADER_WORDS } from '../protocol/frame.js';
 
 /** Where one stage's frames go. */
-export interface Outlet {
+export interface FrameSink {
   readonly bytes: number;
   /** The serial that every reader has shown in full. */
   acked(): number;
@@ -12,7 +12,7 @@ export interface Outlet {
 }
 
 /** An outlet that keeps only the latest frame, in ordinary memory. */
-export class LatestFrame implements Outlet {
+export class LatestFrame implements FrameSink {
   frame = new Frame(new ArrayBuffer(8 * 64));
 
   get bytes(): number {
@@ -42,24 +42,24 @@ export class FrameWriter {
   /** The word that heads the last section. */
   private section = 0;
 
-  constructor(readonly outlet: Outlet) {}
+  constructor(readonly sink: FrameSink) {}
 
   reserve(words: number): Frame {
     if (!this.frame) {
-      this.frame = this.outlet.open();
+      this.frame = this.sink.open();
       this.at = HEADER_WORDS;
       this.section = 0;
     }
     const needed = this.at + words;
     const { f64, i32 } = this.frame;
     if (needed <= f64.length) return this.frame;
-    this.frame = this.outlet.grow(Math.max(needed + 64, f64.length + (f64.length >> 2)));
+    this.frame = this.sink.grow(Math.max(needed + 64, f64.length + (f64.length >> 2)));
     this.frame.i32.set(i32.subarray(0, 2 * this.at));
     return this.frame;
   }
 
   /** Makes room for up to `words` of records with this key. Follow it with `wrote`. */
-  begin(key: number, words: number): Frame {
+  beginSection(key: number, words: number): Frame {
     const frame = this.reserve(words + 1);
     if (!this.section || frame.i32[2 * this.section] !== key) {
       this.section = this.at++;
@@ -69,15 +69,15 @@ export class FrameWriter {
     return frame;
   }
 
-  wrote(frame: Frame, records: number, stride: number): void {
+  countRecords(frame: Frame, records: number, stride: number): void {
     frame.i32[2 * this.section + 1] += records;
     this.at += records * stride;
   }
 
   /** Makes a section that is not added to afterwards, and returns its first free word. */
-  whole(key: number, count: number, words: number): number {
+  addClosedSection(key: number, count: number, words: number): number {
     this.section = 0;
-    this.begin(key, words).i32[2 * this.section + 1] = count;
+    this.beginSection(key, words).i32[2 * this.section + 1] = count;
     this.section = 0;
     this.at += words;
     return this.at - words;
@@ -89,6 +89,6 @@ export class FrameWriter {
     this.frame.f64.set(header);
     this.frame.f64[END] = this.at;
     this.frame = undefined;
-    this.outlet.close();
+    this.sink.close();
   }
 }

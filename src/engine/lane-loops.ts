@@ -1,5 +1,5 @@
 import { DENSE_ROWS, headWords, type Frame } from '../protocol/frame.js';
-import { TERMS } from './planner.js';
+import { TERMS } from './lane-builder.js';
 
 // The loops that turn a chunk of lanes into a frame's words. A tick spends nearly all its time here,
 // so they have no calls in them, and three channels, the commonest number, are written out: each of
@@ -10,28 +10,28 @@ export const CHUNK = DENSE_ROWS;
 /** The eased progress of the chunk's rows. */
 export const eased = /* @__PURE__ */ new Float64Array(CHUNK);
 
-interface Rows {
+interface LaneColumns {
   readonly slots: Int32Array;
   readonly terms: Float64Array;
-  readonly last: Float64Array;
+  readonly lastEased: Float64Array;
   readonly channels: number;
 }
 
 export function writeRecords(
-  { slots, terms, last, channels }: Rows,
+  { slots, terms, lastEased, channels }: LaneColumns,
   { f64, f32, i32 }: Frame,
   out: number,
   first: number,
   end: number,
 ): number {
   const head = headWords(channels);
-  for (let row = first; row < end; row++) {
-    if (slots[row] < 0) continue;
-    const now = eased[row - first];
-    const gained = now - last[row];
-    last[row] = now;
-    i32[2 * out] = slots[row];
-    for (let channel = 0, at = 2 * row * channels; channel < channels; channel++, at += 2) {
+  for (let lane = first; lane < end; lane++) {
+    if (slots[lane] < 0) continue;
+    const now = eased[lane - first];
+    const gained = now - lastEased[lane];
+    lastEased[lane] = now;
+    i32[2 * out] = slots[lane];
+    for (let channel = 0, at = 2 * lane * channels; channel < channels; channel++, at += 2) {
       f32[2 * out + 1 + channel] = terms[at + 1] * gained;
       f64[out + head + channel] = terms[at] + terms[at + 1] * now;
     }
@@ -41,17 +41,17 @@ export function writeRecords(
 }
 
 export function writeThree(
-  { slots, terms, last }: Rows,
+  { slots, terms, lastEased }: LaneColumns,
   { f64, f32, i32 }: Frame,
   out: number,
   first: number,
   end: number,
 ): number {
-  for (let row = first, at = first * 6; row < end; row++, at += 6) {
-    const slot = slots[row];
+  for (let lane = first, at = first * 6; lane < end; lane++, at += 6) {
+    const slot = slots[lane];
     if (slot < 0) continue;
-    const now = eased[row - first];
-    const gained = now - last[row];
+    const now = eased[lane - first];
+    const gained = now - lastEased[lane];
     const spanA = terms[at + 1];
     const spanB = terms[at + 3];
     const spanC = terms[at + 5];
@@ -59,7 +59,7 @@ export function writeThree(
     f64[out + 2] = terms[at] + spanA * now;
     f64[out + 3] = terms[at + 2] + spanB * now;
     f64[out + 4] = terms[at + 4] + spanC * now;
-    last[row] = now;
+    lastEased[lane] = now;
     i32[half] = slot;
     f32[half + 1] = spanA * gained;
     f32[half + 2] = spanB * gained;
@@ -69,21 +69,25 @@ export function writeThree(
   return out;
 }
 
-export function writeCurved(
-  { slots, terms, last, channels }: Rows,
+export function writeCubic(
+  { slots, terms, lastEased, channels }: LaneColumns,
   { f64, f32, i32 }: Frame,
   out: number,
   first: number,
   end: number,
 ): number {
   const head = headWords(channels);
-  for (let row = first; row < end; row++) {
-    if (slots[row] < 0) continue;
-    const now = eased[row - first];
-    const then = last[row];
-    last[row] = now;
-    i32[2 * out] = slots[row];
-    for (let channel = 0, at = row * channels * TERMS; channel < channels; channel++, at += TERMS) {
+  for (let lane = first; lane < end; lane++) {
+    if (slots[lane] < 0) continue;
+    const now = eased[lane - first];
+    const then = lastEased[lane];
+    lastEased[lane] = now;
+    i32[2 * out] = slots[lane];
+    for (
+      let channel = 0, at = lane * channels * TERMS;
+      channel < channels;
+      channel++, at += TERMS
+    ) {
       const moved = ((terms[at + 3] * now + terms[at + 2]) * now + terms[at + 1]) * now;
       f32[2 * out + 1 + channel] =
         moved - ((terms[at + 3] * then + terms[at + 2]) * then + terms[at + 1]) * then;
@@ -96,36 +100,40 @@ export function writeCurved(
 
 /** Fills a DENSE section from its word `start`. */
 export function writeDense(
-  { slots, terms, last, channels }: Rows,
+  { slots, terms, lastEased, channels }: LaneColumns,
   { f32, i32 }: Frame,
   start: number,
   first: number,
   end: number,
 ): void {
-  const rows = end - first;
+  const count = end - first;
   i32[2 * start] = slots[first];
-  for (let row = first, out = 2 * start + 2, at = 2 * first * channels; row < end; row++, out++) {
-    const now = eased[row - first];
-    const gained = now - last[row];
-    last[row] = now;
+  for (
+    let lane = first, out = 2 * start + 2, at = 2 * first * channels;
+    lane < end;
+    lane++, out++
+  ) {
+    const now = eased[lane - first];
+    const gained = now - lastEased[lane];
+    lastEased[lane] = now;
     if (channels === 3) {
       const spanA = terms[at + 1];
       const spanB = terms[at + 3];
       const spanC = terms[at + 5];
-      const b = out + 2 * rows;
-      const c = b + 2 * rows;
+      const b = out + 2 * count;
+      const c = b + 2 * count;
       f32[out] = terms[at] + spanA * now;
-      f32[out + rows] = spanA * gained;
+      f32[out + count] = spanA * gained;
       f32[b] = terms[at + 2] + spanB * now;
-      f32[b + rows] = spanB * gained;
+      f32[b + count] = spanB * gained;
       f32[c] = terms[at + 4] + spanC * now;
-      f32[c + rows] = spanC * gained;
+      f32[c + count] = spanC * gained;
       at += 6;
       continue;
     }
-    for (let channel = 0, half = out; channel < channels; channel++, half += 2 * rows, at += 2) {
+    for (let channel = 0, half = out; channel < channels; channel++, half += 2 * count, at += 2) {
       f32[half] = terms[at] + terms[at + 1] * now;
-      f32[half + rows] = terms[at + 1] * gained;
+      f32[half + count] = terms[at + 1] * gained;
     }
   }
 }

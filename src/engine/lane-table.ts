@@ -3,8 +3,15 @@ import type { Curve } from '../easing/curve.js';
 import { withRoom } from '../grow.js';
 import { DENSE, headWords } from '../protocol/frame.js';
 import type { FrameWriter } from './frame-writer.js';
-import { CHUNK, eased, writeCurved, writeDense, writeRecords, writeThree } from './lane-loops.js';
-import { LANE_END, LANE_START, MIRROR, SWAP, TERMS, type Draft } from './planner.js';
+import { CHUNK, eased, writeCubic, writeDense, writeRecords, writeThree } from './lane-loops.js';
+import {
+  LANE_END,
+  LANE_START,
+  MIRROR,
+  THERE_AND_BACK,
+  TERMS,
+  type LaneDraft,
+} from './lane-builder.js';
 
 /** A lane that has more legs than this to go round in one tick leaves it to the steps. */
 const MOST_LEGS = 16;
@@ -16,9 +23,9 @@ const UNIFORM = 1;
 const MIXED = 2;
 
 /** The rows of the present chunk that are past either end of their lanes. */
-const outside = /* @__PURE__ */ new Int32Array(CHUNK);
+const pastEnds = /* @__PURE__ */ new Int32Array(CHUNK);
 
-interface Sleepers {
+interface NodeWaker {
   wake(slot: number): void;
 }
 
@@ -35,7 +42,7 @@ export class LaneTable {
   /** Each channel's terms: two, or all if curved. */
   terms = new Float64Array(0);
   /** The last eased progress. It is all that a tick changes, so it is kept apart from what it only reads. */
-  last = new Float64Array(0);
+  lastEased = new Float64Array(0);
   count = 0;
   live = 0;
   readonly channels: number;
@@ -43,19 +50,19 @@ export class LaneTable {
   /** Begin and rate. */
   private timing = new Float64Array(0);
   private cycles = new Uint8Array(0);
-  private chunks = new Uint8Array(0);
+  private chunkKinds = new Uint8Array(0);
   private readonly curves: (Curve | undefined)[] = [];
   private readonly mayBeDense: boolean;
 
   /** The key is a frame section's, or 0 for lanes that only wait. */
   constructor(
     readonly key: number,
-    readonly curved: boolean,
+    readonly cubic: boolean,
     inBatch: boolean,
   ) {
-    this.mayBeDense = inBatch && !curved && key > 0 && key < 1 << VISIBLE;
+    this.mayBeDense = inBatch && !cubic && key > 0 && key < 1 << VISIBLE;
     this.channels = key < 0 ? 1 : countChannels(key);
-    this.stride = (curved ? TERMS : 2) * this.channels;
+    this.stride = (cubic ? TERMS : 2) * this.channels;
   }
 
   get bytes(): number {
@@ -69,41 +76,41 @@ export class LaneTable {
       const { length } = this.slots;
       this.next = withRoom(this.next, length);
       this.cycles = withRoom(this.cycles, length);
-      this.last = withRoom(this.last, length);
+      this.lastEased = withRoom(this.lastEased, length);
       this.timing = withRoom(this.timing, 2 * length);
       this.terms = withRoom(this.terms, length * this.stride);
-      this.chunks = withRoom(this.chunks, Math.ceil(length / CHUNK));
+      this.chunkKinds = withRoom(this.chunkKinds, Math.ceil(length / CHUNK));
     }
     return this.count++;
   }
 
-  fill(row: number, slot: number, draft: Draft): void {
+  fill(lane: number, slot: number, draft: LaneDraft): void {
     const { terms } = this;
-    let at = row * this.stride;
+    let at = lane * this.stride;
     for (let mask = this.key < 0 ? 1 : this.key; mask; mask &= mask - 1) {
-      for (let term = 0; term < (this.curved ? TERMS : 2); term++)
+      for (let term = 0; term < (this.cubic ? TERMS : 2); term++)
         terms[at++] = draft.terms[lowestChannel(mask) * TERMS + term];
     }
-    this.timing[2 * row] = draft.begin;
-    this.timing[2 * row + 1] = draft.rate;
-    this.last[row] = draft.eased;
-    this.curves[row] = draft.curve;
-    this.cycles[row] = draft.cycle;
-    this.slots[row] = slot;
-    this.chunks[(row / CHUNK) | 0] = UNKNOWN;
+    this.timing[2 * lane] = draft.startClock;
+    this.timing[2 * lane + 1] = draft.rate;
+    this.lastEased[lane] = draft.eased;
+    this.curves[lane] = draft.curve;
+    this.cycles[lane] = draft.cycle;
+    this.slots[lane] = slot;
+    this.chunkKinds[(lane / CHUNK) | 0] = UNKNOWN;
     this.live++;
   }
 
-  end(row: number): void {
-    this.slots[row] = ~this.slots[row];
-    this.chunks[(row / CHUNK) | 0] = UNKNOWN;
+  end(lane: number): void {
+    this.slots[lane] = ~this.slots[lane];
+    this.chunkKinds[(lane / CHUNK) | 0] = UNKNOWN;
     this.live--;
   }
 
   copy(from: number, to: number): void {
     this.terms.copyWithin(to * this.stride, from * this.stride, (from + 1) * this.stride);
     this.timing.copyWithin(2 * to, 2 * from, 2 * from + 2);
-    this.last[to] = this.last[from];
+    this.lastEased[to] = this.lastEased[from];
     this.slots[to] = this.slots[from];
     this.next[to] = this.next[from];
     this.cycles[to] = this.cycles[from];
@@ -112,29 +119,33 @@ export class LaneTable {
 
   truncate(count: number): void {
     this.count = this.curves.length = count;
-    this.chunks.fill(UNKNOWN);
+    this.chunkKinds.fill(UNKNOWN);
   }
 
   /** Writes each live lane's values at the clock in `now[0]`, and wakes the nodes whose lanes ran out. */
-  step(now: Float64Array, writer: FrameWriter, nodes: Sleepers): void {
+  tick(now: Float64Array, writer: FrameWriter, nodes: NodeWaker): void {
     const { count, channels, key } = this;
     const words = headWords(channels) + channels;
     if (channels) writer.reserve(this.live * words + 2 * Math.ceil(count / CHUNK));
-    for (let row = 0; row < count; row += CHUNK) {
-      const end = Math.min(row + CHUNK, count);
-      this.runOut(row, this.findProgress(now, row, end), nodes);
+    for (let lane = 0; lane < count; lane += CHUNK) {
+      const end = Math.min(lane + CHUNK, count);
+      this.handleEnds(lane, this.findProgress(now, lane, end), nodes);
       if (!channels) continue;
-      const uniform = (this.chunks[row / CHUNK] ||= this.survey(row, end)) === UNIFORM;
-      if (uniform) this.curves[row]?.applyAll(eased, 0, end - row);
-      else this.easeMixed(row, end);
+      const uniform = (this.chunkKinds[lane / CHUNK] ||= this.classifyChunk(lane, end)) === UNIFORM;
+      if (uniform) this.curves[lane]?.applyAll(eased, 0, end - lane);
+      else this.easeMixed(lane, end);
       if (uniform && this.mayBeDense) {
-        const start = writer.whole(key | DENSE, end - row, 1 + (end - row) * channels);
-        writeDense(this, writer.reserve(0), start, row, end);
+        const start = writer.addClosedSection(key | DENSE, end - lane, 1 + (end - lane) * channels);
+        writeDense(this, writer.reserve(0), start, lane, end);
         continue;
       }
-      const frame = writer.begin(key, 0);
-      const write = this.curved ? writeCurved : channels === 3 ? writeThree : writeRecords;
-      writer.wrote(frame, (write(this, frame, writer.at, row, end) - writer.at) / words, words);
+      const frame = writer.beginSection(key, 0);
+      const write = this.cubic ? writeCubic : channels === 3 ? writeThree : writeRecords;
+      writer.countRecords(
+        frame,
+        (write(this, frame, writer.at, lane, end) - writer.at) / words,
+        words,
+      );
     }
   }
 
@@ -143,54 +154,54 @@ export class LaneTable {
     const { timing } = this;
     const clock = now[0];
     let found = 0;
-    for (let row = first; row < end; row++) {
-      const t = (clock - timing[2 * row]) * timing[2 * row + 1];
-      eased[row - first] = t;
-      if (t < LANE_START || t > LANE_END) outside[found++] = row;
+    for (let lane = first; lane < end; lane++) {
+      const t = (clock - timing[2 * lane]) * timing[2 * lane + 1];
+      eased[lane - first] = t;
+      if (t < LANE_START || t > LANE_END) pastEnds[found++] = lane;
     }
     return found;
   }
 
-  private runOut(first: number, found: number, nodes: Sleepers): void {
+  private handleEnds(first: number, found: number, nodes: NodeWaker): void {
     const { slots } = this;
     for (let index = 0; index < found; index++) {
-      const row = outside[index];
-      const t = eased[row - first];
-      if (slots[row] < 0) continue;
-      if (this.cycles[row] && Math.abs(t) < MOST_LEGS) this.goRound(row, row - first);
+      const lane = pastEnds[index];
+      const t = eased[lane - first];
+      if (slots[lane] < 0) continue;
+      if (this.cycles[lane] && Math.abs(t) < MOST_LEGS) this.startNextLeg(lane, lane - first);
       // A wait begins at 0, and has not run out for being there still.
-      else if (this.channels || t > LANE_END) nodes.wake(slots[row]);
+      else if (this.channels || t > LANE_END) nodes.wake(slots[lane]);
     }
   }
 
   /** Takes a lane on to the leg that its progress, in `eased[index]`, has run into. */
-  private goRound(row: number, index: number): void {
-    const { timing, terms, last, stride } = this;
-    const cycle = this.cycles[row];
+  private startNextLeg(lane: number, index: number): void {
+    const { timing, terms, lastEased, stride } = this;
+    const cycle = this.cycles[lane];
     for (let t = eased[index]; t > 1 || (t < 0 && cycle === MIRROR); t = eased[index]) {
       if (cycle === MIRROR) {
         eased[index] = t > 1 ? 2 - t : -t;
-        if (t > 1) timing[2 * row] += 2 / timing[2 * row + 1];
-        timing[2 * row + 1] *= -1;
+        if (t > 1) timing[2 * lane] += 2 / timing[2 * lane + 1];
+        timing[2 * lane + 1] *= -1;
         continue;
       }
       eased[index] = t - 1;
-      timing[2 * row] += 1 / timing[2 * row + 1];
-      last[row] = cycle === SWAP ? 1 - last[row] : last[row] - 1;
-      for (let term = row * stride; term < (row + 1) * stride; term += 2) {
+      timing[2 * lane] += 1 / timing[2 * lane + 1];
+      lastEased[lane] = cycle === THERE_AND_BACK ? 1 - lastEased[lane] : lastEased[lane] - 1;
+      for (let term = lane * stride; term < (lane + 1) * stride; term += 2) {
         terms[term] += terms[term + 1];
-        if (cycle === SWAP) terms[term + 1] *= -1;
+        if (cycle === THERE_AND_BACK) terms[term + 1] *= -1;
       }
     }
   }
 
-  private survey(first: number, end: number): number {
+  private classifyChunk(first: number, end: number): number {
     const { slots, curves } = this;
-    for (let row = first; row < end; row++) {
+    for (let lane = first; lane < end; lane++) {
       if (
-        slots[row] < 0 ||
-        slots[row] - row !== slots[first] - first ||
-        curves[row] !== curves[first]
+        slots[lane] < 0 ||
+        slots[lane] - lane !== slots[first] - first ||
+        curves[lane] !== curves[first]
       )
         return MIXED;
     }
@@ -200,11 +211,11 @@ export class LaneTable {
   /** Neighbours nearly always have the same curve, and one call eases them all. */
   private easeMixed(first: number, end: number): void {
     const { curves } = this;
-    for (let row = first; row < end;) {
-      const curve = curves[row];
-      const start = row;
-      while (++row < end && curves[row] === curve);
-      curve?.applyAll(eased, start - first, row - first);
+    for (let lane = first; lane < end;) {
+      const curve = curves[lane];
+      const start = lane;
+      while (++lane < end && curves[lane] === curve);
+      curve?.applyAll(eased, start - first, lane - first);
     }
   }
 }

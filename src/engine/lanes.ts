@@ -2,28 +2,28 @@ import { lowestChannel } from '../channels.js';
 import { withRoom } from '../grow.js';
 import type { Cells } from './cells.js';
 import { LaneTable } from './lane-table.js';
-import type { Draft, Planner } from './planner.js';
+import type { LaneDraft, LaneBuilder } from './lane-builder.js';
 
 // A lane's handle is its table's index and its row in one integer. Index 0 is unused, so 0 is none.
-const ROW_BITS = 23;
-const ROW_MASK = (1 << ROW_BITS) - 1;
+const LANE_BITS = 23;
+const LANE_MASK = (1 << LANE_BITS) - 1;
 const MOST_TABLES = 255;
 
 /** The same for all the lanes that one table holds. */
-function kindOf({ key, curved }: Draft | LaneTable): number {
-  return 2 * key + +curved;
+function kindOf({ key, cubic }: LaneDraft | LaneTable): number {
+  return 2 * key + +cubic;
 }
 
 /** One stage's lanes: a table for each set of channels, and a list through them for each node. */
 export class Lanes {
   readonly tables: (LaneTable | undefined)[] = [undefined];
   private readonly indexOf = new Map<number, number>();
-  private first = new Int32Array(0);
+  private firstLane = new Int32Array(0);
 
   constructor(private readonly cells: Cells) {}
 
   get bytes(): number {
-    let bytes = this.first.byteLength;
+    let bytes = this.firstLane.byteLength;
     for (const table of this.tables) bytes += table?.bytes ?? 0;
     return bytes;
   }
@@ -34,23 +34,23 @@ export class Lanes {
   }
 
   reserveSlots(count: number): void {
-    this.first = withRoom(this.first, count);
+    this.firstLane = withRoom(this.firstLane, count);
   }
 
   private tableOf(handle: number): LaneTable {
-    return this.tables[handle >> ROW_BITS] as LaneTable;
+    return this.tables[handle >> LANE_BITS] as LaneTable;
   }
 
   /** Puts a node into the planner's lanes, unless there are too many kinds of lane already. */
-  enter(slot: number, { drafts, count }: Planner, expected: number): boolean {
+  enter(slot: number, { drafts, count }: LaneBuilder, expected: number): boolean {
     if (this.indexOf.size + count > MOST_TABLES) return false;
     for (let index = 0; index < count; index++) {
       const { key } = drafts[index];
-      let handle = this.first[slot];
+      let handle = this.firstLane[slot];
       while (handle && kindOf(this.tableOf(handle)) !== kindOf(drafts[index]))
-        handle = this.tableOf(handle).next[handle & ROW_MASK];
-      handle ||= this.addRow(slot, drafts[index], expected);
-      this.tableOf(handle).fill(handle & ROW_MASK, slot, drafts[index]);
+        handle = this.tableOf(handle).next[handle & LANE_MASK];
+      handle ||= this.addLane(slot, drafts[index], expected);
+      this.tableOf(handle).fill(handle & LANE_MASK, slot, drafts[index]);
       // The lane sends these channels from now on, and the cells fall behind.
       if (key > 0) this.cells.pending[slot] &= ~key;
       const others = key < 0 ? this.cells.pendingOthers.get(slot) : undefined;
@@ -59,7 +59,7 @@ export class Lanes {
     return true;
   }
 
-  private addRow(slot: number, draft: Draft, expected: number): number {
+  private addLane(slot: number, draft: LaneDraft, expected: number): number {
     let index = this.indexOf.get(kindOf(draft));
     if (!index) {
       index = this.tables.indexOf(undefined, 1);
@@ -68,23 +68,23 @@ export class Lanes {
     }
     const table = (this.tables[index] ??= new LaneTable(
       draft.key,
-      draft.curved,
+      draft.cubic,
       this.cells.stage > 0,
     ));
-    const row = table.append(expected);
-    table.next[row] = this.first[slot];
-    return (this.first[slot] = (index << ROW_BITS) | row);
+    const lane = table.append(expected);
+    table.next[lane] = this.firstLane[slot];
+    return (this.firstLane[slot] = (index << LANE_BITS) | lane);
   }
 
   /** Ends a node's lanes, and leaves it to its cells to send their channels. */
   leave(slot: number): void {
     const { cells } = this;
-    for (let handle = this.first[slot]; handle;) {
+    for (let handle = this.firstLane[slot]; handle;) {
       const table = this.tableOf(handle);
-      const row = handle & ROW_MASK;
-      handle = table.next[row];
-      if (table.slots[row] < 0) continue;
-      table.end(row);
+      const lane = handle & LANE_MASK;
+      handle = table.next[lane];
+      if (table.slots[lane] < 0) continue;
+      table.end(lane);
       if (table.key < 0) cells.touch(slot, -table.key, cells.find(slot, -table.key));
       for (let mask = Math.max(table.key, 0); mask; mask &= mask - 1) {
         cells.touch(slot, lowestChannel(mask), cells.find(slot, lowestChannel(mask)));
@@ -93,18 +93,18 @@ export class Lanes {
   }
 
   /** Closes the gaps in tables that are mostly gaps, so that a tick's cost follows what moves. */
-  tidy(): void {
+  compact(): void {
     for (let index = 1; index < this.tables.length; index++) {
       const table = this.tables[index];
       if (!table || table.live * 5 >= table.count) continue;
       let kept = 0;
-      for (let row = 0; row < table.count; row++) {
-        const slot = table.slots[row];
-        const handle = (index << ROW_BITS) | row;
-        if (slot < 0) this.relink(~slot, handle, table.next[row]);
+      for (let lane = 0; lane < table.count; lane++) {
+        const slot = table.slots[lane];
+        const handle = (index << LANE_BITS) | lane;
+        if (slot < 0) this.relink(~slot, handle, table.next[lane]);
         else {
-          table.copy(row, kept);
-          this.relink(slot, handle, (index << ROW_BITS) | kept++);
+          table.copy(lane, kept);
+          this.relink(slot, handle, (index << LANE_BITS) | kept++);
         }
       }
       table.truncate(kept);
@@ -116,13 +116,13 @@ export class Lanes {
   }
 
   private relink(slot: number, handle: number, replacement: number): void {
-    let previous = this.first[slot];
+    let previous = this.firstLane[slot];
     if (previous === handle) {
-      this.first[slot] = replacement;
+      this.firstLane[slot] = replacement;
       return;
     }
-    while (this.tableOf(previous).next[previous & ROW_MASK] !== handle)
-      previous = this.tableOf(previous).next[previous & ROW_MASK];
-    this.tableOf(previous).next[previous & ROW_MASK] = replacement;
+    while (this.tableOf(previous).next[previous & LANE_MASK] !== handle)
+      previous = this.tableOf(previous).next[previous & LANE_MASK];
+    this.tableOf(previous).next[previous & LANE_MASK] = replacement;
   }
 }

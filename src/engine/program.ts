@@ -9,7 +9,7 @@ import {
 import { CALLED, REMOVED } from '../protocol/events.js';
 import type { SentCustom } from '../protocol/messages.js';
 import * as op from '../protocol/ops.js';
-import { Bezier, Jump, Spline, Spring, Table } from './steps/curves.js';
+import { Bezier, Jump, Spline, Spring, Table } from './steps/nonlinear.js';
 import { Custom } from './steps/custom.js';
 import { Blink, Frames, Switch } from './steps/discrete.js';
 import { By, From, Multiply, To, TurnTo, Tween } from './steps/linear.js';
@@ -17,7 +17,7 @@ import { Repeat, Sequence } from './steps/series.js';
 import { Delay, Signal, Timer } from './steps/signals.js';
 import { Follow, LookAt, Orbit, Pose } from './steps/spatial.js';
 import { Spawn } from './steps/spawn.js';
-import { usesOf, type Parts, type Step, type Use } from './steps/step.js';
+import { usesOf, type StepParts, type Step, type CellUse } from './steps/step.js';
 import { Ease, ReverseTime, Speed, Targeted, Yoyo } from './steps/wrappers.js';
 
 /** What decoding needs from the engine. */
@@ -41,7 +41,7 @@ function listOf<T>(length: number): T[] {
   return length ? Array<T>(length) : NOTHING;
 }
 
-const TO_STEPS: Readonly<Record<number, new (parts: Parts, isTo: boolean) => Step>> = {
+const TO_STEPS: Readonly<Record<number, new (parts: StepParts, isTo: boolean) => Step>> = {
   [op.TO]: To,
   [op.TURN_TO]: TurnTo,
   [op.FROM]: From,
@@ -54,7 +54,7 @@ const TO_STEPS: Readonly<Record<number, new (parts: Parts, isTo: boolean) => Ste
   [op.FRAMES]: Frames,
 };
 
-const OTHER_STEPS: Readonly<Record<number, new (parts: Parts, isTo: boolean) => Step>> = {
+const OTHER_STEPS: Readonly<Record<number, new (parts: StepParts, isTo: boolean) => Step>> = {
   [op.BY]: By,
   [op.MULTIPLY]: Multiply,
   [op.JUMP]: Jump,
@@ -78,36 +78,36 @@ export class Program {
   /** The words of state that each target needs. */
   readonly stateSize: number;
   /** The nodes other than a run's own that it writes or reads. */
-  guests: number[] = NOTHING;
+  namedTargets: number[] = NOTHING;
   private bindings: Binding[] = NOTHING;
-  private retimed = false;
-  private repeats = false;
+  private hasRowDurations = false;
+  private hasRepeats = false;
   /** How many more steps may be made to write laps out. */
   private spareSteps = 0;
-  private steps = 0;
+  private stepCount = 0;
   private row = -1;
-  private knownUses: Use[] | undefined = undefined;
+  private knownUses: CellUse[] | undefined = undefined;
 
   constructor(reader: CommandReader, context: ProgramContext) {
-    const again = reader.mark();
+    const rewindReader = reader.mark();
     this.root = this.decode(reader, context);
     // A repeat finds an earlier lap's start values by replaying itself alone, which is wrong where
     // other steps had a share in them. There, each lap gets steps of its own, as far as they go.
-    if (this.root.overlaps && this.repeats) {
-      again();
-      this.guests = this.bindings = NOTHING;
+    if (this.root.overlaps && this.hasRepeats) {
+      rewindReader();
+      this.namedTargets = this.bindings = NOTHING;
       this.spareSteps = MOST_UNROLLED;
       this.root = this.decode(reader, context);
     }
-    this.stateSize = this.root.layOut(0, this.root.rivals);
+    this.stateSize = this.root.layOut(0, this.root.changesOwner);
   }
 
-  get uses(): readonly Use[] {
+  get uses(): readonly CellUse[] {
     return (this.knownUses ??= usesOf(this.root, OWN_TARGET));
   }
 
   /** Gives the steps one row's numbers. */
-  bind(row: number): Step {
+  bindRow(row: number): Step {
     const { bindings, root } = this;
     if (row === this.row || !bindings.length) return root;
     this.row = row;
@@ -116,7 +116,7 @@ export class Program {
       if (binding.index < 0) binding.step.duration = binding.rows[row];
       else binding.step.params[binding.index] = binding.rows[row];
     }
-    if (this.retimed) root.remeasure();
+    if (this.hasRowDurations) root.remeasure();
     return root;
   }
 
@@ -136,15 +136,16 @@ export class Program {
     for (let index = 0; index < bound.length; index++)
       bound[index] = { index: reader.integer(), rows: reader.object() as ArrayLike<number> };
     const children = listOf<Step>(childCount);
-    const lap = kind === op.REPEAT && this.spareSteps ? reader.mark() : undefined;
-    const before = this.steps++;
+    const rewindToLap = kind === op.REPEAT && this.spareSteps ? reader.mark() : undefined;
+    const stepsBefore = this.stepCount++;
     for (let index = 0; index < childCount; index++) children[index] = this.decode(reader, context);
-    this.repeats ||= kind === op.REPEAT;
-    const extra = lap && children[0].owns ? (params[0] - 1) * (this.steps - before) : Infinity;
+    this.hasRepeats ||= kind === op.REPEAT;
+    const extra =
+      rewindToLap && children[0].owns ? (params[0] - 1) * (this.stepCount - stepsBefore) : Infinity;
     const unrolled = extra <= this.spareSteps;
     if (unrolled) this.spareSteps -= extra;
     while (unrolled && children.length < params[0]) {
-      lap?.();
+      rewindToLap?.();
       children.push(this.decode(reader, context));
     }
     const step = this.build(
@@ -157,14 +158,14 @@ export class Program {
     for (const { index, rows } of bound) {
       if (this.bindings === NOTHING) this.bindings = [];
       this.bindings.push({ step, index, rows });
-      this.retimed ||= index < 0;
+      this.hasRowDurations ||= index < 0;
     }
     return step;
   }
 
   private build(
     kind: number,
-    parts: Parts,
+    parts: StepParts,
     subject: number,
     reader: CommandReader,
     context: ProgramContext,
@@ -181,8 +182,8 @@ export class Program {
     }
     if (TO_STEPS[kind]) return new TO_STEPS[kind](parts, true);
     if (OTHER_STEPS[kind]) return new OTHER_STEPS[kind](parts, false);
-    if (this.guests === NOTHING) this.guests = [];
-    this.guests.push(subject);
+    if (this.namedTargets === NOTHING) this.namedTargets = [];
+    this.namedTargets.push(subject);
     if (kind === op.TARGETED) return new Targeted(parts, subject, context.isReduced(subject));
     return new (kind === op.FOLLOW ? Follow : LookAt)(parts, subject);
   }

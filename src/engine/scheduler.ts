@@ -21,7 +21,7 @@ interface Entry {
 }
 
 /** The per-tick updates that follow the ActionManager. */
-export class Updates implements Scheduler {
+export class ScheduledUpdates implements Scheduler {
   /** Replaced rather than changed, so that a tick walks the list it began with. */
   private entries: readonly Entry[] = [];
 

@@ -1,12 +1,12 @@
 import { countChannels, lowestChannel } from '../channels.js';
 import { headWords } from '../protocol/frame.js';
-import { LISTED, OTHERS, type Cells } from './cells.js';
+import { IN_UNSENT, OTHER_CHANNELS, type Cells } from './cells.js';
 import type { FrameWriter } from './frame-writer.js';
 
 function sendRecord(cells: Cells, slot: number, key: number, writer: FrameWriter): void {
   const count = key < 0 ? 1 : countChannels(key);
   const head = headWords(count);
-  const frame = writer.begin(key, head + count);
+  const frame = writer.beginSection(key, head + count);
   const { at } = writer;
   frame.i32[2 * at] = slot;
   for (let index = 0, mask = key; index < count; index++, mask &= mask - 1) {
@@ -15,16 +15,17 @@ function sendRecord(cells: Cells, slot: number, key: number, writer: FrameWriter
       cells.changedAt[cell] === cells.serial ? cells.changes[cell] || 0 : 0;
     frame.f64[at + head + index] = cells.values[cell];
   }
-  writer.wrote(frame, 1, head + count);
+  writer.countRecords(frame, 1, head + count);
 }
 
 /** Writes a node's pending cells. Its records are neighbours, which lets an adapter get them as one. */
 export function sendNode(cells: Cells, slot: number, writer: FrameWriter): void {
   const pending = cells.pending[slot];
-  if (pending & OTHERS)
+  if (pending & OTHER_CHANNELS)
     for (const channel of cells.pendingOthers.get(slot) ?? [])
       sendRecord(cells, slot, -channel, writer);
-  if (pending & (OTHERS - 1)) sendRecord(cells, slot, pending & (OTHERS - 1), writer);
+  if (pending & (OTHER_CHANNELS - 1))
+    sendRecord(cells, slot, pending & (OTHER_CHANNELS - 1), writer);
 }
 
 /** Whether any of a node's channels beyond the known ones are still unseen. */
@@ -42,17 +43,18 @@ function pruneOthers(cells: Cells, slot: number, acked: number): boolean {
 
 /** Writes every cell that changed after the frame that all readers have shown, and forgets the rest. */
 export function sendCells(cells: Cells, writer: FrameWriter): void {
-  const acked = writer.outlet.acked();
+  const acked = writer.sink.acked();
   const { unsent, pending } = cells;
   let kept = 0;
   for (let index = 0; index < cells.unsentCount; index++) {
     const slot = unsent[index];
-    let unseen = pending[slot] & OTHERS && pruneOthers(cells, slot, acked) ? OTHERS : 0;
-    for (let mask = pending[slot] & (OTHERS - 1); mask; mask &= mask - 1) {
+    let unseen =
+      pending[slot] & OTHER_CHANNELS && pruneOthers(cells, slot, acked) ? OTHER_CHANNELS : 0;
+    for (let mask = pending[slot] & (OTHER_CHANNELS - 1); mask; mask &= mask - 1) {
       const cell = cells.find(slot, lowestChannel(mask));
       if (cells.changedAt[cell] > acked) unseen |= mask & -mask;
     }
-    pending[slot] = unseen && unseen | LISTED;
+    pending[slot] = unseen && unseen | IN_UNSENT;
     if (!unseen) continue;
     unsent[kept++] = slot;
     sendNode(cells, slot, writer);

@@ -1,7 +1,7 @@
 import { withRoom } from '../grow.js';
 import { STAGE_SIZE } from '../protocol/commands.js';
 import { Cells } from './cells.js';
-import { FrameWriter, type Outlet } from './frame-writer.js';
+import { FrameWriter, type FrameSink } from './frame-writer.js';
 import { Lanes } from './lanes.js';
 
 // Node flags, after the protocol's own.
@@ -10,12 +10,12 @@ export const AWAKE = 4;
 /** It is in lanes, and its tracks and cells have fallen behind. */
 export const IN_LANES = 8;
 /** It could not go into lanes when that was last tried. */
-export const UNPLANNED = 16;
+export const LANES_REFUSED = 16;
 /** From this bit on, a count of the programs that reach it from other targets. */
-export const GUEST = 32;
+export const NAMED_TARGET_UNIT = 32;
 
 /** An order and a slot must fit one float64 together. */
-const ORDERS = 2 ** 29;
+const ORDER_LIMIT = 2 ** 29;
 
 /** A set of nodes with its own stream of frames: all ordinary targets, or one batch. */
 export class Stage {
@@ -23,7 +23,7 @@ export class Stage {
   readonly lanes: Lanes;
   readonly writer: FrameWriter;
   /** How many slots the page has given out. */
-  rows = 0;
+  slotCount = 0;
   flags = new Int32Array(0);
   /** The address of each node's oldest track, or 0. */
   firstTrack = new Int32Array(0);
@@ -32,26 +32,26 @@ export class Stage {
   /** When each node last became busy. */
   order = new Int32Array(0);
   private lastOrder = 0;
-  private sortKeys = new Float64Array(0);
+  private sortBuffer = new Float64Array(0);
 
   /** `catchUp` brings the tracks of a node that leaves its lanes to the present. */
   constructor(
     readonly index: number,
-    outlet: Outlet,
+    sink: FrameSink,
     private readonly catchUp: (stage: Stage, slot: number) => void,
   ) {
     this.cells = new Cells(index);
     this.lanes = new Lanes(this.cells);
-    this.writer = new FrameWriter(outlet);
+    this.writer = new FrameWriter(sink);
   }
 
   get bytes(): number {
     return (
       this.flags.length * 16 +
-      this.sortKeys.byteLength +
+      this.sortBuffer.byteLength +
       this.cells.bytes +
       this.lanes.bytes +
-      this.writer.outlet.bytes
+      this.writer.sink.bytes
     );
   }
 
@@ -74,7 +74,7 @@ export class Stage {
   /** Must come before anything reads or changes a node's cells or tracks. */
   wake(slot: number): void {
     const flags = this.flags[slot];
-    this.flags[slot] = (flags | AWAKE) & ~IN_LANES & ~UNPLANNED;
+    this.flags[slot] = (flags | AWAKE) & ~IN_LANES & ~LANES_REFUSED;
     if (flags & AWAKE) return;
     this.awake[this.awakeCount++] = slot;
     if (!(flags & IN_LANES)) return;
@@ -86,8 +86,8 @@ export class Stage {
   }
 
   /** Nodes take their turns in the order in which they became busy. */
-  becomeBusy(slot: number): void {
-    this.order[slot] = this.lastOrder = (this.lastOrder + 1) % ORDERS;
+  placeLast(slot: number): void {
+    this.order[slot] = this.lastOrder = (this.lastOrder + 1) % ORDER_LIMIT;
   }
 
   sortAwake(): void {
@@ -96,16 +96,17 @@ export class Stage {
     while (sorted < awakeCount && order[awake[sorted - 1]] <= order[awake[sorted]]) sorted++;
     if (sorted >= awakeCount) return;
     // Those woken since the last tick are sorted on their own, then merged in from the back.
-    let rest = awakeCount - sorted;
-    const keys = (this.sortKeys = withRoom(this.sortKeys, rest));
-    for (let index = 0; index < rest; index++)
-      keys[index] = order[awake[sorted + index]] * STAGE_SIZE + awake[sorted + index];
-    keys.subarray(0, rest).sort();
-    while (rest) {
-      const slot = keys[rest - 1] - Math.floor(keys[rest - 1] / STAGE_SIZE) * STAGE_SIZE;
+    let unsorted = awakeCount - sorted;
+    const packed = (this.sortBuffer = withRoom(this.sortBuffer, unsorted));
+    for (let index = 0; index < unsorted; index++)
+      packed[index] = order[awake[sorted + index]] * STAGE_SIZE + awake[sorted + index];
+    packed.subarray(0, unsorted).sort();
+    while (unsorted) {
+      const slot =
+        packed[unsorted - 1] - Math.floor(packed[unsorted - 1] / STAGE_SIZE) * STAGE_SIZE;
       if (sorted && order[awake[sorted - 1]] > order[slot])
-        awake[sorted + rest - 1] = awake[--sorted];
-      else awake[sorted + --rest] = slot;
+        awake[sorted + unsorted - 1] = awake[--sorted];
+      else awake[sorted + --unsorted] = slot;
     }
   }
 }

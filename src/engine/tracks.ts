@@ -8,7 +8,7 @@ export const DELAY = 0;
 /** Where its steps are. */
 export const TIME = 1;
 /** The furthest time whose callbacks have been sent. */
-export const REACHED = 2;
+export const FURTHEST_TIME = 2;
 export const STATE = 7;
 
 // Integers, at 2 × the address + these.
@@ -23,7 +23,7 @@ export const NEXT_ON_NODE = 12;
 export const FLAGS = 13;
 
 export const DONE = 1;
-export const HELD = 2;
+export const TARGET_PAUSED = 2;
 /** Taken out of its run, though still in the run's list. */
 export const DROPPED = 4;
 /** Was sought to time 0, and its first instants are still due. */
@@ -34,17 +34,17 @@ export class TrackHeap {
   words = new Float64Array(0);
   integers = new Int32Array(0);
   /** How many more tracks the commands being applied are likely to add. */
-  coming = 0;
+  expectedTracks = 0;
   private used = 1;
   private readonly free = new Map<number, number>();
 
   /** Makes room for `count` more tracks in one go, unless freed ones may do. */
-  expect(count: number, stateSize: number): void {
+  reserve(count: number, stateSize: number): void {
     if (this.free.get(stateSize)) return;
     const size = STATE + stateSize;
     if (this.used + count * size <= this.words.length) return;
     // One large action must not be taken for the size of all that follow.
-    const likely = this.coming * Math.min(size, 2 * STATE);
+    const likely = this.expectedTracks * Math.min(size, 2 * STATE);
     const words = withRoom(this.words, this.used + Math.max(count * size, likely));
     this.words = words;
     this.integers = new Int32Array(words.buffer);
@@ -54,11 +54,11 @@ export class TrackHeap {
     let track = this.free.get(stateSize);
     if (track) this.free.set(stateSize, this.integers[2 * track + NEXT_IN_RUN]);
     else {
-      this.expect(1, stateSize);
+      this.reserve(1, stateSize);
       track = this.used;
       this.used += STATE + stateSize;
     }
-    this.coming--;
+    this.expectedTracks--;
     for (let word = STATE; word < STATE + stateSize; word++) this.words[track + word] = NaN;
     return track;
   }
@@ -81,13 +81,13 @@ export class Run {
   /** Its next tick takes no time. */
   fresh = false;
   /** On the real clock: the part of a tick that will have passed by the tick it begins in. */
-  lead = 0.5;
+  untilNextTick = 0.5;
   firstTrack = 0;
   /** Tracks that are neither done nor dropped. */
   remaining = 0;
 
   // The fields start as fractions so that they are stored as such, and writing them allocates nothing.
   constructor(readonly id: number) {
-    this.time = this.clock = this.lead = 0;
+    this.time = this.clock = this.untilNextTick = 0;
   }
 }

@@ -1,22 +1,27 @@
-import { progress, type Ease, type FittedKeyframe } from './key.js';
+import { progress, type SegmentEase, type FittedKeyframe } from './key.js';
 
 /** A channel's value at each tick, and how far keyframes may stray from it. */
-export interface Track {
+export interface SampledChannel {
   readonly samples: ArrayLike<number>;
   readonly tolerance: number;
 }
 
 /** A jump is placed this many ticks early, so that rounding cannot put its own tick before it. */
-export const JUMP_LEAD = 0.01;
+export const JUMP_EARLY_TICKS = 0.01;
 
 /** A curve through fewer ticks could swing wide between them unseen. */
 const SHORTEST_CURVE = 4;
 
-const STRAIGHT: Ease = [1 / 3, 2 / 3];
+const STRAIGHT: SegmentEase = [1 / 3, 2 / 3];
 
-function holds(tracks: readonly Track[], from: number, to: number, [y1, y2]: Ease): boolean {
+function withinTolerance(
+  channels: readonly SampledChannel[],
+  from: number,
+  to: number,
+  [y1, y2]: SegmentEase,
+): boolean {
   const span = to - from;
-  for (const { samples, tolerance } of tracks) {
+  for (const { samples, tolerance } of channels) {
     const start = samples[from]!;
     const change = samples[to]! - start;
     // A bad fit is mostly worst in the middle, so the search begins there.
@@ -30,26 +35,30 @@ function holds(tracks: readonly Track[], from: number, to: number, [y1, y2]: Eas
 }
 
 /** The least-squares easing for the channel that moves most, measured in its own tolerance. */
-function bestEase(tracks: readonly Track[], from: number, to: number): Ease | undefined {
-  let lead: ArrayLike<number> | undefined;
+function bestEase(
+  channels: readonly SampledChannel[],
+  from: number,
+  to: number,
+): SegmentEase | undefined {
+  let widest: ArrayLike<number> | undefined;
   let most = 0;
-  for (const { samples, tolerance } of tracks) {
-    const reach = Math.abs(samples[to]! - samples[from]!) / tolerance;
-    if (reach > most) [most, lead] = [reach, samples];
+  for (const { samples, tolerance } of channels) {
+    const distance = Math.abs(samples[to]! - samples[from]!) / tolerance;
+    if (distance > most) [most, widest] = [distance, samples];
   }
-  if (!lead) return undefined;
-  const start = lead[from]!;
-  const change = lead[to]! - start;
+  if (!widest) return undefined;
+  const start = widest[from]!;
+  const change = widest[to]! - start;
   let [aa, ab, ar, br] = [0, 0, 0, 0];
   for (let tick = from + 1; tick < to; tick++) {
     const t = (tick - from) / (to - from);
     const a = 3 * t * (1 - t) * (1 - t);
     const b = 3 * t * t * (1 - t);
-    const rest = (lead[tick]! - start) / change - t * t * t;
+    const residual = (widest[tick]! - start) / change - t * t * t;
     aa += a * a;
     ab += a * b;
-    ar += a * rest;
-    br += b * rest;
+    ar += a * residual;
+    br += b * residual;
   }
   // The two weights mirror each other, so the sum of b squared is `aa` too.
   const determinant = aa * aa - ab * ab;
@@ -58,10 +67,14 @@ function bestEase(tracks: readonly Track[], from: number, to: number): Ease | un
   return Math.abs(ease[0]) + Math.abs(ease[1]) < 100 ? ease : undefined;
 }
 
-function segment(tracks: readonly Track[], from: number, to: number): Ease | undefined {
-  if (holds(tracks, from, to, STRAIGHT)) return STRAIGHT;
-  const ease = to - from < SHORTEST_CURVE ? undefined : bestEase(tracks, from, to);
-  return ease && holds(tracks, from, to, ease) ? ease : undefined;
+function fitSegment(
+  channels: readonly SampledChannel[],
+  from: number,
+  to: number,
+): SegmentEase | undefined {
+  if (withinTolerance(channels, from, to, STRAIGHT)) return STRAIGHT;
+  const ease = to - from < SHORTEST_CURVE ? undefined : bestEase(channels, from, to);
+  return ease && withinTolerance(channels, from, to, ease) ? ease : undefined;
 }
 
 /**
@@ -70,46 +83,50 @@ function segment(tracks: readonly Track[], from: number, to: number): Ease | und
  * `jumps[tick]` is truthy where that tick must not be blended with the one before.
  */
 export function fit(
-  tracks: readonly Track[],
+  channels: readonly SampledChannel[],
   last: number,
   jumps: ArrayLike<number> = [],
 ): FittedKeyframe[] {
-  const valuesAt = (tick: number): number[] => tracks.map(({ samples }) => samples[tick]!);
+  const valuesAt = (tick: number): number[] => channels.map(({ samples }) => samples[tick]!);
   const still = (from: number, to: number): boolean =>
-    tracks.every(({ samples }) => samples[from] === samples[to]);
-  const keys: FittedKeyframe[] = [];
+    channels.every(({ samples }) => samples[from] === samples[to]);
+  const keyframes: FittedKeyframe[] = [];
   let from = 0;
-  let limit = 0;
+  let smoothUntil = 0;
   while (from < last) {
-    const fresh = from >= limit;
-    if (fresh) {
-      limit = from;
-      while (limit < last && (!jumps[limit + 1] || still(limit, limit + 1))) limit++;
+    const firstAfterJump = from >= smoothUntil;
+    if (firstAfterJump) {
+      smoothUntil = from;
+      while (smoothUntil < last && (!jumps[smoothUntil + 1] || still(smoothUntil, smoothUntil + 1)))
+        smoothUntil++;
     }
-    if (limit === from) {
-      const edge = from + 1 - JUMP_LEAD;
-      keys.push([from, valuesAt(from)], [edge, valuesAt(from)], [edge, valuesAt(++from)]);
+    if (smoothUntil === from) {
+      const edge = from + 1 - JUMP_EARLY_TICKS;
+      keyframes.push([from, valuesAt(from)], [edge, valuesAt(from)], [edge, valuesAt(++from)]);
       continue;
     }
     // All that is left first, which is right for one eased step; then doubling, then halving.
-    let to = limit;
-    let ease = fresh ? segment(tracks, from, to) : undefined;
+    let to = smoothUntil;
+    let ease = firstAfterJump ? fitSegment(channels, from, to) : undefined;
     if (!ease) {
       [to, ease] = [from + 1, STRAIGHT];
-      for (let tooFar = limit + 1; to + 1 < tooFar;) {
-        const end = Math.min(to + (tooFar > limit ? to - from : (tooFar - to) >> 1), limit);
-        const found = segment(tracks, from, end);
+      for (let tooFar = smoothUntil + 1; to + 1 < tooFar;) {
+        const end = Math.min(
+          to + (tooFar > smoothUntil ? to - from : (tooFar - to) >> 1),
+          smoothUntil,
+        );
+        const found = fitSegment(channels, from, end);
         if (found) [to, ease] = [end, found];
         else tooFar = end;
       }
       // A rest stays a rest, instead of creeping towards the first ticks of the next move.
-      let rest = from;
-      while (rest < to && still(from, rest + 1)) rest++;
-      if (rest - from > 3 * (to - rest)) [to, ease] = [rest, STRAIGHT];
+      let stillUntil = from;
+      while (stillUntil < to && still(from, stillUntil + 1)) stillUntil++;
+      if (stillUntil - from > 3 * (to - stillUntil)) [to, ease] = [stillUntil, STRAIGHT];
     }
-    keys.push(ease === STRAIGHT ? [from, valuesAt(from)] : [from, valuesAt(from), ease]);
+    keyframes.push(ease === STRAIGHT ? [from, valuesAt(from)] : [from, valuesAt(from), ease]);
     from = to;
   }
-  keys.push([last, valuesAt(last)]);
-  return keys;
+  keyframes.push([last, valuesAt(last)]);
+  return keyframes;
 }

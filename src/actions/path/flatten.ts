@@ -1,9 +1,9 @@
 import { refuseLimit } from '../../check.js';
 import { LIMITS } from '../../limits.js';
-import { between, type Arc, type Flat, type Segment } from './parse.js';
+import { between, type Arc, type Point2D, type Segment } from './parse.js';
 
 /** A point or a direction. Without `z` it lies in the plane. */
-export interface Vector extends Flat {
+export interface Vector extends Point2D {
   readonly z?: number | undefined;
 }
 
@@ -42,14 +42,14 @@ export function distanceBetween(from: Vector, to: Vector): number {
   return Math.hypot(to.x - from.x, to.y - from.y, (to.z ?? 0) - (from.z ?? 0));
 }
 
-function angleBetween(a: Flat, b: Flat): number {
+function angleBetween(a: Point2D, b: Point2D): number {
   return Math.abs(Math.atan2(a.x * b.y - a.y * b.x, a.x * b.x + a.y * b.y));
 }
 
-function distanceToChord(point: Flat, from: Flat, to: Flat): number {
+function distanceToChord(point: Point2D, from: Point2D, to: Point2D): number {
   const { x, y } = difference(from, to);
-  const share = ((point.x - from.x) * x + (point.y - from.y) * y) / (x * x + y * y) || 0;
-  return distanceBetween(point, between(from, to, Math.min(1, Math.max(0, share))));
+  const fraction = ((point.x - from.x) * x + (point.y - from.y) * y) / (x * x + y * y) || 0;
+  return distanceBetween(point, between(from, to, Math.min(1, Math.max(0, fraction))));
 }
 
 /** The chord of a straight line. */
@@ -58,7 +58,13 @@ export function straight(from: Vector, to: Vector): Chord {
   return { from, to, startTangent: tangent, endTangent: tangent };
 }
 
-function* flattenCubic(a: Flat, b: Flat, c: Flat, d: Flat, depth: number): Generator<Chord, void> {
+function* flattenCubic(
+  a: Point2D,
+  b: Point2D,
+  c: Point2D,
+  d: Point2D,
+  depth: number,
+): Generator<Chord, void> {
   // A control point on top of its neighbour, give or take rounding, says nothing of direction.
   const noise = 1e-9 * (distanceBetween(a, b) + distanceBetween(b, c) + distanceBetween(c, d));
   const legs = [difference(a, b), difference(b, c), difference(c, d)].filter(
@@ -99,13 +105,13 @@ function flattenArc(arc: Arc): Generator<Chord, void> {
   const sense = arc.clockwise ? 1 : -1;
   const startHeading = Math.atan2(spanY, spanX) - (sense * sweep) / 2;
 
-  const tangentAt = (angle: number): Flat => {
+  const tangentAt = (angle: number): Point2D => {
     const x = radiusX * Math.cos(startHeading + sense * angle);
     const y = radiusY * Math.sin(startHeading + sense * angle);
     return { x: cos * x - sin * y, y: sin * x + cos * y };
   };
   // Measured from the start and not from the centre, which loses precision when radii are huge.
-  const pointAt = (angle: number): Flat => {
+  const pointAt = (angle: number): Point2D => {
     if (angle === sweep) return to;
     const { x, y } = tangentAt(angle / 2);
     const length = 2 * Math.sin(angle / 2);

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../limits.js';
 
 /** A point in the plane. */
-export interface Flat {
+export interface Point2D {
   readonly x: number;
   readonly y: number;
 }
@@ -9,8 +9,8 @@ export interface Flat {
 /** An elliptical arc as SVG gives it, with positive radii and distinct ends. */
 export interface Arc {
   readonly kind: 'arc';
-  readonly from: Flat;
-  readonly to: Flat;
+  readonly from: Point2D;
+  readonly to: Point2D;
   readonly radiusX: number;
   readonly radiusY: number;
   readonly tiltDegrees: number;
@@ -20,9 +20,9 @@ export interface Arc {
 
 /** One step of a path, in absolute coordinates. Quadratic curves are raised to cubics. */
 export type Segment =
-  | { readonly kind: 'move'; readonly to: Flat }
-  | { readonly kind: 'line'; readonly from: Flat; readonly to: Flat }
-  | { readonly kind: 'cubic'; readonly points: readonly [Flat, Flat, Flat, Flat] }
+  | { readonly kind: 'move'; readonly to: Point2D }
+  | { readonly kind: 'line'; readonly from: Point2D; readonly to: Point2D }
+  | { readonly kind: 'cubic'; readonly points: readonly [Point2D, Point2D, Point2D, Point2D] }
   | Arc;
 
 const SPACES = /[ \t\n\r\f]*/y;
@@ -86,8 +86,8 @@ class Scanner {
   }
 
   #fail(expected: string): never {
-    const rest = this.#text.slice(this.#position, this.#position + 12);
-    const found = rest ? JSON.stringify(rest) : 'the end of the text';
+    const upcoming = this.#text.slice(this.#position, this.#position + 12);
+    const found = upcoming ? JSON.stringify(upcoming) : 'the end of the text';
     throw new SyntaxError(
       `followPath: "path" needs ${expected} at position ${this.#position}, got ${found}. ` +
         'Give SVG path data, such as "M0 0 L100 50".',
@@ -96,8 +96,8 @@ class Scanner {
 }
 
 /** The point `share` of the way from `a` to `b`. */
-export function between(a: Flat, b: Flat, share: number): Flat {
-  return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
+export function between(a: Point2D, b: Point2D, fraction: number): Point2D {
+  return { x: a.x + (b.x - a.x) * fraction, y: a.y + (b.y - a.y) * fraction };
 }
 
 /**
@@ -106,7 +106,7 @@ export function between(a: Flat, b: Flat, share: number): Flat {
  */
 export function* parsePath(text: string): Generator<Segment, void> {
   const scanner = new Scanner(text);
-  let pen: Flat = { x: 0, y: 0 };
+  let pen: Point2D = { x: 0, y: 0 };
   let subpathStart = pen;
   // What S and T mirror: the last control point, if the previous command was of their family.
   let control = pen;
@@ -118,8 +118,8 @@ export function* parsePath(text: string): Generator<Segment, void> {
     const relative = letter !== command;
     const readX = (): number => scanner.number() + (relative ? pen.x : 0);
     const readY = (): number => scanner.number() + (relative ? pen.y : 0);
-    const readPoint = (): Flat => ({ x: readX(), y: readY() });
-    const mirrored = (family: string): Flat =>
+    const readPoint = (): Point2D => ({ x: readX(), y: readY() });
+    const mirrored = (family: string): Point2D =>
       family.includes(previous) ? between(control, pen, 2) : pen;
 
     do {

@@ -1,13 +1,13 @@
 import type { AnyDefinition } from '../../actions/custom.js';
 import { toError } from '../../check.js';
 import type { Cursor } from '../cursor.js';
-import { RememberingLeaf } from './leaf.js';
-import type { Parts } from './step.js';
+import { CachingLeaf } from './leaf.js';
+import type { StepParts } from './step.js';
 
-let starts = 0;
+let startCount = 0;
 
 /** Runs a user's `defineAction`. */
-export class Custom extends RememberingLeaf {
+export class Custom extends CachingLeaf {
   /**
    * What `start` returned, by state address. The heap holds only the number of that start, so when
    * a forecast puts the heap back, a later lap's state is not mistaken for this one's.
@@ -16,10 +16,10 @@ export class Custom extends RememberingLeaf {
   private readonly values: Record<string, number> = {};
 
   constructor(
-    parts: Parts,
+    parts: StepParts,
     private readonly name: string,
     private readonly definition: AnyDefinition | undefined,
-    private readonly given: unknown,
+    private readonly userParams: unknown,
   ) {
     super(parts, !parts.params[0]);
   }
@@ -28,8 +28,8 @@ export class Custom extends RememberingLeaf {
     return this.channels.length + 1;
   }
 
-  protected override begin(cursor: Cursor, at: number): void {
-    cursor.heap[at + 2 * this.channels.length] = ++starts;
+  protected override afterReadStart(cursor: Cursor, at: number): void {
+    cursor.heap[at + 2 * this.channels.length] = ++startCount;
   }
 
   protected sample(cursor: Cursor, at: number, out: Float64Array): void {
@@ -47,7 +47,9 @@ export class Custom extends RememberingLeaf {
       if (entry?.start !== start) {
         entry = {
           start,
-          state: definition.start ? definition.start({ ...values }, this.given) : this.given,
+          state: definition.start
+            ? definition.start({ ...values }, this.userParams)
+            : this.userParams,
         };
         this.states.set(at, entry);
       }

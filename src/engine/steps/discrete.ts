@@ -2,22 +2,22 @@ import { BLINKING, VISIBLE, clampOutput, visibleAtRest } from '../../channels.js
 import { ON, TOGGLE } from '../../protocol/ops.js';
 import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
 import { Leaf, samples } from './leaf.js';
-import type { Parts } from './step.js';
+import type { StepParts } from './step.js';
 
 /** A leaf whose values are states, not amounts: nothing adds to them, and they are never interpolated. */
 abstract class Discrete extends Leaf {
-  protected override leaps(): boolean {
+  protected override jumped(): boolean {
     return true;
   }
 
-  protected override share(): void {}
+  protected override combine(): void {}
 }
 
 export class Blink extends Discrete {
   protected sample(cursor: Cursor, at: number, out: Float64Array): void {
-    const rest = clampOutput(VISIBLE, visibleAtRest(cursor.heap[at]));
+    const afterBlink = clampOutput(VISIBLE, visibleAtRest(cursor.heap[at]));
     const shown = +((cursor.progress * this.params[0]) % 1 > 0.5 + EPSILON);
-    out[0] = cursor.progress === 1 ? rest : BLINKING * (1 + rest) + shown;
+    out[0] = cursor.progress === 1 ? afterBlink : BLINKING * (1 + afterBlink) + shown;
   }
 }
 
@@ -35,7 +35,7 @@ export class Frames extends Discrete {
 export class Switch extends Leaf {
   override hasInstants = true;
 
-  constructor(parts: Parts) {
+  constructor(parts: StepParts) {
     // A flip multiplies the scale and a toggle depends on what it finds, so neither yields to later steps.
     super(parts, parts.channels[0] === VISIBLE && parts.params[0] !== TOGGLE);
   }
@@ -50,9 +50,9 @@ export class Switch extends Leaf {
 
   protected override readonly readsStart = true;
 
-  protected override share(cursor: Cursor, cell: number): void {
+  protected override combine(cursor: Cursor, cell: number): void {
     if (this.channels[0] === VISIBLE) return;
-    cursor.cells.setStretch(cell, -cursor.cells.stretchOf(cell));
+    cursor.cells.setFactor(cell, -cursor.cells.factorOf(cell));
     samples.after[0] = 0 - cursor.cells.values[cell];
   }
 

@@ -1,14 +1,14 @@
 import { FIRST_OTHER, OPACITY } from '../../channels.js';
-import { OTHERS } from '../cells.js';
+import { OTHER_CHANNELS } from '../cells.js';
 import { BEFORE, PRIMED, type Cursor } from '../cursor.js';
-import type { Planner } from '../planner.js';
-import { Step, type Parts, type Use } from './step.js';
+import type { LaneBuilder } from '../lane-builder.js';
+import { Step, type StepParts, type CellUse } from './step.js';
 
 /** Beyond this a value's change would not fit a frame. */
-const LARGEST = 1e37;
+const LARGEST_VALUE = 1e37;
 
 /** The words that each channel needs among rivals. */
-const HAND_BACK = 3;
+const OWNER_WORDS = 3;
 
 /** Scratch for the two samples of a move, and a third for reduced motion. One leaf moves at a time. */
 export const samples = {
@@ -30,18 +30,19 @@ export abstract class Leaf extends Step {
   protected readonly channels: readonly number[];
   /** Whether its effect depends on the value that it starts from. */
   protected readonly readsStart: boolean;
-  private handsBack = false;
+  private restoresOwner = false;
 
-  constructor(parts: Parts, isTo: boolean) {
+  constructor(parts: StepParts, isTo: boolean) {
     super(parts);
     this.channels = parts.channels;
     this.readsStart = isTo;
     for (const channel of parts.channels)
-      this.writes |= channel < FIRST_OTHER ? 1 << channel : OTHERS;
+      this.writes |= channel < FIRST_OTHER ? 1 << channel : OTHER_CHANNELS;
     this.owns = isTo ? this.writes : 0;
     const count = parts.channels.length;
     if (count <= samples.before.length) return;
-    for (const key of ['before', 'after', 'spare'] as const) samples[key] = new Float64Array(count);
+    for (const name of ['before', 'after', 'spare'] as const)
+      samples[name] = new Float64Array(count);
   }
 
   /** Writes the values at `cursor.progress`. The start values are in the heap from `at` on. */
@@ -52,24 +53,24 @@ export abstract class Leaf extends Step {
   }
 
   /** Called once the start values are read. */
-  protected begin(_cursor: Cursor, _at: number): void {}
+  protected afterReadStart(_cursor: Cursor, _at: number): void {}
 
   /** The values before its turn. */
-  protected origin(cursor: Cursor, at: number, out: Float64Array): void {
+  protected valuesBeforeTurn(cursor: Cursor, at: number, out: Float64Array): void {
     for (let index = 0; index < this.channels.length; index++) out[index] = cursor.heap[at + index];
   }
 
   /** Whether a channel got from `samples.before` to `samples.after` by a jump. */
-  protected leaps(_cursor: Cursor, _index: number): boolean {
+  protected jumped(_cursor: Cursor, _index: number): boolean {
     return false;
   }
 
-  protected override stateSize(rivals: boolean): number {
-    this.handsBack = rivals && !!this.owns;
-    return this.channels.length * (this.handsBack ? 1 + HAND_BACK : 1) + this.extraSize();
+  protected override stateSize(changesOwner: boolean): number {
+    this.restoresOwner = changesOwner && !!this.owns;
+    return this.channels.length * (this.restoresOwner ? 1 + OWNER_WORDS : 1) + this.extraSize();
   }
 
-  override collect(uses: Use[], ref: number): void {
+  override collectUses(uses: CellUse[], ref: number): void {
     for (const channel of this.channels) uses.push({ ref, channel, readsStart: this.readsStart });
   }
 
@@ -78,32 +79,30 @@ export abstract class Leaf extends Step {
     return false;
   }
 
-  override plan(planner: Planner): boolean {
-    const { cursor, terms } = planner;
+  override describeLanes(builder: LaneBuilder): boolean {
+    const { cursor, terms } = builder;
     const { cells, slot } = cursor;
     const { channels, owns } = this;
-    if (cursor.reduced || !planner.open(this)) return false;
-    const t = planner.eased;
+    if (cursor.reduced || !builder.beginStep(this)) return false;
+    const t = builder.eased;
     for (let index = 0; index < channels.length; index++) {
-      if (!this.polynomial(cursor, index, terms) || !(Math.abs(terms[1]) < LARGEST)) return false;
+      if (!this.polynomial(cursor, index, terms) || !(Math.abs(terms[1]) < LARGEST_VALUE))
+        return false;
       const cell = cells.find(slot, channels[index]);
       if (owns && !this.mayWrite(cursor, cell, index, false)) {
         // Its next lap takes the channel back, which a lane would not.
-        if (planner.cycle) return false;
+        if (builder.cycle) return false;
         continue;
       }
       const value = cells.values[cell];
       const moved = ((terms[3] * t + terms[2]) * t + terms[1]) * t;
-      const alone = alike(value, terms[0] + moved);
+      const alone = nearlyEqual(value, terms[0] + moved);
       // What others have added stays in a lane, but what they have multiplied cannot.
-      if (
-        this.readsStart &&
-        !(owns ? cells.stretchOf(cell) === 1 : alone && Math.abs(value) > 1e-6)
-      )
+      if (this.readsStart && !(owns ? cells.factorOf(cell) === 1 : alone && Math.abs(value) > 1e-6))
         return false;
-      if (!alone && owns && planner.cycle) return false;
+      if (!alone && owns && builder.cycle) return false;
       if (!alone) terms[0] = value - moved;
-      if ((terms[1] || terms[2] || terms[3]) && !planner.add(channels[index])) return false;
+      if ((terms[1] || terms[2] || terms[3]) && !builder.addChannel(channels[index])) return false;
     }
     return true;
   }
@@ -114,41 +113,41 @@ export abstract class Leaf extends Step {
       const cell = cells.find(slot, this.channels[index]);
       heap[at + index] = cells.values[cell];
     }
-    this.begin(cursor, at);
+    this.afterReadStart(cursor, at);
   }
 
   override prime(cursor: Cursor): void {
     const { cells, slot, heap } = cursor;
     const { channels } = this;
     const at = cursor.base + this.offset;
-    const kept = heap[at] === heap[at];
-    if (!kept) this.readStart(cursor, at);
+    const startedBefore = heap[at] === heap[at];
+    if (!startedBefore) this.readStart(cursor, at);
     if (!this.owns) return;
-    const back = at + channels.length + this.extraSize();
+    const ownerState = at + channels.length + this.extraSize();
     for (let index = 0; index < channels.length; index++) {
       const cell = cells.find(slot, channels[index]);
       const owner = cells.owners[cell];
-      const saved = back + HAND_BACK * index;
-      if (kept && owner === at) continue;
+      const saved = ownerState + OWNER_WORDS * index;
+      if (startedBefore && owner === at) continue;
       // Beginning again, it finds the channel as it left it, or taken. Going back, it leaves it taken.
-      const taken = kept && !(this.handsBack && owner === heap[saved]);
+      const taken = startedBefore && !(this.restoresOwner && owner === heap[saved]);
       if (taken && cursor.retracing) continue;
-      if (taken && this.duration) this.jumpToOrigin(cursor, index);
-      if (this.handsBack) {
+      if (taken && this.duration) this.jumpToValueBeforeTurn(cursor, index);
+      if (this.restoresOwner) {
         heap[saved] = owner;
-        heap[saved + 1] = cells.stretchOf(cell);
+        heap[saved + 1] = cells.factorOf(cell);
         heap[saved + 2] = 0;
       }
       cells.owners[cell] = at;
-      cells.setStretch(cell, 1);
+      cells.setFactor(cell, 1);
     }
   }
 
-  protected jumpToOrigin(cursor: Cursor, index: number): void {
+  protected jumpToValueBeforeTurn(cursor: Cursor, index: number): void {
     const { cells, slot } = cursor;
     const cell = cells.find(slot, this.channels[index]);
-    this.origin(cursor, cursor.base + this.offset, samples.after);
-    if (alike(cells.values[cell], samples.after[index])) return;
+    this.valuesBeforeTurn(cursor, cursor.base + this.offset, samples.after);
+    if (nearlyEqual(cells.values[cell], samples.after[index])) return;
     cells.touch(slot, this.channels[index], cell);
     cells.values[cell] = samples.after[index];
     cells.changes[cell] = NaN;
@@ -160,31 +159,31 @@ export abstract class Leaf extends Step {
     const at = cursor.base + this.offset;
     if (from === BEFORE) this.prime(cursor);
     if (from <= PRIMED) {
-      if (to === BEFORE) return this.leave(cursor, at);
+      if (to === BEFORE) return this.undoStart(cursor, at);
       // A step of no length jumps from wherever the cell is by now.
       if (!duration) this.readStart(cursor, at);
-      this.origin(cursor, at, samples.before);
+      this.valuesBeforeTurn(cursor, at, samples.before);
       cursor.progress = duration ? 0 : 1;
-      this.look(cursor, at, samples.after);
+      this.evaluate(cursor, at, samples.after);
       this.commit(cursor, true);
       if (!duration || !to) return;
     } else if (!duration && to !== BEFORE) return;
 
     cursor.progress = from <= PRIMED ? 0 : duration ? from / duration : 1;
-    this.lookBack(cursor, at, samples.before);
+    this.evaluatePrevious(cursor, at, samples.before);
     cursor.progress = to / duration;
-    if (to === BEFORE) this.origin(cursor, at, samples.after);
-    else this.look(cursor, at, samples.after);
+    if (to === BEFORE) this.valuesBeforeTurn(cursor, at, samples.after);
+    else this.evaluate(cursor, at, samples.after);
     this.commit(cursor, false);
-    if (to === BEFORE) this.leave(cursor, at);
+    if (to === BEFORE) this.undoStart(cursor, at);
   }
 
   /** The values where it last was. */
-  protected lookBack(cursor: Cursor, at: number, out: Float64Array): void {
-    this.look(cursor, at, out);
+  protected evaluatePrevious(cursor: Cursor, at: number, out: Float64Array): void {
+    this.evaluate(cursor, at, out);
   }
 
-  protected look(cursor: Cursor, at: number, out: Float64Array): void {
+  protected evaluate(cursor: Cursor, at: number, out: Float64Array): void {
     this.sample(cursor, at, out);
     if (!cursor.reduced || cursor.progress <= 0) return;
     cursor.progress = 1;
@@ -195,79 +194,79 @@ export abstract class Leaf extends Step {
   }
 
   /** Moves each cell as from `samples.before` to `samples.after`. */
-  private commit(cursor: Cursor, first: boolean): void {
+  private commit(cursor: Cursor, starting: boolean): void {
     const { cells, slot } = cursor;
     const { before, after } = samples;
     // Read once: `this` has many shapes here, which makes each read of a field slow.
     const { channels, owns, readsStart, duration } = this;
-    const jump = first || cursor.jumping || cursor.reduced || !duration;
+    const jump = starting || cursor.jumping || cursor.reduced || !duration;
     for (let index = 0; index < channels.length; index++) {
       if (before[index] === after[index]) continue;
       const cell = cells.find(slot, channels[index]);
-      if (owns && !this.mayWrite(cursor, cell, index, first)) continue;
+      if (owns && !this.mayWrite(cursor, cell, index, starting)) continue;
       const value = cells.values[cell];
-      if (readsStart) this.share(cursor, cell, index);
+      if (readsStart) this.combine(cursor, cell, index);
       // Alone on its cell, it writes its own value, and so ends exactly.
-      else if (!alike(value, before[index])) after[index] += value - before[index];
+      else if (!nearlyEqual(value, before[index])) after[index] += value - before[index];
       const next = after[index];
-      if (!(Math.abs(next) < LARGEST))
+      if (!(Math.abs(next) < LARGEST_VALUE))
         throw new RangeError(`An action reached ${next}, so its run was stopped.`);
-      const leaps = this.leaps(cursor, index);
+      const jumped = this.jumped(cursor, index);
       cells.touch(slot, channels[index], cell);
       cells.values[cell] = next;
-      cells.changes[cell] += jump || leaps ? NaN : next - value;
-      if (!cursor.probing || leaps || !duration) continue;
-      const key = cursor.keyOf(cell);
+      cells.changes[cell] += jump || jumped ? NaN : next - value;
+      if (!cursor.probeSeconds || jumped || !duration) continue;
+      const id = cursor.cellId(cell);
       cursor.velocities.set(
-        key,
-        (cursor.velocities.get(key) ?? 0) + (next - value) / cursor.probing,
+        id,
+        (cursor.velocities.get(id) ?? 0) + (next - value) / cursor.probeSeconds,
       );
     }
   }
 
-  private mayWrite(cursor: Cursor, cell: number, index: number, first: boolean): boolean {
+  private mayWrite(cursor: Cursor, cell: number, index: number, starting: boolean): boolean {
     const at = cursor.base + this.offset;
-    const owner = cursor.cells.owners[cell] === at;
-    if (!this.handsBack) return owner;
-    const neverWrote = at + this.channels.length + this.extraSize() + HAND_BACK * index + 2;
-    if (first) cursor.heap[neverWrote] = +!owner;
-    return owner && !cursor.heap[neverWrote];
+    const isOwner = cursor.cells.owners[cell] === at;
+    if (!this.restoresOwner) return isOwner;
+    const neverWrote = at + this.channels.length + this.extraSize() + OWNER_WORDS * index + 2;
+    if (starting) cursor.heap[neverWrote] = +!isOwner;
+    return isOwner && !cursor.heap[neverWrote];
   }
 
   /** Changes `samples.after[index]` to what the cell becomes, given what others have done to it. */
-  protected share(cursor: Cursor, cell: number, index: number): void {
+  protected combine(cursor: Cursor, cell: number, index: number): void {
     const { cells } = cursor;
     const { before, after } = samples;
-    const stretch = cells.stretchOf(cell);
+    const factor = cells.factorOf(cell);
     const value = cells.values[cell];
-    if (stretch === 1 && alike(value, before[index])) return;
-    after[index] = value + (after[index] - before[index]) * stretch;
+    if (factor === 1 && nearlyEqual(value, before[index])) return;
+    after[index] = value + (after[index] - before[index]) * factor;
   }
 
-  private leave(cursor: Cursor, at: number): void {
+  private undoStart(cursor: Cursor, at: number): void {
     const { cells, slot, heap } = cursor;
     const { channels } = this;
     if (cursor.rewinding) heap[at] = NaN;
-    if (!this.handsBack) return;
-    const back = at + channels.length + this.extraSize();
+    if (!this.restoresOwner) return;
+    const ownerState = at + channels.length + this.extraSize();
     for (let index = 0; index < channels.length; index++) {
       const cell = cells.find(slot, channels[index]);
       if (cells.owners[cell] !== at) {
-        heap[back + HAND_BACK * index] = NaN;
+        heap[ownerState + OWNER_WORDS * index] = NaN;
         continue;
       }
-      const previous = heap[back + HAND_BACK * index];
+      const previous = heap[ownerState + OWNER_WORDS * index];
       // While the run goes forward, a step from outside the easing or yoyo has lost for good.
       const forward = !cursor.rearming && !cursor.rewinding;
       if (forward && !(previous >= cursor.warpStart && previous < cursor.warpEnd)) continue;
       cells.owners[cell] = previous;
-      cells.setStretch(cell, cells.stretchOf(cell) * heap[back + HAND_BACK * index + 1]);
+      cells.setFactor(cell, cells.factorOf(cell) * heap[ownerState + OWNER_WORDS * index + 1]);
     }
   }
 }
 
 /** Equal but for rounding. */
-export function alike(a: number, b: number): boolean {
+export function nearlyEqual(a: number, b: number): boolean {
   return Math.abs(a - b) <= 1e-14 * Math.abs(a) + 1e-12;
 }
 
@@ -275,18 +274,18 @@ export function alike(a: number, b: number): boolean {
  * A leaf whose values do not follow from its progress alone, or are costly to find twice. It keeps
  * its last sample in its first extra words.
  */
-export abstract class RememberingLeaf extends Leaf {
+export abstract class CachingLeaf extends Leaf {
   protected override extraSize(): number {
     return this.channels.length;
   }
 
-  protected override lookBack(cursor: Cursor, at: number, out: Float64Array): void {
+  protected override evaluatePrevious(cursor: Cursor, at: number, out: Float64Array): void {
     const count = this.channels.length;
     for (let index = 0; index < count; index++) out[index] = cursor.heap[at + count + index];
   }
 
-  protected override look(cursor: Cursor, at: number, out: Float64Array): void {
-    super.look(cursor, at, out);
+  protected override evaluate(cursor: Cursor, at: number, out: Float64Array): void {
+    super.evaluate(cursor, at, out);
     const count = this.channels.length;
     for (let index = 0; index < count; index++) cursor.heap[at + count + index] = out[index];
   }

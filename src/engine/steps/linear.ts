@@ -1,6 +1,6 @@
 import type { Cursor } from '../cursor.js';
 
-import { Leaf, alike, samples } from './leaf.js';
+import { Leaf, nearlyEqual, samples } from './leaf.js';
 
 /** A leaf whose every channel goes in a straight line between two ends.  */
 export abstract class Linear extends Leaf {
@@ -21,7 +21,7 @@ export abstract class Linear extends Leaf {
     if (other.channels.length !== channels.length) return false;
     for (let index = 0; index < channels.length; index++) {
       const back = this.owns ? cursor.heap[cursor.base + this.offset + index] : -params[index];
-      if (other.channels[index] !== channels[index] || !alike(other.params[index], back))
+      if (other.channels[index] !== channels[index] || !nearlyEqual(other.params[index], back))
         return false;
     }
     return true;
@@ -78,8 +78,9 @@ export class From extends Linear {
     line[1] = heap[at + index];
   }
 
-  protected override origin(cursor: Cursor, at: number, out: Float64Array): void {
-    if (cursor.heap[at + this.channels.length] !== 1) return super.origin(cursor, at, out);
+  protected override valuesBeforeTurn(cursor: Cursor, at: number, out: Float64Array): void {
+    if (cursor.heap[at + this.channels.length] !== 1)
+      return super.valuesBeforeTurn(cursor, at, out);
     for (let index = 0; index < this.channels.length; index++) out[index] = this.params[index];
   }
 
@@ -93,7 +94,8 @@ export class From extends Linear {
     if (!this.duration) return;
     this.readStart(cursor, at);
     cursor.heap[at + this.channels.length] = 1;
-    for (let index = 0; index < this.channels.length; index++) this.jumpToOrigin(cursor, index);
+    for (let index = 0; index < this.channels.length; index++)
+      this.jumpToValueBeforeTurn(cursor, index);
   }
 
   override advance(cursor: Cursor): void {
@@ -123,17 +125,18 @@ export class Multiply extends Linear {
   }
 
   /** Any start but 0 gives the same ratios, and 0 would give none. */
-  protected override begin(cursor: Cursor, at: number): void {
+  protected override afterReadStart(cursor: Cursor, at: number): void {
     for (let index = 0; index < this.channels.length; index++) cursor.heap[at + index] ||= 1;
   }
 
-  protected override share(cursor: Cursor, cell: number, index: number): void {
+  protected override combine(cursor: Cursor, cell: number, index: number): void {
     const { cells } = cursor;
     const { before, after } = samples;
     // Leaving a factor of 0, it has nothing to multiply but what it started from.
     if (!before[index]) return;
     const ratio = after[index] / before[index];
-    if (cells.owners[cell] > 0 && ratio) cells.setStretch(cell, cells.stretchOf(cell) * ratio);
-    if (!alike(cells.values[cell] / before[index], 1)) after[index] = cells.values[cell] * ratio;
+    if (cells.owners[cell] > 0 && ratio) cells.setFactor(cell, cells.factorOf(cell) * ratio);
+    if (!nearlyEqual(cells.values[cell] / before[index], 1))
+      after[index] = cells.values[cell] * ratio;
   }
 }

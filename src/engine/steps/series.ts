@@ -1,12 +1,12 @@
 import { VISIBLE } from '../../channels.js';
 import { OWN_TARGET } from '../../protocol/commands.js';
 import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
-import { ONCE, type Planner } from '../planner.js';
-import { cycleOf } from './cycles.js';
-import { Step, usesOf, type Parts, type Use } from './step.js';
+import { ONCE, type LaneBuilder } from '../lane-builder.js';
+import { cycleOf } from './lane-cycles.js';
+import { Step, usesOf, type StepParts, type CellUse } from './step.js';
 
 /** In and out of `locate`. */
-const moment = /* @__PURE__ */ new Float64Array(1);
+const timeIo = /* @__PURE__ */ new Float64Array(1);
 
 /** Turns that follow one another: the children of a sequence, or the laps of a repeat. */
 abstract class Series extends Step {
@@ -16,38 +16,38 @@ abstract class Series extends Step {
   protected abstract startOf(turn: number): number;
 
   /** Called before time goes forward into a turn. */
-  protected enter(_cursor: Cursor, _turn: number): void {}
+  protected enterForward(_cursor: Cursor, _turn: number): void {}
   /** Called before time goes back into a turn. */
-  protected reenter(_cursor: Cursor, _turn: number): void {}
+  protected enterBackward(_cursor: Cursor, _turn: number): void {}
 
   private locate(): number {
-    const time = moment[0];
+    const time = timeIo[0];
     if (time <= PRIMED) return 0;
     const turn = this.turnAt();
     const { duration } = this.childOf(turn);
-    if (Math.abs(moment[0] - duration) <= EPSILON || time === this.duration) moment[0] = duration;
-    else if (moment[0] < 0 && time > 0) moment[0] = 0;
+    if (Math.abs(timeIo[0] - duration) <= EPSILON || time === this.duration) timeIo[0] = duration;
+    else if (timeIo[0] < 0 && time > 0) timeIo[0] = 0;
     return turn;
   }
 
   advance(cursor: Cursor): void {
     const forward = cursor.to >= cursor.from;
-    if (cursor.from === BEFORE) this.enter(cursor, 0);
-    moment[0] = cursor.to;
+    if (cursor.from === BEFORE) this.enterForward(cursor, 0);
+    timeIo[0] = cursor.to;
     const last = this.locate();
-    const to = moment[0];
-    moment[0] = cursor.from;
+    const to = timeIo[0];
+    timeIo[0] = cursor.from;
     let turn = this.locate();
-    cursor.from = moment[0];
+    cursor.from = timeIo[0];
     while (turn !== last) {
       if (forward) {
-        this.childOf(turn).complete(cursor);
-        this.enter(cursor, ++turn);
+        this.childOf(turn).advanceToEnd(cursor);
+        this.enterForward(cursor, ++turn);
         cursor.from = BEFORE;
       } else {
         cursor.to = BEFORE;
         this.childOf(turn).advance(cursor);
-        this.reenter(cursor, --turn);
+        this.enterBackward(cursor, --turn);
         cursor.from = this.childOf(turn).duration;
       }
     }
@@ -55,18 +55,18 @@ abstract class Series extends Step {
     this.childOf(turn).advance(cursor);
   }
 
-  override plan(planner: Planner): boolean {
-    if (planner.curve) return false;
-    moment[0] = planner.time;
+  override describeLanes(builder: LaneBuilder): boolean {
+    if (builder.curve) return false;
+    timeIo[0] = builder.time;
     const turn = this.locate();
-    planner.time = moment[0];
-    return this.childOf(turn).plan(planner);
+    builder.time = timeIo[0];
+    return this.childOf(turn).describeLanes(builder);
   }
 
-  override findStarts(low: number, high: number, starts: number[]): void {
-    moment[0] = high;
+  override findToStepStarts(low: number, high: number, starts: number[]): void {
+    timeIo[0] = high;
     const last = this.locate();
-    moment[0] = low;
+    timeIo[0] = low;
     const first = this.locate();
     // Past this many the move is refused anyway.
     for (let turn = first; turn <= last && turn - first < 2e6; turn++) {
@@ -75,7 +75,11 @@ abstract class Series extends Step {
       const start = this.startOf(turn);
       if (turn > first) starts.push(start);
       const found = starts.length;
-      child.findStarts(Math.max(low - start, 0), Math.min(high - start, child.duration), starts);
+      child.findToStepStarts(
+        Math.max(low - start, 0),
+        Math.min(high - start, child.duration),
+        starts,
+      );
       for (let index = found; index < starts.length; index++) starts[index] += start;
     }
   }
@@ -84,7 +88,7 @@ abstract class Series extends Step {
 export class Sequence extends Series {
   private readonly starts: number[] = [];
 
-  constructor(parts: Parts) {
+  constructor(parts: StepParts) {
     super(parts);
     this.measure();
   }
@@ -112,7 +116,7 @@ export class Sequence extends Series {
 
   protected turnAt(): number {
     const { starts } = this;
-    const time = Math.max(moment[0], 0) + EPSILON;
+    const time = Math.max(timeIo[0], 0) + EPSILON;
     let low = 0;
     let high = starts.length - 1;
     while (low < high) {
@@ -120,7 +124,7 @@ export class Sequence extends Series {
       if (starts[middle] <= time) low = middle;
       else high = middle - 1;
     }
-    moment[0] -= starts[low];
+    timeIo[0] -= starts[low];
     return low;
   }
 
@@ -141,19 +145,19 @@ const MOST_REPLAYED = 64;
  * its state is found again by replaying from the values and owners that the first lap found.
  */
 export class Repeat extends Series {
-  private readonly uses: readonly Use[];
-  private readonly entries: readonly Use[];
+  private readonly uses: readonly CellUse[];
+  private readonly startReads: readonly CellUse[];
 
-  constructor(parts: Parts) {
+  constructor(parts: StepParts) {
     super(parts);
     this.uses = usesOf(parts.children[0], OWN_TARGET);
-    this.entries = this.uses.filter((use) => use.readsStart);
-    this.rivals ||= !!this.owns;
+    this.startReads = this.uses.filter((use) => use.readsStart);
+    this.changesOwner ||= !!this.owns;
   }
 
   /** A word for the tick of its latest lap, then a value and an owner for each entry. */
   protected override stateSize(): number {
-    return 1 + 2 * this.entries.length;
+    return 1 + 2 * this.startReads.length;
   }
 
   protected turnAt(): number {
@@ -161,9 +165,9 @@ export class Repeat extends Series {
     if (duration === Infinity) return 0;
     const last = this.params[0] - 1;
     const lap = duration
-      ? Math.min(Math.floor((Math.max(moment[0], 0) + EPSILON) / duration), last)
+      ? Math.min(Math.floor((Math.max(timeIo[0], 0) + EPSILON) / duration), last)
       : last;
-    moment[0] -= lap * duration;
+    timeIo[0] -= lap * duration;
     return lap;
   }
 
@@ -188,15 +192,15 @@ export class Repeat extends Series {
     )
       this.skipLaps(cursor);
     if (!this.everyTick) {
-      const forget = this.entries.length && cursor.rewinding && cursor.to === BEFORE;
+      const forget = this.startReads.length && cursor.rewinding && cursor.to === BEFORE;
       super.advance(cursor);
       if (forget) cursor.heap[cursor.base + this.offset + 1] = NaN;
       return;
     }
     const [child] = this.children;
     const latest = cursor.base + this.offset;
-    const due = cursor.tick && cursor.heap[latest] !== cursor.tick && !cursor.quiet;
-    if (cursor.to === BEFORE || (cursor.from > PRIMED && !due)) return;
+    const newTick = cursor.tick && cursor.heap[latest] !== cursor.tick && !cursor.quiet;
+    if (cursor.to === BEFORE || (cursor.from > PRIMED && !newTick)) return;
     cursor.heap[latest] = cursor.tick;
     if (cursor.from !== PRIMED) {
       child.reset(cursor);
@@ -230,42 +234,47 @@ export class Repeat extends Series {
     cursor.to = to;
   }
 
-  override plan(planner: Planner): boolean {
+  override describeLanes(builder: LaneBuilder): boolean {
     if (this.everyTick) return false;
-    const { cursor, count } = planner;
+    const { cursor, count } = builder;
     const [lap] = this.children;
-    if (cursor.cells.stage && this.params[0] === Infinity && planner.slope > 0 && !planner.curve) {
+    if (
+      cursor.cells.stage &&
+      this.params[0] === Infinity &&
+      builder.secondsPerUnit > 0 &&
+      !builder.curve
+    ) {
       const twoLegs = lap instanceof Sequence && lap.children.length === 2;
-      planner.cycle = cycleOf(lap, twoLegs, (planner.time + EPSILON) % lap.duration, cursor);
+      builder.cycle = cycleOf(lap, twoLegs, (builder.time + EPSILON) % lap.duration, cursor);
     }
-    const { cycle } = planner;
-    const planned = super.plan(planner);
-    planner.cycle = ONCE;
+    const { cycle } = builder;
+    const described = super.describeLanes(builder);
+    builder.cycle = ONCE;
     // With no lane of its own, nothing would keep the clock going for it.
-    return planned && (!cycle || planner.count > count || planner.wait(lap.duration * 64));
+    return described && (!cycle || builder.count > count || builder.wakeAfter(lap.duration * 64));
   }
 
-  override findStarts(low: number, high: number, starts: number[]): void {
-    if (!this.everyTick) super.findStarts(low, high, starts);
+  override findToStepStarts(low: number, high: number, starts: number[]): void {
+    if (!this.everyTick) super.findToStepStarts(low, high, starts);
   }
 
   override prime(cursor: Cursor): void {
-    this.enter(cursor, 0);
+    this.enterForward(cursor, 0);
     super.prime(cursor);
   }
 
   override preview(cursor: Cursor): void {
-    this.enter(cursor, 0);
+    this.enterForward(cursor, 0);
     super.preview(cursor);
   }
 
   /** Aims the cursor at a use's target, and finds the cell. */
-  private cellOf(cursor: Cursor, own: number, use: Use): number {
-    cursor.aim(use.ref === OWN_TARGET ? own : use.ref);
+  private cellOf(cursor: Cursor, own: number, use: CellUse): number {
+    cursor.setTarget(use.ref === OWN_TARGET ? own : use.ref);
     return cursor.cells.find(cursor.slot, use.channel);
   }
 
-  protected override enter(cursor: Cursor, lap: number): void {
+  protected override enterForward(cursor: Cursor, lap: number): void {
     if (lap) {
       cursor.countLap();
       return this.children[0].reset(cursor);
@@ -273,8 +282,8 @@ export class Repeat extends Series {
     const { heap, cells, slot, ref } = cursor;
     let at = cursor.base + this.offset + 1;
     // Values that a preview hid, or that an earlier pass read, stand.
-    if (!this.entries.length || heap[at] === heap[at]) return;
-    for (const use of this.entries) {
+    if (!this.startReads.length || heap[at] === heap[at]) return;
+    for (const use of this.startReads) {
       const cell = this.cellOf(cursor, ref, use);
       heap[at++] = cursor.cells.values[cell];
       heap[at++] = cursor.cells.owners[cell];
@@ -283,47 +292,47 @@ export class Repeat extends Series {
     cursor.slot = slot;
   }
 
-  protected override reenter(cursor: Cursor, lap: number): void {
+  protected override enterBackward(cursor: Cursor, lap: number): void {
     cursor.countLap();
-    const { heap, ref, quiet, redoing, laps, probing } = cursor;
+    const { heap, ref, quiet, redoing, laps, probeSeconds } = cursor;
     const [child] = this.children;
     const restorers = this.uses.map((use) => {
       const cell = this.cellOf(cursor, ref, use);
-      return cursor.cells.remember(cell);
+      return cursor.cells.snapshot(cell);
     });
-    const entryValues = (): string =>
-      this.entries
+    const startValues = (): string =>
+      this.startReads
         .map((use) => {
           const cell = this.cellOf(cursor, ref, use);
           return cursor.cells.values[cell];
         })
         .join();
     let at = cursor.base + this.offset + 1;
-    for (const use of this.entries) {
+    for (const use of this.startReads) {
       const cell = this.cellOf(cursor, ref, use);
       cursor.cells.values[cell] = heap[at++];
       cursor.cells.owners[cell] = heap[at++];
     }
     cursor.quiet = cursor.redoing = true;
-    cursor.probing = 0;
+    cursor.probeSeconds = 0;
     const { rewinding, rearming } = cursor;
     cursor.rewinding = cursor.rearming = false;
     for (
-      let replayed = 0, began = entryValues();
+      let replayed = 0, began = startValues();
       replayed <= Math.min(lap, MOST_REPLAYED);
       replayed++
     ) {
-      cursor.aim(ref);
+      cursor.setTarget(ref);
       child.reset(cursor);
       cursor.from = BEFORE;
       cursor.laps = laps;
-      child.complete(cursor);
-      const ended = entryValues();
+      child.advanceToEnd(cursor);
+      const ended = startValues();
       if (ended === began && (replayed || !this.owns)) break;
       began = ended;
     }
     for (const restore of restorers) restore();
-    cursor.aim(ref);
-    Object.assign(cursor, { quiet, redoing, laps, probing, rewinding, rearming });
+    cursor.setTarget(ref);
+    Object.assign(cursor, { quiet, redoing, laps, probeSeconds, rewinding, rearming });
   }
 }

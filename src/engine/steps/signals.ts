@@ -1,13 +1,13 @@
 import { FIRED } from '../../protocol/events.js';
 import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
-import type { Planner } from '../planner.js';
-import { Step, type Parts } from './step.js';
+import type { LaneBuilder } from '../lane-builder.js';
+import { Step, type StepParts } from './step.js';
 
 export class Delay extends Step {
   advance(): void {}
 
-  override plan(planner: Planner): boolean {
-    return planner.open(this);
+  override describeLanes(builder: LaneBuilder): boolean {
+    return builder.beginStep(this);
   }
 }
 
@@ -16,7 +16,7 @@ export class Signal extends Step {
   override hasInstants = true;
 
   constructor(
-    parts: Parts,
+    parts: StepParts,
     private readonly kind: number,
     private readonly callback: number,
   ) {
@@ -25,7 +25,7 @@ export class Signal extends Step {
 
   advance(cursor: Cursor): void {
     if (cursor.from > PRIMED || cursor.to === BEFORE || cursor.quiet || cursor.retracing) return;
-    cursor.engine.emit(this.kind, this.callback);
+    cursor.context.emit(this.kind, this.callback);
   }
 }
 
@@ -49,16 +49,16 @@ export class Timer extends Step {
     ) {
       if (!interval && !cursor.tick) return;
       cursor.countLap();
-      cursor.engine.emit(FIRED, (fired ? interval : wait) || to - Math.max(from, 0));
+      cursor.context.emit(FIRED, (fired ? interval : wait) || to - Math.max(from, 0));
       heap[at] = ++fired;
       if (!interval) return;
     }
   }
 
-  override plan(planner: Planner): boolean {
-    const fired = planner.cursor.heap[planner.cursor.base + this.offset] || 0;
+  override describeLanes(builder: LaneBuilder): boolean {
+    const fired = builder.cursor.heap[builder.cursor.base + this.offset] || 0;
     // Even when it has fired its last, the page may be holding firings back until their time comes again.
-    if (fired >= this.params[2]) return planner.wait(3600);
-    return planner.wait(this.params[1] + fired * this.params[0] - planner.time);
+    if (fired >= this.params[2]) return builder.wakeAfter(3600);
+    return builder.wakeAfter(this.params[1] + fired * this.params[0] - builder.time);
   }
 }

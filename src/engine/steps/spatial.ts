@@ -8,10 +8,10 @@ import {
 } from '../../math/rotation.js';
 import { STAGE_SIZE } from '../../protocol/commands.js';
 import type { Cursor } from '../cursor.js';
-import { Leaf, RememberingLeaf, samples } from './leaf.js';
-import type { Parts } from './step.js';
+import { Leaf, CachingLeaf, samples } from './leaf.js';
+import type { StepParts } from './step.js';
 
-const turn = /* @__PURE__ */ new Float64Array(4);
+const orientation = /* @__PURE__ */ new Float64Array(4);
 const goal = /* @__PURE__ */ new Float64Array(4);
 const direction = /* @__PURE__ */ new Float64Array(3);
 const basis = /* @__PURE__ */ new Float64Array(9);
@@ -21,7 +21,7 @@ const basis = /* @__PURE__ */ new Float64Array(9);
  * together while the orientation hardly does, so none of them may be interpolated. Channels already
  * committed hold the cell's new value in `after`, which for a To step alone is the same.
  */
-function anglesLeap(count: number): boolean {
+function anglesJumped(count: number): boolean {
   for (let index = 0; index < count; index++) {
     if (Math.abs(samples.after[index] - samples.before[index]) > (count > 1 ? 90 : 180))
       return true;
@@ -39,19 +39,24 @@ export class Pose extends Leaf {
         t === 1 ? params[index] : heap[at + index] + (params[index] - heap[at + index]) * t;
     }
     if (t === 0 || t === 1) return;
-    quaternionFromEuler(heap, at, turn);
+    quaternionFromEuler(heap, at, orientation);
     quaternionFromEuler(params, 0, goal);
-    const dot = turn[0] * goal[0] + turn[1] * goal[1] + turn[2] * goal[2] + turn[3] * goal[3];
+    const dot =
+      orientation[0] * goal[0] +
+      orientation[1] * goal[1] +
+      orientation[2] * goal[2] +
+      orientation[3] * goal[3];
     const arc = Math.acos(Math.min(1, Math.abs(dot)));
-    const stay = arc < 1e-6 ? 1 - t : Math.sin((1 - t) * arc) / Math.sin(arc);
-    const go = (arc < 1e-6 ? t : Math.sin(t * arc) / Math.sin(arc)) * (dot < 0 ? -1 : 1);
-    for (let part = 0; part < 4; part++) turn[part] = turn[part] * stay + goal[part] * go;
-    basisFromQuaternion(turn, basis);
+    const startWeight = arc < 1e-6 ? 1 - t : Math.sin((1 - t) * arc) / Math.sin(arc);
+    const goalWeight = (arc < 1e-6 ? t : Math.sin(t * arc) / Math.sin(arc)) * (dot < 0 ? -1 : 1);
+    for (let part = 0; part < 4; part++)
+      orientation[part] = orientation[part] * startWeight + goal[part] * goalWeight;
+    basisFromQuaternion(orientation, basis);
     eulerFromBasis(basis, out, 0);
   }
 
-  protected override leaps(_cursor: Cursor, index: number): boolean {
-    return index < 3 && anglesLeap(3);
+  protected override jumped(_cursor: Cursor, index: number): boolean {
+    return index < 3 && anglesJumped(3);
   }
 }
 
@@ -81,23 +86,23 @@ export class Orbit extends Leaf {
     eulerFromBasis(basis, out, 0);
   }
 
-  protected override leaps(_cursor: Cursor, index: number): boolean {
-    return index < 3 && anglesLeap(3);
+  protected override jumped(_cursor: Cursor, index: number): boolean {
+    return index < 3 && anglesJumped(3);
   }
 }
 
 /** An endless step that reads another node's position each tick. */
-abstract class Watcher extends RememberingLeaf {
+abstract class Watcher extends CachingLeaf {
   constructor(
-    parts: Parts,
+    parts: StepParts,
     private readonly watched: number,
   ) {
     super(parts, true);
   }
 
   /** Writes the watched position into `direction`. */
-  protected locate(cursor: Cursor, axes: number): void {
-    const cells = cursor.engine.cellsOf(this.watched);
+  protected readWatched(cursor: Cursor, axes: number): void {
+    const cells = cursor.context.cellsOf(this.watched);
     for (let axis = 0; axis < axes; axis++) {
       const cell = cells.find(this.watched % STAGE_SIZE, X + axis);
       direction[axis] = cells.values[cell];
@@ -108,7 +113,7 @@ abstract class Watcher extends RememberingLeaf {
 export class Follow extends Watcher {
   protected sample(cursor: Cursor, _at: number, out: Float64Array): void {
     const { params } = this;
-    this.locate(cursor, 2);
+    this.readWatched(cursor, 2);
     for (let axis = X; axis <= Y; axis++) {
       out[axis] = Math.min(
         Math.max(params[3 * axis] - direction[axis], params[3 * axis + 1]),
@@ -122,7 +127,7 @@ export class LookAt extends Watcher {
   protected sample(cursor: Cursor, _at: number, out: Float64Array): void {
     const { cells, slot } = cursor;
     const flat = this.channels.length === 1;
-    this.locate(cursor, flat ? 2 : 3);
+    this.readWatched(cursor, flat ? 2 : 3);
     for (let axis = X; axis <= (flat ? Y : Z); axis++) {
       const cell = cells.find(slot, axis);
       direction[axis] = flat
@@ -137,7 +142,7 @@ export class LookAt extends Watcher {
     eulerFromBasis(basis, out, 0);
   }
 
-  protected override leaps(): boolean {
-    return anglesLeap(this.channels.length);
+  protected override jumped(): boolean {
+    return anglesJumped(this.channels.length);
   }
 }

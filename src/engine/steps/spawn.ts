@@ -1,12 +1,12 @@
-import { BEFORE, EPSILON, PRIMED, PROBE, type Cursor } from '../cursor.js';
-import type { Planner } from '../planner.js';
-import { Step, type Parts } from './step.js';
+import { BEFORE, EPSILON, PRIMED, PROBE_SECONDS, type Cursor } from '../cursor.js';
+import type { LaneBuilder } from '../lane-builder.js';
+import { Step, type StepParts } from './step.js';
 
 export class Spawn extends Step {
   /** Whether one child's To step may begin on a channel that another child is moving. */
   private readonly contested: boolean = false;
 
-  constructor(parts: Parts) {
+  constructor(parts: StepParts) {
     super(parts);
     let writes = 0;
     let owns = 0;
@@ -42,9 +42,10 @@ export class Spawn extends Step {
       const child = children[to < from ? children.length - 1 - turn : turn];
       const { duration } = child;
       // Only the longest children follow an overshoot past the end.
-      const most = duration && duration >= this.duration - EPSILON ? duration + EPSILON : Infinity;
-      const start = from >= duration - EPSILON && from <= most ? duration : from;
-      const end = to >= duration - EPSILON && to <= most ? duration : to;
+      const overshootFrom =
+        duration && duration >= this.duration - EPSILON ? duration + EPSILON : Infinity;
+      const start = from >= duration - EPSILON && from <= overshootFrom ? duration : from;
+      const end = to >= duration - EPSILON && to <= overshootFrom ? duration : to;
       if (start === duration && end === duration) continue;
       cursor.from = start;
       cursor.to = end;
@@ -62,45 +63,53 @@ export class Spawn extends Step {
     const low = Math.max(Math.min(from, to), 0);
     const high = Math.max(from, to);
     const starts: number[] = [];
-    if (high > low) this.findStarts(low, high, starts);
+    if (high > low) this.findToStepStarts(low, high, starts);
     const forward = to >= from;
     const stops = starts.flatMap((start) =>
-      (cursor.springs ? [start - PROBE - 2 * EPSILON] : []).concat(start - 2 * EPSILON, start),
+      (cursor.needsVelocities ? [start - PROBE_SECONDS - 2 * EPSILON] : []).concat(
+        start - 2 * EPSILON,
+        start,
+      ),
     );
     stops.push(0);
     stops.sort((a, b) => (forward ? a - b : b - a));
-    const { probing } = cursor;
+    const { probeSeconds } = cursor;
     for (const stop of stops) {
       if (stop < 0 || !(forward ? stop > from && stop < to : stop < from && stop > to)) continue;
-      const probe = cursor.springs && !probing && Math.abs(stop - from - PROBE) < EPSILON;
+      const probe =
+        cursor.needsVelocities && !probeSeconds && Math.abs(stop - from - PROBE_SECONDS) < EPSILON;
       if (probe) cursor.velocities.clear();
-      cursor.probing = probe ? PROBE : probing;
+      cursor.probeSeconds = probe ? PROBE_SECONDS : probeSeconds;
       cursor.from = from;
       cursor.to = from = stop;
       this.advanceAll(cursor);
     }
-    cursor.probing = probing;
+    cursor.probeSeconds = probeSeconds;
     cursor.from = from;
     cursor.to = to;
     this.advanceAll(cursor);
   }
 
-  override findStarts(low: number, high: number, starts: number[]): void {
+  override findToStepStarts(low: number, high: number, starts: number[]): void {
     for (const child of this.children) {
       if (child.owns && low < child.duration)
-        child.findStarts(low, Math.min(high, child.duration), starts);
+        child.findToStepStarts(low, Math.min(high, child.duration), starts);
     }
   }
 
-  override plan(planner: Planner): boolean {
-    const { time, slope, curve } = planner;
+  override describeLanes(builder: LaneBuilder): boolean {
+    const { time, secondsPerUnit, curve } = builder;
     for (const child of this.children) {
-      planner.time = time;
-      planner.slope = slope;
-      planner.curve = curve;
+      builder.time = time;
+      builder.secondsPerUnit = secondsPerUnit;
+      builder.curve = curve;
       if (curve && child.duration !== this.duration) return false;
       const over = !curve && time >= child.duration - EPSILON;
-      if (!(over ? slope >= 0 || planner.wait(child.duration - time) : child.plan(planner)))
+      if (
+        !(over
+          ? secondsPerUnit >= 0 || builder.wakeAfter(child.duration - time)
+          : child.describeLanes(builder))
+      )
         return false;
     }
     return true;

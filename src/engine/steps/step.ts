@@ -1,8 +1,8 @@
-import { PRIMED, PROBE, type Cursor } from '../cursor.js';
-import type { Planner } from '../planner.js';
+import { PRIMED, PROBE_SECONDS, type Cursor } from '../cursor.js';
+import type { LaneBuilder } from '../lane-builder.js';
 
 /** A cell that an action writes. */
-export interface Use {
+export interface CellUse {
   /** OWN_TARGET for the run's own target. */
   readonly ref: number;
   readonly channel: number;
@@ -11,7 +11,7 @@ export interface Use {
 }
 
 /** What every step is made from. */
-export interface Parts {
+export interface StepParts {
   readonly duration: number;
   readonly channels: readonly number[];
   readonly params: number[];
@@ -29,25 +29,25 @@ export abstract class Step {
   /** Where its state begins, from the cursor's base. */
   protected offset = 0;
   /** Where its state and its children's end. */
-  protected limit = 0;
+  protected stateEnd = 0;
 
   // Masks of known channels, with OTHERS standing for any other channel or target.
   writes = 0;
   /** What its To steps write. */
   owns = 0;
   /** Whether two of its To steps may take turns on one channel. */
-  rivals = false;
+  changesOwner = false;
   /** Whether, anywhere in it, a To step and another step may move one channel at the same time. */
   overlaps = false;
   hasInstants = false;
   hasSprings = false;
 
-  constructor({ duration, params, children }: Parts) {
+  constructor({ duration, params, children }: StepParts) {
     this.duration = duration;
     this.params = params;
     this.children = children;
     for (const child of children) {
-      this.rivals ||= child.rivals || !!(this.owns & child.owns);
+      this.changesOwner ||= child.changesOwner || !!(this.owns & child.owns);
       this.overlaps ||= child.overlaps;
       this.writes |= child.writes;
       this.owns |= child.owns;
@@ -70,30 +70,30 @@ export abstract class Step {
   }
 
   /** Describes the motion around `planner.time` as lanes, or says that it cannot. */
-  plan(_planner: Planner): boolean {
+  describeLanes(_builder: LaneBuilder): boolean {
     return false;
   }
 
   /** Adds the times within (`low`, `high`] at which a To step begins. */
-  findStarts(_low: number, _high: number, _starts: number[]): void {}
+  findToStepStarts(_low: number, _high: number, _starts: number[]): void {}
 
   /** The words of state it needs for itself. */
-  protected stateSize(_rivals: boolean): number {
+  protected stateSize(_changesOwner: boolean): number {
     return 0;
   }
 
   /** Places its state and its children's from `offset` on, and returns where they end. */
-  layOut(offset: number, rivals: boolean): number {
+  layOut(offset: number, changesOwner: boolean): number {
     this.offset = offset;
-    let limit = offset + this.stateSize(rivals);
-    for (const child of this.children) limit = child.layOut(limit, rivals);
-    return (this.limit = limit);
+    let stateEnd = offset + this.stateSize(changesOwner);
+    for (const child of this.children) stateEnd = child.layOut(stateEnd, changesOwner);
+    return (this.stateEnd = stateEnd);
   }
 
   /** Forgets all that it read, for a new lap. */
   reset(cursor: Cursor): void {
     const { heap, base } = cursor;
-    for (let at = base + this.offset; at < base + this.limit; at++) heap[at] = NaN;
+    for (let at = base + this.offset; at < base + this.stateEnd; at++) heap[at] = NaN;
   }
 
   /** Called after its durations were changed for another row. */
@@ -101,16 +101,16 @@ export abstract class Step {
     for (const child of this.children) child.remeasure();
   }
 
-  collect(uses: Use[], ref: number): void {
-    for (const child of this.children) child.collect(uses, ref);
+  collectUses(uses: CellUse[], ref: number): void {
+    for (const child of this.children) child.collectUses(uses, ref);
   }
 
   /** Goes from `cursor.from` to its end, measuring its last velocity if a spring may want it. */
-  complete(cursor: Cursor): void {
-    const lastMoment = this.duration - PROBE;
+  advanceToEnd(cursor: Cursor): void {
+    const lastMoment = this.duration - PROBE_SECONDS;
     if (
-      cursor.springs &&
-      !cursor.probing &&
+      cursor.needsVelocities &&
+      !cursor.probeSeconds &&
       lastMoment > 0 &&
       (cursor.from <= PRIMED || cursor.from < lastMoment)
     ) {
@@ -119,9 +119,9 @@ export abstract class Step {
       cursor.velocities.clear();
       cursor.from = lastMoment;
       cursor.to = this.duration;
-      cursor.probing = PROBE;
+      cursor.probeSeconds = PROBE_SECONDS;
       this.advance(cursor);
-      cursor.probing = 0;
+      cursor.probeSeconds = 0;
     } else {
       cursor.to = this.duration;
       this.advance(cursor);
@@ -130,13 +130,13 @@ export abstract class Step {
 }
 
 /** Each cell that a step writes, once. */
-export function usesOf(step: Step, ref: number): Use[] {
-  const all: Use[] = [];
-  step.collect(all, ref);
-  const distinct = new Map<string, Use>();
+export function usesOf(step: Step, ref: number): CellUse[] {
+  const all: CellUse[] = [];
+  step.collectUses(all, ref);
+  const distinct = new Map<string, CellUse>();
   for (const use of all) {
-    const key = `${use.ref} ${use.channel}`;
-    if (use.readsStart || !distinct.has(key)) distinct.set(key, use);
+    const id = `${use.ref} ${use.channel}`;
+    if (use.readsStart || !distinct.has(id)) distinct.set(id, use);
   }
   return [...distinct.values()];
 }

@@ -1,8 +1,8 @@
 import { curveFor, progress, type Curve } from '../../easing/curve.js';
-import { OTHERS } from '../cells.js';
+import { OTHER_CHANNELS } from '../cells.js';
 import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
-import type { Planner } from '../planner.js';
-import { Step, type Parts, type Use } from './step.js';
+import type { LaneBuilder } from '../lane-builder.js';
+import { Step, type StepParts, type CellUse } from './step.js';
 
 export class Speed extends Step {
   advance(cursor: Cursor): void {
@@ -15,36 +15,36 @@ export class Speed extends Step {
     child.advance(cursor);
   }
 
-  override plan(planner: Planner): boolean {
-    if (planner.curve) return false;
-    planner.time *= this.params[0];
-    planner.slope *= this.params[0];
-    return this.children[0].plan(planner);
+  override describeLanes(builder: LaneBuilder): boolean {
+    if (builder.curve) return false;
+    builder.time *= this.params[0];
+    builder.secondsPerUnit *= this.params[0];
+    return this.children[0].describeLanes(builder);
   }
 
-  override findStarts(low: number, high: number, starts: number[]): void {
+  override findToStepStarts(low: number, high: number, starts: number[]): void {
     const rate = this.params[0];
     const found = starts.length;
-    this.children[0].findStarts(low * rate, high * rate, starts);
+    this.children[0].findToStepStarts(low * rate, high * rate, starts);
     for (let index = found; index < starts.length; index++) starts[index] /= rate;
   }
 }
 
 export class Targeted extends Step {
   constructor(
-    parts: Parts,
+    parts: StepParts,
     private readonly ref: number,
     private readonly reduced: boolean,
   ) {
     super(parts);
     // The other target may turn out to be the run's own, so its known channels count too.
-    this.writes |= OTHERS;
-    if (this.owns) this.owns |= OTHERS;
+    this.writes |= OTHER_CHANNELS;
+    if (this.owns) this.owns |= OTHER_CHANNELS;
   }
 
   private onTarget(cursor: Cursor, method: 'advance' | 'prime' | 'preview'): void {
     const { cells, slot, reduced } = cursor;
-    cursor.aim(this.ref);
+    cursor.setTarget(this.ref);
     cursor.reduced = this.reduced;
     this.children[0][method](cursor);
     cursor.cells = cells;
@@ -64,12 +64,12 @@ export class Targeted extends Step {
     this.onTarget(cursor, 'preview');
   }
 
-  override collect(uses: Use[]): void {
-    super.collect(uses, this.ref);
+  override collectUses(uses: CellUse[]): void {
+    super.collectUses(uses, this.ref);
   }
 
-  override findStarts(low: number, high: number, starts: number[]): void {
-    this.children[0].findStarts(low, high, starts);
+  override findToStepStarts(low: number, high: number, starts: number[]): void {
+    this.children[0].findToStepStarts(low, high, starts);
   }
 }
 
@@ -77,7 +77,7 @@ export class Targeted extends Step {
  * Gives its child a time that may go back while its own goes forward. Its one word of state is the
  * furthest the child has been, short of which instants do not act again.
  */
-abstract class Warp extends Step {
+abstract class TimeWarp extends Step {
   /** Turns its own time in `progress[0]` into the child's. */
   protected abstract warp(): void;
 
@@ -90,7 +90,7 @@ abstract class Warp extends Step {
     const outermost = !cursor.warpEnd;
     if (outermost) {
       cursor.warpStart = cursor.base + this.offset;
-      cursor.warpEnd = cursor.base + this.limit;
+      cursor.warpEnd = cursor.base + this.stateEnd;
     }
     this.moveOnce(cursor);
     if (outermost) cursor.warpEnd = 0;
@@ -104,7 +104,7 @@ abstract class Warp extends Step {
     const { from, to, heap } = cursor;
     const at = cursor.base + this.offset;
     const furthest = heap[at];
-    heap[at] = furthest > to && !this.forgets(cursor) ? furthest : to;
+    heap[at] = furthest > to && !this.resetsInstants(cursor) ? furthest : to;
     if (from === BEFORE && to === BEFORE) return;
     if (furthest > from && to > from) {
       const { retracing } = cursor;
@@ -120,7 +120,7 @@ abstract class Warp extends Step {
   }
 
   /** Whether the child's going back makes its instants due again. */
-  protected forgets(cursor: Cursor): boolean {
+  protected resetsInstants(cursor: Cursor): boolean {
     return cursor.rearming || cursor.to === BEFORE;
   }
 
@@ -155,7 +155,7 @@ abstract class Warp extends Step {
     return progress[0];
   }
 
-  override findStarts(low: number, high: number, starts: number[]): void {
+  override findToStepStarts(low: number, high: number, starts: number[]): void {
     // In pieces short enough for the child's time to go one way in each.
     const pieces = Math.ceil((64 * (high - low)) / this.duration) || 0;
     for (let piece = 0; piece < Math.min(pieces, 128); piece++) {
@@ -163,7 +163,11 @@ abstract class Warp extends Step {
       const last = low + ((high - low) * (piece + 1)) / pieces;
       const ends = [this.childTime(first), this.childTime(last)];
       const inner: number[] = [];
-      this.children[0].findStarts(Math.max(Math.min(...ends), 0), Math.max(...ends, 0), inner);
+      this.children[0].findToStepStarts(
+        Math.max(Math.min(...ends), 0),
+        Math.max(...ends, 0),
+        inner,
+      );
       for (const start of inner) {
         let [early, late] = [first, last];
         while (late - early > EPSILON * Math.max(1, late * 1e-6)) {
@@ -177,10 +181,10 @@ abstract class Warp extends Step {
   }
 }
 
-export class Ease extends Warp {
+export class Ease extends TimeWarp {
   readonly curve: Curve;
 
-  constructor(parts: Parts) {
+  constructor(parts: StepParts) {
     super(parts);
     this.curve = curveFor(parts.params);
   }
@@ -194,24 +198,24 @@ export class Ease extends Warp {
 
   override advance(cursor: Cursor): void {
     const { jumping } = cursor;
-    cursor.jumping ||= this.curve.stepped;
+    cursor.jumping ||= this.curve.hasJumps;
     super.advance(cursor);
     cursor.jumping = jumping;
   }
 
-  override plan(planner: Planner): boolean {
-    if (planner.curve || this.curve.stepped) return false;
-    planner.curve = this.curve;
-    return this.children[0].plan(planner);
+  override describeLanes(builder: LaneBuilder): boolean {
+    if (builder.curve || this.curve.hasJumps) return false;
+    builder.curve = this.curve;
+    return this.children[0].describeLanes(builder);
   }
 }
 
-export class ReverseTime extends Warp {
+export class ReverseTime extends TimeWarp {
   protected warp(): void {
     progress[0] = this.duration - progress[0];
   }
 
-  protected override forgets(cursor: Cursor): boolean {
+  protected override resetsInstants(cursor: Cursor): boolean {
     return cursor.to === BEFORE;
   }
 
@@ -229,14 +233,14 @@ export class ReverseTime extends Warp {
     super.advance(cursor);
   }
 
-  override plan(planner: Planner): boolean {
-    planner.time = this.duration - planner.time;
-    planner.slope *= -1;
-    return !planner.curve && this.children[0].plan(planner);
+  override describeLanes(builder: LaneBuilder): boolean {
+    builder.time = this.duration - builder.time;
+    builder.secondsPerUnit *= -1;
+    return !builder.curve && this.children[0].describeLanes(builder);
   }
 }
 
-export class Yoyo extends Warp {
+export class Yoyo extends TimeWarp {
   /** Whether the move in progress ends on the way out. */
   private outward = true;
 
@@ -247,33 +251,33 @@ export class Yoyo extends Warp {
     if (progress[0] > this.children[0].duration - EPSILON) progress[0] = this.children[0].duration;
   }
 
-  protected override forgets(cursor: Cursor): boolean {
-    return this.outward && super.forgets(cursor);
+  protected override resetsInstants(cursor: Cursor): boolean {
+    return this.outward && super.resetsInstants(cursor);
   }
 
   override advance(cursor: Cursor): void {
     const { from, to } = cursor;
-    const turn = this.duration / 2;
-    if (!turn && from > PRIMED) return this.retraceInstantly(cursor);
+    const midpoint = this.duration / 2;
+    if (!midpoint && from > PRIMED) return this.retraceInstantly(cursor);
     this.outward = false;
-    if (from < turn !== to < turn) {
-      cursor.to = turn;
+    if (from < midpoint !== to < midpoint) {
+      cursor.to = midpoint;
       super.advance(cursor);
-      cursor.from = turn;
-      cursor.to = turn ? to : BEFORE;
+      cursor.from = midpoint;
+      cursor.to = midpoint ? to : BEFORE;
     }
-    this.outward = to < turn;
-    if (cursor.from > PRIMED || turn) super.advance(cursor);
+    this.outward = to < midpoint;
+    if (cursor.from > PRIMED || midpoint) super.advance(cursor);
   }
 
-  override plan(planner: Planner): boolean {
-    const turn = this.duration / 2;
-    const away = Math.abs(planner.time - turn);
-    if (planner.curve || away <= EPSILON || planner.time >= this.duration) return false;
-    if (planner.time > turn) {
-      planner.time = this.duration - planner.time;
-      planner.slope *= -1;
+  override describeLanes(builder: LaneBuilder): boolean {
+    const midpoint = this.duration / 2;
+    const away = Math.abs(builder.time - midpoint);
+    if (builder.curve || away <= EPSILON || builder.time >= this.duration) return false;
+    if (builder.time > midpoint) {
+      builder.time = this.duration - builder.time;
+      builder.secondsPerUnit *= -1;
     }
-    return this.children[0].plan(planner);
+    return this.children[0].describeLanes(builder);
   }
 }

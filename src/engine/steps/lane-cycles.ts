@@ -1,17 +1,17 @@
 import type { Cursor } from '../cursor.js';
-import { DRIFT, MIRROR, ONCE, SWAP } from '../planner.js';
-import { Bezier } from './curves.js';
+import { CARRY_ON, MIRROR, ONCE, THERE_AND_BACK } from '../lane-builder.js';
+import { Bezier } from './nonlinear.js';
 import { By, Linear, To } from './linear.js';
 import { Spawn } from './spawn.js';
 import type { Step } from './step.js';
 import { Ease, Yoyo } from './wrappers.js';
 
 /** Whether a step is leaves that `fits`, with no boundary between its start and its end. */
-function isOneLeg(step: Step, fits: (leaf: Step) => boolean): boolean {
-  if (step instanceof Ease) return step.curve.anchored && isOneLeg(step.children[0], fits);
-  if (!(step instanceof Spawn)) return fits(step);
+function isOneLeg(step: Step, accepts: (leaf: Step) => boolean): boolean {
+  if (step instanceof Ease) return step.curve.hasExactEnds && isOneLeg(step.children[0], accepts);
+  if (!(step instanceof Spawn)) return accepts(step);
   for (const child of step.children)
-    if (child.duration !== step.duration || !isOneLeg(child, fits)) return false;
+    if (child.duration !== step.duration || !isOneLeg(child, accepts)) return false;
   return true;
 }
 
@@ -25,7 +25,7 @@ function goesBack(present: Step, next: Step, cursor: Cursor): boolean {
     return present.isUndoneBy(next as Linear, cursor);
   if (
     present instanceof Ease
-      ? !present.curve.anchored || present.curve !== (next as Ease).curve
+      ? !present.curve.hasExactEnds || present.curve !== (next as Ease).curve
       : !(present instanceof Spawn)
   )
     return false;
@@ -47,7 +47,7 @@ function goesBack(present: Step, next: Step, cursor: Cursor): boolean {
  */
 export function cycleOf(lap: Step, twoLegs: boolean, time: number, cursor: Cursor): number {
   if (lap instanceof Yoyo) return isOneLeg(lap.children[0], isPolynomial) ? MIRROR : ONCE;
-  if (!twoLegs) return isOneLeg(lap, isBy) ? DRIFT : ONCE;
+  if (!twoLegs) return isOneLeg(lap, isBy) ? CARRY_ON : ONCE;
   const leg = +(time >= lap.children[0].duration);
-  return goesBack(lap.children[leg], lap.children[1 - leg], cursor) ? SWAP : ONCE;
+  return goesBack(lap.children[leg], lap.children[1 - leg], cursor) ? THERE_AND_BACK : ONCE;
 }

@@ -11,7 +11,7 @@ import {
   RUN_TIME,
 } from '../protocol/events.js';
 import type { Cells } from './cells.js';
-import { BEFORE, Cursor, EPSILON, PRIMED, type Surroundings } from './cursor.js';
+import { BEFORE, Cursor, EPSILON, PRIMED, type StepContext } from './cursor.js';
 import { EventLog } from './event-log.js';
 import type { Program } from './program.js';
 import type { Stage } from './stage.js';
@@ -25,7 +25,7 @@ export const PLAY = 0;
 export const SCRUB = 1;
 
 /** Holds the engine's runs, programs and stages, and takes one track at a time through its steps. */
-export class Mover implements Surroundings {
+export class TrackRunner implements StepContext {
   readonly heap = new TrackHeap();
   readonly runs: Run[] = [];
   readonly programs: Program[] = [];
@@ -79,7 +79,7 @@ export class Mover implements Surroundings {
   /** Whether time passes for a track. */
   isRunning(track: number): boolean {
     const flags = this.heap.integers[2 * track + field.FLAGS];
-    return !(flags & (field.DONE | field.HELD)) && !this.runOf(track).paused;
+    return !(flags & (field.DONE | field.TARGET_PAUSED)) && !this.runOf(track).paused;
   }
 
   /** Sets `runTime` by the clock. */
@@ -95,14 +95,14 @@ export class Mover implements Surroundings {
     const { cursor } = this;
     const { integers, words } = this.heap;
     const stage = this.stages[integers[2 * track + field.STAGE]];
-    const root = this.programOf(track).bind(integers[2 * track + field.ROW]);
+    const root = this.programOf(track).bindRow(integers[2 * track + field.ROW]);
     this.track = track;
     cursor.cells = stage.cells;
     cursor.slot = integers[2 * track + field.SLOT];
     cursor.reduced = !!(stage.flags[cursor.slot] & REDUCED);
     cursor.heap = words;
     cursor.base = track + field.STATE;
-    cursor.springs = root.hasSprings;
+    cursor.needsVelocities = root.hasSprings;
     this.setMode(PLAY, false);
     this.readClock(this.runOf(track));
     this.time = this.runTime - words[track + field.DELAY];
@@ -114,7 +114,7 @@ export class Mover implements Surroundings {
     try {
       this.move(root, mode);
     } catch (error) {
-      this.cursor.probing = this.cursor.warpEnd = 0;
+      this.cursor.probeSeconds = this.cursor.warpEnd = 0;
       this.cursor.jumping = false;
       this.runOf(this.track).paused = true;
       this.emit(FAILED, 0, toError(error));
@@ -138,19 +138,19 @@ export class Mover implements Surroundings {
       integers[2 * track + field.FLAGS] &= ~field.AT_START;
       this.setMode(SCRUB, true);
       cursor.from = from;
-      cursor.to = words[track + field.REACHED] = from = BEFORE;
+      cursor.to = words[track + field.FURTHEST_TIME] = from = BEFORE;
       root.advance(cursor);
     }
     this.setMode(mode, to < from);
-    const reached = words[track + field.REACHED];
-    words[track + field.REACHED] = mode === SCRUB ? to : Math.max(reached, to);
-    if (mode === PLAY && to > from && reached > from && reached > PRIMED) {
+    const furthest = words[track + field.FURTHEST_TIME];
+    words[track + field.FURTHEST_TIME] = mode === SCRUB ? to : Math.max(furthest, to);
+    if (mode === PLAY && to > from && furthest > from && furthest > PRIMED) {
       cursor.quiet = cursor.redoing = true;
       cursor.from = from;
-      cursor.to = from = Math.min(to, reached);
+      cursor.to = from = Math.min(to, furthest);
       root.advance(cursor);
       cursor.quiet = cursor.redoing = false;
-      if (to <= reached) return;
+      if (to <= furthest) return;
     }
     cursor.from = from;
     cursor.to = to;
@@ -167,17 +167,17 @@ export class Mover implements Surroundings {
   }
 
   /** Takes a running track to the clock's time, and notes whether that ends it. */
-  follow(track: number): void {
+  advanceTrack(track: number): void {
     const root = this.select(track);
     const run = this.runOf(track);
     this.goTo(root, run.speed < 0 ? SCRUB : PLAY);
     const atEnd =
       this.heap.words[track + field.TIME] === root.duration && (run.speed > 0 || !root.duration);
-    if (!run.paused && (run.speed < 0 ? this.runTime <= EPSILON : atEnd)) this.settle(track);
+    if (!run.paused && (run.speed < 0 ? this.runTime <= EPSILON : atEnd)) this.markDone(track);
   }
 
   /** Counts a track as done. */
-  settle(track: number): void {
+  markDone(track: number): void {
     this.heap.integers[2 * track + field.FLAGS] |= field.DONE;
     const run = this.runOf(track);
     if (--run.remaining) return;

@@ -3,16 +3,16 @@ import { progress, segmentEnd } from '../../easing/curve.js';
 import { springResponse } from '../../math/spring.js';
 import type { Cursor } from '../cursor.js';
 import { Leaf } from './leaf.js';
-import type { Parts } from './step.js';
+import type { StepParts } from './step.js';
 
 /** The first parameter says whether the points are offsets from the start. */
-abstract class Shape extends Leaf {
-  constructor(parts: Parts) {
+abstract class PointsLeaf extends Leaf {
+  constructor(parts: StepParts) {
     super(parts, !parts.params[0]);
   }
 }
 
-export class Jump extends Shape {
+export class Jump extends PointsLeaf {
   protected sample(cursor: Cursor, at: number, out: Float64Array): void {
     const { params, channels } = this;
     const t = cursor.progress;
@@ -26,14 +26,14 @@ export class Jump extends Shape {
   }
 
   /** A last hop that is not whole drops to the end point. */
-  protected override leaps(cursor: Cursor, index: number): boolean {
+  protected override jumped(cursor: Cursor, index: number): boolean {
     return cursor.progress === 1 && this.channels[index] === Y && this.params[2] % 1 > 0;
   }
 }
 
 const cubic = /* @__PURE__ */ new Float64Array(4);
 
-export class Bezier extends Shape {
+export class Bezier extends PointsLeaf {
   protected override polynomial(cursor: Cursor, index: number, terms: Float64Array): boolean {
     const { params } = this;
     const start = cursor.heap[cursor.base + this.offset + index];
@@ -57,7 +57,7 @@ export class Bezier extends Shape {
   }
 }
 
-export class Spline extends Shape {
+export class Spline extends PointsLeaf {
   protected sample(cursor: Cursor, at: number, out: Float64Array): void {
     const { params, channels } = this;
     const count = (params.length - 2) / channels.length;
@@ -106,7 +106,7 @@ export class Table extends Leaf {
     }
   }
 
-  protected override leaps(_cursor: Cursor, index: number): boolean {
+  protected override jumped(_cursor: Cursor, index: number): boolean {
     const { params, previous, latest } = this;
     const column = ((index + 1) * params.length) / (this.channels.length + 1);
     for (let end = Math.min(previous, latest) + 1; end < Math.max(previous, latest); end++) {
@@ -127,16 +127,18 @@ export class Spring extends Leaf {
     return this.channels.length;
   }
 
-  protected override begin(cursor: Cursor, at: number): void {
+  protected override afterReadStart(cursor: Cursor, at: number): void {
     const { cells, slot } = cursor;
     const count = this.channels.length;
     for (let index = 0; index < count; index++) {
       const given = this.params[2 + count + index];
       const cell = cells.find(slot, this.channels[index]);
       const fromOthers =
-        cells.changedAt[cell] === cells.serial ? cells.changes[cell] * cursor.crowdedRate || 0 : 0;
+        cells.changedAt[cell] === cells.serial
+          ? cells.changes[cell] * cursor.changeToVelocity || 0
+          : 0;
       cursor.heap[at + count + index] =
-        given === given ? given : (cursor.velocities.get(cursor.keyOf(cell)) ?? fromOthers);
+        given === given ? given : (cursor.velocities.get(cursor.cellId(cell)) ?? fromOthers);
     }
   }
 

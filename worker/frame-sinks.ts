@@ -1,4 +1,4 @@
-import { LatestFrame, type Outlet } from '../src/engine/frame-writer.js';
+import { LatestFrame, type FrameSink } from '../src/engine/frame-writer.js';
 import { END, SERIAL, type Frame } from '../src/protocol/frame.js';
 import type { Port, Receipt } from '../src/protocol/messages.js';
 import { Ring } from '../src/protocol/ring.js';
@@ -8,9 +8,9 @@ const FIRST_WORDS = 512;
 const LARGE_WORDS = 32_768;
 
 /** Publishes frames in shared memory. */
-export class RingOutlet implements Outlet {
+export class RingSink implements FrameSink {
   /** A ring that the page has not been sent yet. */
-  unsent: SharedArrayBuffer | undefined;
+  unsentRing: SharedArrayBuffer | undefined;
   /** The latest frame went nowhere, because readers held every place in the ring. */
   missed = false;
   private ring: Ring;
@@ -19,7 +19,7 @@ export class RingOutlet implements Outlet {
 
   /** A batch brings its own ring, which is large enough for any frame. */
   constructor(
-    private readonly reach: number,
+    private readonly readerFrames: number,
     given?: SharedArrayBuffer,
   ) {
     this.ring = given ? new Ring(given) : this.makeRing(FIRST_WORDS);
@@ -30,8 +30,11 @@ export class RingOutlet implements Outlet {
   }
 
   private makeRing(words: number): Ring {
-    const ring = Ring.create(Math.max(2, this.reach + (words > LARGE_WORDS ? -1 : 1)), words);
-    this.unsent = ring.buffer;
+    const ring = Ring.create(
+      Math.max(2, this.readerFrames + (words > LARGE_WORDS ? -1 : 1)),
+      words,
+    );
+    this.unsentRing = ring.buffer;
     return ring;
   }
 
@@ -64,12 +67,12 @@ export class Mailbox {
   private readonly returned: ArrayBuffer[] = [];
 
   constructor(
-    private unmade: number,
+    private buffersToMake: number,
     readonly port?: Port<Receipt, ArrayBuffer>,
   ) {}
 
   get full(): boolean {
-    return !this.unmade && !this.returned.length;
+    return !this.buffersToMake && !this.returned.length;
   }
 
   accept({ ack, buffers }: Receipt): void {
@@ -80,7 +83,7 @@ export class Mailbox {
   copy({ f64, i32 }: Frame): ArrayBuffer {
     const bytes = 8 * f64[END];
     let buffer = this.returned.pop();
-    if (!buffer) this.unmade--;
+    if (!buffer) this.buffersToMake--;
     if (!buffer || buffer.byteLength < bytes) buffer = new ArrayBuffer(f64.byteLength);
     new Int32Array(buffer).set(i32.subarray(0, bytes / 4));
     this.sent = f64[SERIAL];
@@ -89,17 +92,17 @@ export class Mailbox {
 }
 
 /** Publishes frames by posting a copy of the latest to each reader that has room for it. */
-export class PostOutlet extends LatestFrame {
+export class MessageSink extends LatestFrame {
   readonly page: Mailbox;
   private readonly others = new Set<Mailbox>();
 
-  constructor(private readonly reach: number) {
+  constructor(private readonly readerFrames: number) {
     super();
-    this.page = new Mailbox(reach + 2);
+    this.page = new Mailbox(readerFrames + 2);
   }
 
   override get bytes(): number {
-    return super.bytes * (1 + (this.reach + 2) * (1 + this.others.size));
+    return super.bytes * (1 + (this.readerFrames + 2) * (1 + this.others.size));
   }
 
   override acked(): number {
@@ -108,12 +111,12 @@ export class PostOutlet extends LatestFrame {
     return least;
   }
 
-  owes(mailbox: Mailbox): boolean {
+  hasUnsentFrame(mailbox: Mailbox): boolean {
     return mailbox.sent < this.frame.f64[SERIAL];
   }
 
-  share(port: Port<Receipt, ArrayBuffer>): void {
-    const mailbox = new Mailbox(this.reach + 2, port);
+  addReader(port: Port<Receipt, ArrayBuffer>): void {
+    const mailbox = new Mailbox(this.readerFrames + 2, port);
     this.others.add(mailbox);
     port.onmessage = ({ data }) => {
       mailbox.accept(data);
@@ -127,7 +130,7 @@ export class PostOutlet extends LatestFrame {
 
   postToOthers(): void {
     for (const mailbox of this.others) {
-      if (mailbox.full || !this.owes(mailbox)) continue;
+      if (mailbox.full || !this.hasUnsentFrame(mailbox)) continue;
       const buffer = mailbox.copy(this.frame);
       mailbox.port?.postMessage(buffer, [buffer]);
     }

@@ -8,39 +8,39 @@ import { NEXT_ON_NODE } from '../src/engine/tracks.js';
 import { STAGE_SIZE } from '../src/protocol/commands.js';
 
 /** The shape in time of what some nodes' tracks will do to some channels. Times are ticks from now. */
-export interface Rhythm {
+export interface MotionTiming {
   /** When the last step that has an end ends. 0 if none is left. */
   end: number;
   /** For each such step: when it starts, if it is a glide, and else NaN. */
-  readonly glides: number[];
+  readonly simpleMoveStarts: number[];
   /** The endless repeats. The period is 0 for endless motion that has no laps. */
   readonly loops: { readonly start: number; readonly period: number }[];
 }
 
 /** Whether a step goes along one line, with no ripple that could hide between a few samples. */
-function isGlide(step: Step): boolean {
+function isSimpleMove(step: Step): boolean {
   if (!(step instanceof Ease)) return step instanceof Linear;
   const [, family] = step.params;
   return family !== ELASTIC && family !== POINTS && step.children[0] instanceof Linear;
 }
 
 /** Reads the rhythm off the steps' durations, without running them. */
-export function rhythmOf(engine: Engine, refs: readonly number[], mask: number): Rhythm {
-  const { mover } = engine;
-  const rhythm: Rhythm = { end: 0, glides: [], loops: [] };
+export function timingOf(engine: Engine, refs: readonly number[], mask: number): MotionTiming {
+  const { runner } = engine;
+  const timing: MotionTiming = { end: 0, simpleMoveStarts: [], loops: [] };
 
   const note = (start: number, end: number): void => {
-    if (end > 0) rhythm.glides.push(Math.max(start, 0));
-    rhythm.end = Math.max(rhythm.end, end);
+    if (end > 0) timing.simpleMoveStarts.push(Math.max(start, 0));
+    timing.end = Math.max(timing.end, end);
   };
 
   /** `scale` is ticks for each of the step's seconds. */
   const walk = (step: Step, start: number, scale: number): void => {
     const { children, duration } = step;
     if (!(step.writes & mask) || start === Infinity) return;
-    if (duration < Infinity) note(isGlide(step) ? start : NaN, start + duration * scale);
+    if (duration < Infinity) note(isSimpleMove(step) ? start : NaN, start + duration * scale);
     else if (!children.length || (step instanceof Repeat && children[0].duration < Infinity)) {
-      rhythm.loops.push({
+      timing.loops.push({
         start: Math.max(start, 0),
         period: (children[0]?.duration ?? 0) * scale,
       });
@@ -53,18 +53,18 @@ export function rhythmOf(engine: Engine, refs: readonly number[], mask: number):
   };
 
   for (const ref of refs) {
-    let track = mover.stageOf(ref).firstTrack[ref % STAGE_SIZE];
-    for (; track; track = mover.heap.integers[2 * track + NEXT_ON_NODE]) {
-      const scale = mover.tickRate / (mover.runOf(track).speed * engine.timeScale);
-      if (!mover.isRunning(track) || !Number.isFinite(scale)) continue;
-      const root = mover.select(track);
-      const start = -mover.time * scale;
+    let track = runner.stageOf(ref).firstTrack[ref % STAGE_SIZE];
+    for (; track; track = runner.heap.integers[2 * track + NEXT_ON_NODE]) {
+      const scale = runner.tickRate / (runner.runOf(track).speed * engine.timeScale);
+      if (!runner.isRunning(track) || !Number.isFinite(scale)) continue;
+      const root = runner.select(track);
+      const start = -runner.time * scale;
       if (scale > 0) walk(root, start, scale);
       // Played backwards, a track ends a tick after it is back at its start.
       else if (root.writes & mask) note(NaN, start + 1);
     }
   }
-  return rhythm;
+  return timing;
 }
 
 export const isWhole = (number: number): boolean => Math.abs(number - Math.round(number)) < 1e-7;
@@ -73,7 +73,7 @@ export const isWhole = (number: number): boolean => Math.abs(number - Math.round
  * The ticks after which all of a rhythm's loops repeat, or 0 if that is more than `most`, or if
  * anything else moves first: a native loop can wait for its start, but it can have no prelude.
  */
-export function commonPeriod({ end, loops }: Rhythm, most: number): number {
+export function commonPeriod({ end, loops }: MotionTiming, most: number): number {
   const longest = Math.max(...loops.map(({ period }) => period));
   if (end || loops.some(({ start, period }) => period < 1 || start !== loops[0].start)) return 0;
   for (let common = longest; common > 0 && common <= most; common += longest) {

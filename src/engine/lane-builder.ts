@@ -6,7 +6,7 @@ import type { Cursor } from './cursor.js';
 export const LANE_START = 1e-10;
 export const LANE_END = 1 - 1e-6;
 /** In shorter steps, LANE_END would be closer to the end than times can be told apart. */
-const SHORTEST = 0.01;
+const SHORTEST_STEP = 0.01;
 
 /** A channel's value is a polynomial of the eased progress, with at most this many terms. */
 export const TERMS = 4;
@@ -16,24 +16,24 @@ export const TERMS = 4;
 /** It wakes its node. */
 export const ONCE = 0;
 /** It goes on from where it ended, as a repeated By step does. */
-export const DRIFT = 1;
+export const CARRY_ON = 1;
 /** It goes back with the same easing, as a sequence of there and back does. */
-export const SWAP = 2;
+export const THERE_AND_BACK = 2;
 /** It retraces itself, as a yoyo does. */
 export const MIRROR = 3;
 
 /** A lane in the making. */
-export class Draft {
+export class LaneDraft {
   /** As a frame section's key. */
   key = 0;
   /** progress = (clock - begin) × rate. */
-  begin = NaN;
+  startClock = NaN;
   rate = NaN;
   curve: Curve | undefined = undefined;
   eased = NaN;
   cycle = ONCE;
   /** Whether any channel has terms beyond the first two. */
-  curved = false;
+  cubic = false;
   /** TERMS for each channel id. A channel beyond the known ones uses id 0. */
   readonly terms = new Float64Array(TERMS * FIRST_OTHER);
 }
@@ -42,12 +42,12 @@ export class Draft {
  * Asks a node's steps what they will do until their next boundary. If all of it is polynomials
  * on separate channels, the answer is a few lanes, and the steps are left alone until one runs out.
  */
-export class Planner {
+export class LaneBuilder {
   clock = NaN;
   /** The present step's own time. */
   time = NaN;
   /** Its seconds for each unit of the clock. */
-  slope = NaN;
+  secondsPerUnit = NaN;
   /** The easing around it. */
   curve: Curve | undefined = undefined;
   cycle = ONCE;
@@ -56,94 +56,98 @@ export class Planner {
   /** For `add`: the channel's polynomial, from the constant term up. */
   readonly terms = new Float64Array(TERMS);
 
-  readonly drafts: Draft[] = [];
+  readonly drafts: LaneDraft[] = [];
   count = 0;
   /** The clock units until the nearest boundary that no draft ends on. */
-  waiting = Infinity;
-  private mask = 0;
-  private begin = NaN;
+  untilBoundary = Infinity;
+  private usedChannels = 0;
+  private startClock = NaN;
   private rate = NaN;
 
   constructor(readonly cursor: Cursor) {}
 
   reset(): void {
-    this.count = this.mask = 0;
-    this.waiting = Infinity;
+    this.count = this.usedChannels = 0;
+    this.untilBoundary = Infinity;
   }
 
   /** Asks to be woken when the present step's time has changed by this much. */
-  wait(seconds: number): boolean {
-    const units = seconds / this.slope;
-    this.waiting = Math.min(this.waiting, units);
+  wakeAfter(seconds: number): boolean {
+    const units = seconds / this.secondsPerUnit;
+    this.untilBoundary = Math.min(this.untilBoundary, units);
     return units > 0.5;
   }
 
   /** Begins a step that lasts until either of its ends. */
-  open(step: { readonly duration: number }): boolean {
+  beginStep(step: { readonly duration: number }): boolean {
     const { duration } = step;
-    const { slope, time } = this;
+    const { secondsPerUnit, time } = this;
     progress[0] = time / duration;
-    if (duration < SHORTEST || progress[0] > LANE_END) return false;
-    this.rate = slope / duration;
-    this.begin = this.clock - time / slope;
+    if (duration < SHORTEST_STEP || progress[0] > LANE_END) return false;
+    this.rate = secondsPerUnit / duration;
+    this.startClock = this.clock - time / secondsPerUnit;
     this.curve?.apply();
     this.eased = progress[0];
-    if (slope && !this.cycle)
-      this.waiting = Math.min(this.waiting, (slope > 0 ? duration - time : -time) / slope);
-    return this.waiting > 0;
+    if (secondsPerUnit && !this.cycle)
+      this.untilBoundary = Math.min(
+        this.untilBoundary,
+        (secondsPerUnit > 0 ? duration - time : -time) / secondsPerUnit,
+      );
+    return this.untilBoundary > 0;
   }
 
   /** Adds a channel to the open step. */
-  add(channel: number): boolean {
+  addChannel(channel: number): boolean {
     if (!this.rate) return true;
     const known = channel < FIRST_OTHER;
-    if (known && this.mask & (1 << channel)) return false;
-    let draft: Draft | undefined;
+    if (known && this.usedChannels & (1 << channel)) return false;
+    let draft: LaneDraft | undefined;
     for (let index = 0; index < this.count; index++) {
       const other = this.drafts[index];
       if (other.key === -channel && !known) return false;
       const together =
-        other.begin === this.begin &&
+        other.startClock === this.startClock &&
         other.rate === this.rate &&
         other.curve === this.curve &&
         other.cycle === this.cycle;
       if (known && other.key > 0 && together) draft = other;
     }
     if (!draft) {
-      draft = this.drafts[this.count++] ??= new Draft();
+      draft = this.drafts[this.count++] ??= new LaneDraft();
       draft.key = known ? 0 : -channel;
-      draft.begin = this.begin;
+      draft.startClock = this.startClock;
       draft.rate = this.rate;
       draft.curve = this.curve;
       draft.eased = this.eased;
       draft.cycle = this.cycle;
-      draft.curved = false;
+      draft.cubic = false;
     }
     if (known) {
       draft.key |= 1 << channel;
-      this.mask |= 1 << channel;
+      this.usedChannels |= 1 << channel;
     }
     const { terms } = this;
-    draft.curved ||= !!(terms[2] || terms[3]);
+    draft.cubic ||= !!(terms[2] || terms[3]);
     for (let term = 0; term < TERMS; term++)
       draft.terms[(known ? channel * TERMS : 0) + term] = terms[term];
     return true;
   }
 
   /** Adds a draft with no channels, if a boundary comes before any of the others ends. */
-  close(): void {
+  finish(): void {
     for (let index = 0; index < this.count; index++) {
-      const { begin, rate, cycle } = this.drafts[index];
+      const { startClock, rate, cycle } = this.drafts[index];
       if (cycle) continue;
-      if (begin + (rate > 0 ? 1 / rate : 0) - this.clock <= this.waiting * (1 + 1e-9)) return;
+      if (startClock + (rate > 0 ? 1 / rate : 0) - this.clock <= this.untilBoundary * (1 + 1e-9))
+        return;
     }
-    if (this.waiting === Infinity) return;
-    const draft = (this.drafts[this.count++] ??= new Draft());
+    if (this.untilBoundary === Infinity) return;
+    const draft = (this.drafts[this.count++] ??= new LaneDraft());
     draft.key = 0;
-    draft.begin = this.clock;
-    draft.rate = 1 / this.waiting;
+    draft.startClock = this.clock;
+    draft.rate = 1 / this.untilBoundary;
     draft.curve = undefined;
-    draft.curved = false;
+    draft.cubic = false;
     draft.cycle = ONCE;
   }
 }
