@@ -1,9 +1,11 @@
 import { ELASTIC, POINTS } from '../src/easing/families.js';
 import type { Engine } from '../src/engine/engine.js';
+import { Ease } from '../src/engine/steps/ease.js';
 import { Linear } from '../src/engine/steps/linear.js';
-import { Repeat, Sequence } from '../src/engine/steps/series.js';
+import { Repeat } from '../src/engine/steps/repeat.js';
+import { Sequence } from '../src/engine/steps/sequence.js';
+import { Speed } from '../src/engine/steps/speed.js';
 import type { Step } from '../src/engine/steps/step.js';
-import { Ease, Speed } from '../src/engine/steps/wrappers.js';
 import { NEXT_ON_NODE } from '../src/engine/tracks.js';
 import { STAGE_SIZE } from '../src/protocol/commands.js';
 

@@ -4,9 +4,9 @@ import { HORIZON_SECONDS } from '../src/fit/plan.js';
 import { STAGE_SIZE, type CommandReader } from '../src/protocol/commands.js';
 import { SEQ, TIME } from '../src/protocol/frame.js';
 import type { KeyframePlan } from '../src/protocol/messages.js';
-import { commonPeriod, isWhole, timingOf } from './forecast-timing.js';
 import { keyframesOf, lapsToClose, record, sharpness } from './forecast-samples.js';
-import type { Recording, PlanTarget } from './forecast-samples.js';
+import type { PlanTarget, Recording } from './forecast-samples.js';
+import { commonPeriod, isWhole, timingOf } from './forecast-timing.js';
 
 /** After this long, the requests that are left wait for the next tick. */
 const SLICE_MS = 25;

@@ -6,8 +6,8 @@ import {
   FORECAST,
   REPORT_TICKS,
   SHARE_STAGE,
-  type CommandReader,
   type CommandMessage,
+  type CommandReader,
 } from '../src/protocol/commands.js';
 import * as frame from '../src/protocol/frame.js';
 import type { Port, Receipt, Report, Settings, StageBuffer } from '../src/protocol/messages.js';

@@ -1,16 +1,18 @@
-import { ADAPTED } from '../protocol/commands.js';
+import { ADAPTED, FRESH, PAUSED } from '../protocol/commands.js';
 import { IN_UNSENT } from './cells.js';
 import { BEFORE, EPSILON } from './cursor.js';
 import type { FrameSink } from './frame-writer.js';
-import { PLAY, SCRUB, type TrackRunner } from './track-runner.js';
 import { LaneBuilder } from './lane-builder.js';
-import { AWAKE, NAMED_TARGET_UNIT, IN_LANES, Stage, LANES_REFUSED } from './stage.js';
+import { AWAKE, IN_LANES, LANES_REFUSED, NAMED_TARGET_UNIT, Stage } from './stage.js';
+import { PLAY, SCRUB, type TrackRunner } from './track-runner.js';
 import { DONE, FLAGS, NEXT_ON_NODE, TIME, type Run } from './tracks.js';
 
 /** Steps every node once a tick: through its lanes where it has them, and else through its steps. */
 export class ActionManager {
   /** Runs whose next tick takes no time. */
-  readonly freshRuns: Run[] = [];
+  private readonly freshRuns: Run[] = [];
+  /** On the real clock, the part of a tick between now and the next. */
+  untilNextTick = 0;
   private readonly builder: LaneBuilder;
   private readonly now = new Float64Array(1);
   private tickCount = 0;
@@ -23,6 +25,14 @@ export class ActionManager {
     return (this.runner.stages[index] = new Stage(index, sink, (stage, slot) =>
       this.catchUp(stage, slot),
     ));
+  }
+
+  restartClock(run: Run, flags: number): void {
+    run.clock = this.runner.clock;
+    run.paused = !!(flags & PAUSED);
+    run.fresh = !!(flags & FRESH);
+    run.untilNextTick = this.untilNextTick;
+    if (run.fresh) this.freshRuns.push(run);
   }
 
   /** No instant lies between where lanes left a node's tracks and the clock, so this only moves values. */

@@ -5,13 +5,15 @@ import { CommandReader, STAGE_SIZE, type CommandMessage } from '../protocol/comm
 import { EVENT_SEQ, FRAME_TIME } from '../protocol/events.js';
 import * as frame from '../protocol/frame.js';
 import { ActionManager } from './action-manager.js';
-import { RunControls } from './run-controls.js';
+import { CommandTimes } from './command-times.js';
 import { FrameWriter, LatestFrame, type FrameSink } from './frame-writer.js';
-import { TrackRunner } from './track-runner.js';
 import { Program, type ProgramContext } from './program.js';
+import { RunControls } from './run-controls.js';
+import { RunStarter } from './run-starter.js';
 import { ScheduledUpdates } from './scheduler.js';
 import { sendCells, sendNode } from './send-cells.js';
 import { NAMED_TARGET_UNIT, type Stage } from './stage.js';
+import { TrackRunner } from './track-runner.js';
 
 /** What the engine needs from the thread it runs on. */
 export interface EngineHost {
@@ -24,15 +26,6 @@ export interface EngineHost {
   /** There is something to do. */
   requestTick(): void;
   reportError(error: unknown): void;
-}
-
-interface CommandTime {
-  readonly seq: number;
-  readonly untilNextTick: number;
-  /** These are set by the tick that follows. */
-  serial: number;
-  clockBefore: number;
-  freshStart: number;
 }
 
 /** Lets go of what an id stood for. The page does not name that id again until it is given anew. */
@@ -52,8 +45,8 @@ export class Engine implements ProgramContext {
   timeScale = 1;
   /** The open stages, stage 0 first. */
   private stages: Stage[];
-  /** The commands that the page may not know the landing of. */
-  private readonly commandTimes: CommandTime[] = [];
+  private readonly starter: RunStarter;
+  private readonly commandTimes = new CommandTimes();
   /** The channels of each batch. */
   private readonly batchChannels = new Map<Stage, Set<number>>();
 
@@ -64,6 +57,7 @@ export class Engine implements ProgramContext {
     this.definitions = host.definitions;
     this.runner = new TrackRunner(tickRate);
     this.manager = new ActionManager(this.runner);
+    this.starter = new RunStarter(this.runner, this.manager);
     this.controls = new RunControls(this.runner, this.manager);
     this.updates = new ScheduledUpdates(
       () => host.requestTick(),
@@ -74,7 +68,7 @@ export class Engine implements ProgramContext {
 
   /** Whether another tick would do anything. */
   get busy(): boolean {
-    if (this.updates.any || this.commandTimes.at(-1)?.serial === Infinity) return true;
+    if (this.updates.any || this.commandTimes.needsTick) return true;
     for (const stage of this.stages) if (stage.isBusy(this.timeScale > 0)) return true;
     return false;
   }
@@ -87,17 +81,11 @@ export class Engine implements ProgramContext {
   apply(commands: CommandMessage, untilNextTick: number): void {
     const { log } = this.runner;
     this.header[frame.SEQ] = log.next[EVENT_SEQ] = commands.seq;
-    this.controls.untilNextTick = untilNextTick;
+    this.manager.untilNextTick = untilNextTick;
     const [stage] = this.stages;
     this.runner.heap.expectedTracks = commands.slots - stage.slotCount;
     stage.reserveSlots((stage.slotCount = commands.slots));
-    this.commandTimes.push({
-      seq: commands.seq,
-      untilNextTick,
-      serial: Infinity,
-      clockBefore: 0,
-      freshStart: 0,
-    });
+    this.commandTimes.add(commands.seq, untilNextTick);
     for (const reader = new CommandReader(commands); reader.more;)
       this.applyCommand(reader.integer(), reader);
     log.endTick();
@@ -126,7 +114,7 @@ export class Engine implements ProgramContext {
         const slot = reader.integer();
         this.initNode(slot, reader.integer());
         this.load(slot, reader);
-        return controls.startOne(id, program, slot);
+        return this.starter.startOne(id, program, slot);
       }
       case command.SET: {
         const ref = reader.number();
@@ -137,7 +125,7 @@ export class Engine implements ProgramContext {
         return stage.cells.set(slot, reader.integer(), reader.number(), stage.index > 0);
       }
       case command.START:
-        return controls.start(reader);
+        return this.starter.start(reader);
       case command.SET_CLOCK:
         return controls.setClock(
           runner.runs[reader.integer()],
@@ -269,7 +257,7 @@ export class Engine implements ProgramContext {
     const clockStep = startOnly ? 0 : this.timeScale;
     header[frame.SERIAL] = stages[0].cells.serial;
     runner.log.next[FRAME_TIME] = header[frame.TIME];
-    this.sendCommandTimes(stages[0].writer, clockStep);
+    this.commandTimes.send(stages[0].writer, stages[0].cells.serial, runner, clockStep);
     this.manager.update(clockStep, stages, startOnly);
     if (!startOnly && this.updates.any) this.updates.run(clockStep / runner.tickRate);
     runner.log.endTick();
@@ -284,28 +272,6 @@ export class Engine implements ProgramContext {
       header[frame.BYTES] += stage.bytes;
       stage.writer.close(header);
       stage.cells.serial++;
-    }
-  }
-
-  private sendCommandTimes(writer: FrameWriter, clockStep: number): void {
-    const { commandTimes } = this;
-    const acked = writer.sink.acked();
-    while (commandTimes.length && commandTimes[0].serial <= acked) commandTimes.shift();
-    const out = writer.beginSection(
-      frame.COMMAND_TIMES,
-      commandTimes.length * frame.COMMAND_TIME_WORDS,
-    );
-    for (const commandTime of commandTimes) {
-      if (commandTime.serial === Infinity) {
-        commandTime.serial = this.header[frame.SERIAL];
-        commandTime.clockBefore = this.runner.clock;
-        commandTime.freshStart =
-          this.runner.clock + clockStep - commandTime.untilNextTick * clockStep;
-      }
-      out.f64[writer.at] = commandTime.seq;
-      out.f64[writer.at + 1] = commandTime.clockBefore;
-      out.f64[writer.at + 2] = commandTime.freshStart;
-      writer.countRecords(out, 1, frame.COMMAND_TIME_WORDS);
     }
   }
 }

@@ -16,11 +16,11 @@ export function forecast(
   refs: readonly number[],
   visit: (tick: number) => boolean,
 ): void {
-  const { runner, manager, controls } = engine;
+  const { runner, manager } = engine;
   const { words } = runner.heap;
   const tracks = runner.wakeTracks(refs);
   const used = tracks.flatMap((track) =>
-    controls.mapCells(track, ({ cells }, _slot, _channel, cell) => ({ cells, cell })),
+    runner.mapCells(track, ({ cells }, _slot, _channel, cell) => ({ cells, cell })),
   );
   const restorers = used.map(({ cells, cell }) => cells.snapshot(cell));
   for (const track of tracks) {

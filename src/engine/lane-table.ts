@@ -3,15 +3,15 @@ import type { Curve } from '../easing/curve.js';
 import { withRoom } from '../grow.js';
 import { DENSE, headWords } from '../protocol/frame.js';
 import type { FrameWriter } from './frame-writer.js';
-import { CHUNK, eased, writeCubic, writeDense, writeRecords, writeThree } from './lane-loops.js';
 import {
   LANE_END,
   LANE_START,
   MIRROR,
-  THERE_AND_BACK,
   TERMS,
+  THERE_AND_BACK,
   type LaneDraft,
 } from './lane-builder.js';
+import { CHUNK, eased, writeCubic, writeDense, writeRecords, writeThree } from './lane-loops.js';
 
 /** A lane that has more legs than this to go round in one tick leaves it to the steps. */
 const MOST_LEGS = 16;

@@ -1,8 +1,8 @@
 import { lowestChannel } from '../channels.js';
 import { withRoom } from '../grow.js';
 import type { Cells } from './cells.js';
+import type { LaneBuilder, LaneDraft } from './lane-builder.js';
 import { LaneTable } from './lane-table.js';
-import type { LaneDraft, LaneBuilder } from './lane-builder.js';
 
 // A lane's handle is its table's index and its row in one integer. Index 0 is unused, so 0 is none.
 const LANE_BITS = 23;

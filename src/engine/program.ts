@@ -1,24 +1,29 @@
 import type { AnyDefinition } from '../actions/custom.js';
 import {
-  OWN_TARGET,
   CHANNEL_UNIT,
   CHILD_UNIT,
   HAS_BINDINGS,
+  OWN_TARGET,
   type CommandReader,
 } from '../protocol/commands.js';
 import { CALLED, REMOVED } from '../protocol/events.js';
 import type { SentCustom } from '../protocol/messages.js';
 import * as op from '../protocol/ops.js';
-import { Bezier, Jump, Spline, Spring, Table } from './steps/nonlinear.js';
 import { Custom } from './steps/custom.js';
 import { Blink, Frames, Switch } from './steps/discrete.js';
+import { Ease } from './steps/ease.js';
 import { By, From, Multiply, To, TurnTo, Tween } from './steps/linear.js';
-import { Repeat, Sequence } from './steps/series.js';
+import { Bezier, Jump, Spline, Spring, Table } from './steps/nonlinear.js';
+import { Repeat } from './steps/repeat.js';
+import { ReverseTime } from './steps/reverse-time.js';
+import { Sequence } from './steps/sequence.js';
 import { Delay, Signal, Timer } from './steps/signals.js';
 import { Follow, LookAt, Orbit, Pose } from './steps/spatial.js';
 import { Spawn } from './steps/spawn.js';
-import { usesOf, type StepParts, type Step, type CellUse } from './steps/step.js';
-import { Ease, ReverseTime, Speed, Targeted, Yoyo } from './steps/wrappers.js';
+import { Speed } from './steps/speed.js';
+import { usesOf, type CellUse, type Step, type StepParts } from './steps/step.js';
+import { Targeted } from './steps/targeted.js';
+import { Yoyo } from './steps/yoyo.js';
 
 /** What decoding needs from the engine. */
 export interface ProgramContext {

@@ -1,23 +1,13 @@
-import {
-  ALL_TARGETS,
-  FRESH,
-  OWN_TARGET,
-  PAUSED,
-  STAGE_SIZE,
-  TAKEOVER,
-  type CommandReader,
-} from '../protocol/commands.js';
+import { ALL_TARGETS, FRESH, STAGE_SIZE } from '../protocol/commands.js';
 import type { ActionManager } from './action-manager.js';
-import { BEFORE, PRIMED, PROBE_SECONDS } from './cursor.js';
-import { PLAY, SCRUB, type TrackRunner } from './track-runner.js';
+import { PRIMED } from './cursor.js';
 import type { Stage } from './stage.js';
+import { PLAY, SCRUB, type TrackRunner } from './track-runner.js';
 import * as field from './tracks.js';
-import { Run } from './tracks.js';
+import type { Run } from './tracks.js';
 
 /** Starts, retimes and ends runs, between ticks. */
 export class RunControls {
-  /** On the real clock, the part of a tick between now and the next. */
-  untilNextTick = 0;
   /** The nodes whose values the page wants without waiting for a tick. */
   readonly patchSlots = new Map<Stage, Set<number>>();
 
@@ -25,158 +15,6 @@ export class RunControls {
     private readonly runner: TrackRunner,
     private readonly manager: ActionManager,
   ) {}
-
-  start(reader: CommandReader): void {
-    const { runner } = this;
-    const id = reader.integer();
-    const speed = reader.number();
-    const flags = reader.integer();
-    const run = this.createRun(id, speed, flags, reader.number(), reader.integer());
-    for (let row = 0, count = run.remaining, track = 0; row < count; row++) {
-      const ref = reader.number();
-      const program = reader.integer();
-      if (!row) runner.heap.reserve(count, runner.programs[program].stateSize);
-      const delay = reader.number();
-      const targetPaused = reader.integer();
-      track = this.addTrack(
-        run,
-        track,
-        row,
-        ref,
-        program,
-        delay,
-        targetPaused,
-        !!(flags & TAKEOVER),
-      );
-    }
-  }
-
-  startOne(id: number, program: number, slot: number): void {
-    const run = this.createRun(id, 1, FRESH, this.runner.programs[program].root.duration, 1);
-    this.addTrack(run, 0, 0, slot, program, 0, 0, false);
-  }
-
-  private createRun(
-    id: number,
-    speed: number,
-    flags: number,
-    duration: number,
-    count: number,
-  ): Run {
-    const run = (this.runner.runs[id] = new Run(id));
-    run.speed = speed;
-    run.duration = duration;
-    run.remaining = count;
-    this.restartClock(run, flags);
-    return run;
-  }
-
-  private addTrack(
-    run: Run,
-    previous: number,
-    row: number,
-    ref: number,
-    program: number,
-    delay: number,
-    targetPaused: number,
-    takeover: boolean,
-  ): number {
-    const { runner } = this;
-    const track = runner.heap.allocate(runner.programs[program].stateSize);
-    const { words, integers } = runner.heap;
-    const stage = runner.stageOf(ref);
-    const slot = ref - stage.index * STAGE_SIZE;
-    words[track + field.DELAY] = targetPaused ? -delay : delay;
-    words[track + field.TIME] = words[track + field.FURTHEST_TIME] = BEFORE;
-    integers[2 * track + field.RUN_ID] = run.id;
-    integers[2 * track + field.STAGE] = stage.index;
-    integers[2 * track + field.SLOT] = slot;
-    integers[2 * track + field.PROGRAM_ID] = program;
-    integers[2 * track + field.ROW] = row;
-    integers[2 * track + field.NEXT_IN_RUN] = integers[2 * track + field.NEXT_ON_NODE] = 0;
-    integers[2 * track + field.FLAGS] = targetPaused && field.TARGET_PAUSED;
-    if (previous) integers[2 * previous + field.NEXT_IN_RUN] = track;
-    else run.firstTrack = track;
-    stage.wake(slot);
-    if (takeover && !delay) this.measureVelocities([ref, ...runner.programs[program].namedTargets]);
-    this.appendToNode(stage, slot, track);
-    this.primeTrack(track, !delay && !targetPaused && !run.paused, takeover);
-    return track;
-  }
-
-  private appendToNode(stage: Stage, slot: number, track: number): void {
-    const { integers } = this.runner.heap;
-    let last = stage.firstTrack[slot];
-    if (!last) {
-      stage.firstTrack[slot] = track;
-      return stage.placeLast(slot);
-    }
-    while (integers[2 * last + field.NEXT_ON_NODE]) last = integers[2 * last + field.NEXT_ON_NODE];
-    integers[2 * last + field.NEXT_ON_NODE] = track;
-  }
-
-  private primeTrack(track: number, startsNow: boolean, takeover: boolean): void {
-    const { runner } = this;
-    const { cursor } = runner;
-    const root = runner.select(track);
-    cursor.changeToVelocity = 0;
-    root.preview(cursor);
-    if (startsNow) {
-      root.prime(cursor);
-      runner.heap.words[track + field.TIME] = PRIMED;
-      if (takeover) runner.goTo(root, PLAY);
-    }
-    if (cursor.velocities.size) cursor.velocities.clear();
-  }
-
-  /** Measures how fast some nodes' tracks move things, by taking each a moment ahead and back. */
-  private measureVelocities(refs: readonly number[]): void {
-    const { runner } = this;
-    const { cursor } = runner;
-    const { words } = runner.heap;
-    const velocities = new Map<number, number>();
-    for (const track of runner.wakeTracks(new Set(refs))) {
-      if (!runner.isRunning(track) || words[track + field.TIME] <= PRIMED) continue;
-      const root = runner.select(track);
-      const block = words.slice(track, track + field.STATE + runner.programOf(track).stateSize);
-      const restorers = this.mapCells(track, (used, _slot, _channel, cell) =>
-        used.cells.snapshot(cell),
-      );
-      cursor.velocities.clear();
-      cursor.probeSeconds = PROBE_SECONDS;
-      runner.time += PROBE_SECONDS * runner.runOf(track).speed;
-      runner.goTo(root, SCRUB);
-      cursor.probeSeconds = 0;
-      for (const [id, velocity] of cursor.velocities)
-        velocities.set(id, velocity + (velocities.get(id) ?? 0));
-      words.set(block, track);
-      for (const restore of restorers) restore();
-    }
-    for (const [id, velocity] of velocities) cursor.velocities.set(id, velocity);
-  }
-
-  /** Visits each cell that a track writes. */
-  mapCells<T>(
-    track: number,
-    visit: (stage: Stage, slot: number, channel: number, cell: number) => T,
-  ): T[] {
-    const { runner } = this;
-    const { integers } = runner.heap;
-    return runner.programOf(track).uses.map(({ ref, channel }) => {
-      const stage =
-        ref === OWN_TARGET ? runner.stages[integers[2 * track + field.STAGE]] : runner.stageOf(ref);
-      const slot = ref === OWN_TARGET ? integers[2 * track + field.SLOT] : ref % STAGE_SIZE;
-      return visit(stage, slot, channel, stage.cells.find(slot, channel));
-    });
-  }
-
-  private restartClock(run: Run, flags: number): void {
-    run.clock = this.runner.clock;
-    run.paused = !!(flags & PAUSED);
-    run.fresh = !!(flags & FRESH);
-    run.untilNextTick = this.untilNextTick;
-    if (run.fresh) this.manager.freshRuns.push(run);
-  }
 
   /** Wakes the node of each of a run's tracks, or of those on one node, and visits the track. */
   private eachTrack(run: Run, ref: number, visit: (track: number) => void): void {
@@ -200,7 +38,7 @@ export class RunControls {
     const { integers } = this.runner.heap;
     if (integers[2 * track + field.FLAGS] & field.DONE) this.runner.runOf(track).remaining++;
     integers[2 * track + field.FLAGS] &= ~field.DONE;
-    this.mapCells(track, touch);
+    this.runner.mapCells(track, touch);
   };
 
   setClock(run: Run, speed: number, flags: number, time: number): void {
@@ -210,7 +48,7 @@ export class RunControls {
     const timeGiven = time === time;
     run.time = timeGiven ? time : Math.min(Math.max(runner.runTime, 0), run.duration);
     run.speed = speed;
-    this.restartClock(run, timeGiven || !run.fresh ? flags : flags | FRESH);
+    this.manager.restartClock(run, timeGiven || !run.fresh ? flags : flags | FRESH);
   }
 
   /** Takes a track to a time of its run. */
@@ -248,7 +86,7 @@ export class RunControls {
         time || words[track + field.TIME]
           ? integers[flags] & ~field.AT_START
           : integers[flags] | field.AT_START;
-      this.mapCells(track, this.addToPatch);
+      this.runner.mapCells(track, this.addToPatch);
     });
   }
 
@@ -263,7 +101,7 @@ export class RunControls {
     runner.cursor.tick = -1;
     for (const track of tracks) {
       this.moveTrack(track, run.speed < 0 ? 0 : Infinity, run.speed < 0 ? SCRUB : PLAY, true);
-      this.mapCells(track, this.addToPatch);
+      this.runner.mapCells(track, this.addToPatch);
       runner.markDone(track);
     }
     runner.cursor.tick = 0;

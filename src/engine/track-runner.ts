@@ -1,5 +1,5 @@
 import { toError } from '../check.js';
-import { REDUCED, STAGE_SIZE } from '../protocol/commands.js';
+import { OWN_TARGET, REDUCED, STAGE_SIZE } from '../protocol/commands.js';
 import {
   ENDED,
   EVENT_OWN_REF,
@@ -74,6 +74,20 @@ export class TrackRunner implements StepContext {
         tracks.push(track);
     }
     return tracks;
+  }
+
+  /** Visits each cell that a track writes. */
+  mapCells<T>(
+    track: number,
+    visit: (stage: Stage, slot: number, channel: number, cell: number) => T,
+  ): T[] {
+    const { integers } = this.heap;
+    return this.programOf(track).uses.map(({ ref, channel }) => {
+      const stage =
+        ref === OWN_TARGET ? this.stages[integers[2 * track + field.STAGE]] : this.stageOf(ref);
+      const slot = ref === OWN_TARGET ? integers[2 * track + field.SLOT] : ref % STAGE_SIZE;
+      return visit(stage, slot, channel, stage.cells.find(slot, channel));
+    });
   }
 
   /** Whether time passes for a track. */

@@ -1,4 +1,4 @@
-import { progress, type SegmentEase, type FittedKeyframe } from './key.js';
+import { progress, type FittedKeyframe, type SegmentEase } from './key.js';
 
 /** A channel's value at each tick, and how far keyframes may stray from it. */
 export interface SampledChannel {

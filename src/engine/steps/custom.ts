@@ -1,7 +1,7 @@
 import type { AnyDefinition } from '../../actions/custom.js';
 import { toError } from '../../check.js';
 import type { Cursor } from '../cursor.js';
-import { CachingLeaf } from './leaf.js';
+import { CachingLeaf } from './caching-leaf.js';
 import type { StepParts } from './step.js';
 
 let startCount = 0;

@@ -1,10 +1,11 @@
 import type { Cursor } from '../cursor.js';
 import { CARRY_ON, MIRROR, ONCE, THERE_AND_BACK } from '../lane-builder.js';
-import { Bezier } from './nonlinear.js';
+import { Ease } from './ease.js';
 import { By, Linear, To } from './linear.js';
+import { Bezier } from './nonlinear.js';
 import { Spawn } from './spawn.js';
 import type { Step } from './step.js';
-import { Ease, Yoyo } from './wrappers.js';
+import { Yoyo } from './yoyo.js';
 
 /** Whether a step is leaves that `fits`, with no boundary between its start and its end. */
 function isOneLeg(step: Step, accepts: (leaf: Step) => boolean): boolean {

@@ -2,7 +2,7 @@ import { FIRST_OTHER, OPACITY } from '../../channels.js';
 import { OTHER_CHANNELS } from '../cells.js';
 import { BEFORE, PRIMED, type Cursor } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
-import { Step, type StepParts, type CellUse } from './step.js';
+import { Step, type CellUse, type StepParts } from './step.js';
 
 /** Beyond this a value's change would not fit a frame. */
 const LARGEST_VALUE = 1e37;
@@ -268,25 +268,4 @@ export abstract class Leaf extends Step {
 /** Equal but for rounding. */
 export function nearlyEqual(a: number, b: number): boolean {
   return Math.abs(a - b) <= 1e-14 * Math.abs(a) + 1e-12;
-}
-
-/**
- * A leaf whose values do not follow from its progress alone, or are costly to find twice. It keeps
- * its last sample in its first extra words.
- */
-export abstract class CachingLeaf extends Leaf {
-  protected override extraSize(): number {
-    return this.channels.length;
-  }
-
-  protected override evaluatePrevious(cursor: Cursor, at: number, out: Float64Array): void {
-    const count = this.channels.length;
-    for (let index = 0; index < count; index++) out[index] = cursor.heap[at + count + index];
-  }
-
-  protected override evaluate(cursor: Cursor, at: number, out: Float64Array): void {
-    super.evaluate(cursor, at, out);
-    const count = this.channels.length;
-    for (let index = 0; index < count; index++) cursor.heap[at + count + index] = out[index];
-  }
 }

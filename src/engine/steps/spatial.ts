@@ -8,7 +8,8 @@ import {
 } from '../../math/rotation.js';
 import { STAGE_SIZE } from '../../protocol/commands.js';
 import type { Cursor } from '../cursor.js';
-import { Leaf, CachingLeaf, samples } from './leaf.js';
+import { CachingLeaf } from './caching-leaf.js';
+import { Leaf, samples } from './leaf.js';
 import type { StepParts } from './step.js';
 
 const orientation = /* @__PURE__ */ new Float64Array(4);

@@ -1,0 +1,56 @@
+import { VISIBLE } from '../../channels.js';
+import { EPSILON, type Cursor } from '../cursor.js';
+import { Series } from './series.js';
+import type { Step, StepParts } from './step.js';
+
+export class Sequence extends Series {
+  private readonly starts: number[] = [];
+
+  constructor(parts: StepParts) {
+    super(parts);
+    this.measure();
+  }
+
+  private measure(): void {
+    let start = 0;
+    for (let turn = 0; turn < this.children.length; turn++) {
+      this.starts[turn] = start;
+      start += this.children[turn].duration;
+    }
+  }
+
+  override remeasure(): void {
+    super.remeasure();
+    this.measure();
+  }
+
+  /** A `from` still leads after labels, callbacks and `show`. */
+  override preview(cursor: Cursor): void {
+    for (const child of this.children) {
+      child.preview(cursor);
+      if (child.duration || child.children.length || child.writes & ~(1 << VISIBLE)) return;
+    }
+  }
+
+  protected turnAt(timeIo: Float64Array): number {
+    const { starts } = this;
+    const time = Math.max(timeIo[0], 0) + EPSILON;
+    let low = 0;
+    let high = starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (starts[middle] <= time) low = middle;
+      else high = middle - 1;
+    }
+    timeIo[0] -= starts[low];
+    return low;
+  }
+
+  protected childOf(turn: number): Step {
+    return this.children[turn];
+  }
+
+  protected startOf(turn: number): number {
+    return this.starts[turn];
+  }
+}

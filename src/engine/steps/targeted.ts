@@ -1,0 +1,46 @@
+import { OTHER_CHANNELS } from '../cells.js';
+import type { Cursor } from '../cursor.js';
+import { Step, type CellUse, type StepParts } from './step.js';
+
+export class Targeted extends Step {
+  constructor(
+    parts: StepParts,
+    private readonly ref: number,
+    private readonly reduced: boolean,
+  ) {
+    super(parts);
+    // The other target may turn out to be the run's own, so its known channels count too.
+    this.writes |= OTHER_CHANNELS;
+    if (this.owns) this.owns |= OTHER_CHANNELS;
+  }
+
+  private onTarget(cursor: Cursor, method: 'advance' | 'prime' | 'preview'): void {
+    const { cells, slot, reduced } = cursor;
+    cursor.setTarget(this.ref);
+    cursor.reduced = this.reduced;
+    this.children[0][method](cursor);
+    cursor.cells = cells;
+    cursor.slot = slot;
+    cursor.reduced = reduced;
+  }
+
+  advance(cursor: Cursor): void {
+    this.onTarget(cursor, 'advance');
+  }
+
+  override prime(cursor: Cursor): void {
+    this.onTarget(cursor, 'prime');
+  }
+
+  override preview(cursor: Cursor): void {
+    this.onTarget(cursor, 'preview');
+  }
+
+  override collectUses(uses: CellUse[]): void {
+    super.collectUses(uses, this.ref);
+  }
+
+  override findToStepStarts(low: number, high: number, starts: number[]): void {
+    this.children[0].findToStepStarts(low, high, starts);
+  }
+}
