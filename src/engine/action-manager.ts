@@ -1,11 +1,14 @@
 import { ADAPTED, FRESH, PAUSED } from '../protocol/commands.js';
 import { IN_UNSENT } from './cells.js';
-import { BEFORE, EPSILON } from './cursor.js';
-import type { FrameSink } from './frame-writer.js';
+import { BEFORE, EPSILON, NO_TICK } from './cursor.js';
+import { isOtherChannel, type FrameSink } from './frame-writer.js';
 import { LaneBuilder } from './lane-builder.js';
-import { AWAKE, IN_LANES, LANES_REFUSED, NAMED_TARGET_UNIT, Stage } from './stage.js';
-import { PLAY, SCRUB, type TrackRunner } from './track-runner.js';
+import { AWAKE, IN_LANES, LANES_REFUSED, Stage, isNamedTarget } from './stage.js';
+import type { TrackRunner } from './track-runner.js';
 import { DONE, FLAGS, NEXT_ON_NODE, TIME, type Run } from './tracks.js';
+
+/** A node that was refused lanes is tried again on one tick in eight. */
+const RETRY_MASK = 7;
 
 /** Steps every node once a tick: through its lanes where it has them, and else through its steps. */
 export class ActionManager {
@@ -44,8 +47,7 @@ export class ActionManager {
       track;
       track = runner.heap.integers[2 * track + NEXT_ON_NODE]
     ) {
-      if (runner.isRunning(track))
-        runner.goTo(runner.select(track), runner.runOf(track).speed < 0 ? SCRUB : PLAY);
+      if (runner.isRunning(track)) runner.goTo(runner.select(track), runner.runOf(track).mode);
     }
     runner.cursor.catchingUp = false;
   }
@@ -71,7 +73,7 @@ export class ActionManager {
       for (let index = 0; index < stage.awakeCount; index++)
         this.updateNode(stage, stage.awake[index], startOnly);
     }
-    cursor.tick = 0;
+    cursor.tick = NO_TICK;
     for (const run of this.freshRuns) run.fresh &&= run.paused;
     this.freshRuns.length = 0;
   }
@@ -97,7 +99,7 @@ export class ActionManager {
     for (let index = 0; index < awakeCount; index++) {
       const slot = awake[index];
       // A node on a curve would be tried in vain each tick, which costs as much as moving it.
-      const shouldTry = !(flags[slot] & LANES_REFUSED) || !((this.tickCount + slot) & 7);
+      const shouldTry = !(flags[slot] & LANES_REFUSED) || !((this.tickCount + slot) & RETRY_MASK);
       const asleep =
         shouldTry &&
         this.draftLanes(stage, slot) &&
@@ -131,10 +133,10 @@ export class ActionManager {
       if (!described) return false;
     }
     const flags = stage.flags[slot];
-    if (builder.count && flags >= NAMED_TARGET_UNIT) return false;
+    if (builder.count && isNamedTarget(flags)) return false;
     if (builder.count && flags & ADAPTED) {
       const { key } = builder.drafts[0];
-      if (builder.count > 1 || key < 0 || stage.cells.pending[slot] & ~key & ~IN_UNSENT)
+      if (builder.count > 1 || isOtherChannel(key) || stage.cells.pending[slot] & ~key & ~IN_UNSENT)
         return false;
     }
     builder.finish();

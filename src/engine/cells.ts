@@ -5,6 +5,8 @@ const PAGE_BITS = 6;
 const PAGE = 1 << PAGE_BITS;
 /** In a node's `pending` mask: some channel beyond the known ones. */
 export const OTHER_CHANNELS = 1 << FIRST_OTHER;
+/** In a mask of channels: all the known ones. */
+export const KNOWN_CHANNELS = OTHER_CHANNELS - 1;
 /** In a node's `pending` mask: the node is in `unsent`. */
 export const IN_UNSENT = OTHER_CHANNELS << 1;
 
@@ -83,6 +85,11 @@ export class Cells {
   setFactor(cell: number, factor: number): void {
     if (factor !== 1) this.factors = withRoom(this.factors, cell + 1);
     if (cell < this.factors.length) this.factors[cell] = factor;
+  }
+
+  /** Whether a To step took the cell last, rather than a `set` or nothing. */
+  isOwnedByStep(cell: number): boolean {
+    return this.owners[cell] > 0;
   }
 
   /** Puts a cell in the coming frames. The caller then adds to its value and its change. */

@@ -12,6 +12,27 @@ export const EPSILON = 1e-9;
 /** The seconds over which a velocity is measured for a spring to take over. */
 export const PROBE_SECONDS = 1e-6;
 
+// Why a track is moving. Callbacks and timers fire only while PLAYING.
+/** Forward, through time that is new to the track. */
+export const PLAYING = 0;
+/** Forward, for a seek. */
+export const SEEKING = 1;
+/** Back, for a seek or a negative speed. The instants that it passes will act again. */
+export const SEEKING_BACK = 2;
+/** Back, over time that was computed but never shown. Instants are undone, and start values forgotten. */
+export const REWINDING = 3;
+/** Forward again, after a rewind or to replay a lap. Switches act again, but callbacks have been sent. */
+export const REDOING = 4;
+
+/** What a caller asks for. If the time lies behind, PLAYING becomes REWINDING, and SEEKING becomes SEEKING_BACK. */
+export type RequestedMode = typeof PLAYING | typeof SEEKING;
+export type Mode = RequestedMode | typeof SEEKING_BACK | typeof REWINDING | typeof REDOING;
+
+/** `Cursor.tick` during a move that a command asked for. */
+export const NO_TICK = 0;
+/** `Cursor.tick` while a run is finished by command, which counts as a tick. */
+export const FINISH_TICK = -1;
+
 /** What the steps need from the engine around them. */
 export interface StepContext {
   cellsOf(ref: number): Cells;
@@ -35,16 +56,13 @@ export class Cursor {
   heap = new Float64Array(0);
   base = 0;
 
-  /** No callbacks. */
-  quiet = false;
-  /** Going over old ground under an easing, or going back: no instant acts. */
+  mode: Mode = PLAYING;
+  /**
+   * Whether the move covers time that the steps have passed before: the track is going back, or an
+   * easing or a yoyo is crossing the same part of its child again. Instants are then passed over,
+   * except that a switch acts again while REDOING. It is independent of `mode`.
+   */
   retracing = false;
-  /** Taking back what was never shown: instants are undone, and start values forgotten. */
-  rewinding = false;
-  /** Going again over what was taken back: instants act again, but callbacks have been sent. */
-  redoing = false;
-  /** Seeking or playing backwards, after which instants are due again. */
-  rearming = false;
   /** The addresses of the state of the outermost step that is bending time, if any. */
   warpStart = 0;
   warpEnd = 0;
@@ -53,7 +71,7 @@ export class Cursor {
   /** Changes are not to be interpolated. */
   jumping = false;
   /** The engine's tick, or 0 for a move that is no tick. */
-  tick = 0;
+  tick = NO_TICK;
   /** Laps passed in this move. */
   laps = 0;
   /** Whether the target is to skip its transforms. */
@@ -86,4 +104,9 @@ export class Cursor {
   countLap(): void {
     if (++this.laps > LIMITS.lapsPerTick) refuseLimit('repeat', 'lapsPerTick');
   }
+}
+
+/** Whether a word of a step's state has been written. It holds NaN until then. */
+export function isWritten(heap: Float64Array, at: number): boolean {
+  return heap[at] === heap[at];
 }

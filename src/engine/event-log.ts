@@ -1,7 +1,7 @@
 import { refuseLimit } from '../check.js';
 import { withRoom } from '../grow.js';
 import { LIMITS } from '../limits.js';
-import { EVENT_SIZE, FIRED } from '../protocol/events.js';
+import { EVENT_SIZE, FIRED, KIND } from '../protocol/events.js';
 
 /** Events that the page has not been sent yet. */
 export class EventLog {
@@ -24,7 +24,7 @@ export class EventLog {
     if (error) this.errors.push(error);
     if (kind <= FIRED && ++this.callbacksInTick > LIMITS.callbacksPerTick)
       refuseLimit('callFunc', 'callbacksPerTick');
-    this.next[0] = kind;
+    this.next[KIND] = kind;
     (kind === FIRED ? this.timers : this.ready).append(this.next);
   }
 

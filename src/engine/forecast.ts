@@ -1,4 +1,5 @@
 import { STAGE_SIZE } from '../protocol/commands.js';
+import { NO_TICK } from './cursor.js';
 import type { Engine } from './engine.js';
 import { STATE } from './tracks.js';
 
@@ -44,7 +45,7 @@ export function forecast(
       for (let at = 0; at < slots.length; at++) manager.updateNode(stages[at], slots[at], false);
     }
   } finally {
-    runner.cursor.tick = 0;
+    runner.cursor.tick = NO_TICK;
     runner.log.muted = false;
     runner.clock = clock;
     for (const restore of restorers) restore();

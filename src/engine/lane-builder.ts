@@ -22,10 +22,13 @@ export const THERE_AND_BACK = 2;
 /** It retraces itself, as a yoyo does. */
 export const MIRROR = 3;
 
+/** The key of a lane that moves nothing, and only wakes its node when it ends. */
+const NO_CHANNELS = 0;
+
 /** A lane in the making. */
 export class LaneDraft {
   /** As a frame section's key. */
-  key = 0;
+  key = NO_CHANNELS;
   /** progress = (clock - begin) × rate. */
   startClock = NaN;
   rate = NaN;
@@ -114,7 +117,7 @@ export class LaneBuilder {
     }
     if (!draft) {
       draft = this.drafts[this.count++] ??= new LaneDraft();
-      draft.key = known ? 0 : -channel;
+      draft.key = known ? NO_CHANNELS : -channel;
       draft.startClock = this.startClock;
       draft.rate = this.rate;
       draft.curve = this.curve;
@@ -143,7 +146,7 @@ export class LaneBuilder {
     }
     if (this.untilBoundary === Infinity) return;
     const draft = (this.drafts[this.count++] ??= new LaneDraft());
-    draft.key = 0;
+    draft.key = NO_CHANNELS;
     draft.startClock = this.clock;
     draft.rate = 1 / this.untilBoundary;
     draft.curve = undefined;

@@ -2,7 +2,7 @@ import { VISIBLE, countChannels, lowestChannel } from '../channels.js';
 import type { Curve } from '../easing/curve.js';
 import { withRoom } from '../grow.js';
 import { DENSE, headWords } from '../protocol/frame.js';
-import type { FrameWriter } from './frame-writer.js';
+import { isOtherChannel, type FrameWriter } from './frame-writer.js';
 import {
   LANE_END,
   LANE_START,
@@ -61,7 +61,7 @@ export class LaneTable {
     inBatch: boolean,
   ) {
     this.mayBeDense = inBatch && !cubic && key > 0 && key < 1 << VISIBLE;
-    this.channels = key < 0 ? 1 : countChannels(key);
+    this.channels = isOtherChannel(key) ? 1 : countChannels(key);
     this.stride = (cubic ? TERMS : 2) * this.channels;
   }
 
@@ -87,7 +87,7 @@ export class LaneTable {
   fill(lane: number, slot: number, draft: LaneDraft): void {
     const { terms } = this;
     let at = lane * this.stride;
-    for (let mask = this.key < 0 ? 1 : this.key; mask; mask &= mask - 1) {
+    for (let mask = isOtherChannel(this.key) ? 1 : this.key; mask; mask &= mask - 1) {
       for (let term = 0; term < (this.cubic ? TERMS : 2); term++)
         terms[at++] = draft.terms[lowestChannel(mask) * TERMS + term];
     }

@@ -1,6 +1,7 @@
 import { lowestChannel } from '../channels.js';
 import { withRoom } from '../grow.js';
 import type { Cells } from './cells.js';
+import { isOtherChannel } from './frame-writer.js';
 import type { LaneBuilder, LaneDraft } from './lane-builder.js';
 import { LaneTable } from './lane-table.js';
 
@@ -8,6 +9,8 @@ import { LaneTable } from './lane-table.js';
 const LANE_BITS = 23;
 const LANE_MASK = (1 << LANE_BITS) - 1;
 const MOST_TABLES = 255;
+/** An empty table stays while there are fewer than this, since the same motion often comes again. */
+const TABLES_KEPT = 16;
 
 /** The same for all the lanes that one table holds. */
 function kindOf({ key, cubic }: LaneDraft | LaneTable): number {
@@ -53,7 +56,7 @@ export class Lanes {
       this.tableOf(handle).fill(handle & LANE_MASK, slot, drafts[index]);
       // The lane sends these channels from now on, and the cells fall behind.
       if (key > 0) this.cells.pending[slot] &= ~key;
-      const others = key < 0 ? this.cells.pendingOthers.get(slot) : undefined;
+      const others = isOtherChannel(key) ? this.cells.pendingOthers.get(slot) : undefined;
       if (others?.includes(-key)) others.splice(others.indexOf(-key), 1);
     }
     return true;
@@ -85,7 +88,7 @@ export class Lanes {
       handle = table.next[lane];
       if (table.slots[lane] < 0) continue;
       table.end(lane);
-      if (table.key < 0) cells.touch(slot, -table.key, cells.find(slot, -table.key));
+      if (isOtherChannel(table.key)) cells.touch(slot, -table.key, cells.find(slot, -table.key));
       for (let mask = Math.max(table.key, 0); mask; mask &= mask - 1) {
         cells.touch(slot, lowestChannel(mask), cells.find(slot, lowestChannel(mask)));
       }
@@ -108,8 +111,7 @@ export class Lanes {
         }
       }
       table.truncate(kept);
-      // A few empty tables stay, since what emptied them often comes round again.
-      if (kept || this.indexOf.size < 16) continue;
+      if (kept || this.indexOf.size < TABLES_KEPT) continue;
       this.tables[index] = undefined;
       this.indexOf.delete(kindOf(table));
     }

@@ -31,6 +31,9 @@ export interface ProgramContext {
   isReduced(ref: number): boolean;
 }
 
+/** In place of a parameter's index in a binding. */
+const DURATION = -1;
+
 /** A parameter, or with index -1 a duration, that differs by row. */
 interface Binding {
   readonly step: Step;
@@ -118,7 +121,7 @@ export class Program {
     this.row = row;
     for (let index = 0; index < bindings.length; index++) {
       const binding = bindings[index];
-      if (binding.index < 0) binding.step.duration = binding.rows[row];
+      if (binding.index === DURATION) binding.step.duration = binding.rows[row];
       else binding.step.params[binding.index] = binding.rows[row];
     }
     if (this.hasRowDurations) root.remeasure();
@@ -163,7 +166,7 @@ export class Program {
     for (const { index, rows } of bound) {
       if (this.bindings === NOTHING) this.bindings = [];
       this.bindings.push({ step, index, rows });
-      this.hasRowDurations ||= index < 0;
+      this.hasRowDurations ||= index === DURATION;
     }
     return step;
   }

@@ -1,8 +1,8 @@
 import { ALL_TARGETS, FRESH, STAGE_SIZE } from '../protocol/commands.js';
 import type { ActionManager } from './action-manager.js';
-import { PRIMED } from './cursor.js';
+import { FINISH_TICK, NO_TICK, PRIMED, SEEKING, type RequestedMode } from './cursor.js';
 import type { Stage } from './stage.js';
-import { PLAY, SCRUB, type TrackRunner } from './track-runner.js';
+import type { TrackRunner } from './track-runner.js';
 import * as field from './tracks.js';
 import type { Run } from './tracks.js';
 
@@ -45,14 +45,14 @@ export class RunControls {
     const { runner } = this;
     this.eachTrack(run, ALL_TARGETS, this.reopen);
     runner.readClock(run);
-    const timeGiven = time === time;
+    const timeGiven = !Number.isNaN(time);
     run.time = timeGiven ? time : Math.min(Math.max(runner.runTime, 0), run.duration);
     run.speed = speed;
     this.manager.restartClock(run, timeGiven || !run.fresh ? flags : flags | FRESH);
   }
 
   /** Takes a track to a time of its run. */
-  private moveTrack(track: number, runTime: number, mode: number, jump: boolean): void {
+  private moveTrack(track: number, runTime: number, mode: RequestedMode, jump: boolean): void {
     const { runner } = this;
     const root = runner.select(track);
     runner.runTime = runTime;
@@ -71,7 +71,7 @@ export class RunControls {
         integers[2 * track + field.FLAGS] & field.TARGET_PAUSED
       )
         return;
-      this.moveTrack(track, time, run.speed < 0 ? SCRUB : PLAY, false);
+      this.moveTrack(track, time, run.mode, false);
     });
   }
 
@@ -81,7 +81,7 @@ export class RunControls {
       const flags = 2 * track + field.FLAGS;
       if (integers[flags] & field.TARGET_PAUSED) return;
       this.reopen(track);
-      this.moveTrack(track, time, SCRUB, true);
+      this.moveTrack(track, time, SEEKING, true);
       integers[flags] =
         time || words[track + field.TIME]
           ? integers[flags] & ~field.AT_START
@@ -98,13 +98,13 @@ export class RunControls {
       tracks.push(track);
     });
     // As a tick, so that instants left due by a seek to 0 act too.
-    runner.cursor.tick = -1;
+    runner.cursor.tick = FINISH_TICK;
     for (const track of tracks) {
-      this.moveTrack(track, run.speed < 0 ? 0 : Infinity, run.speed < 0 ? SCRUB : PLAY, true);
+      this.moveTrack(track, run.speed < 0 ? 0 : Infinity, run.mode, true);
       this.runner.mapCells(track, this.addToPatch);
       runner.markDone(track);
     }
-    runner.cursor.tick = 0;
+    runner.cursor.tick = NO_TICK;
     run.paused = true;
   }
 
@@ -116,7 +116,7 @@ export class RunControls {
   setTargetPaused(run: Run, ref: number, time: number): void {
     const { runner } = this;
     const { words, integers } = runner.heap;
-    const pausing = time === time;
+    const pausing = !Number.isNaN(time);
     if (pausing) this.rewind(run, ref, time);
     this.eachTrack(run, ref, (track) => {
       if (!!(integers[2 * track + field.FLAGS] & field.TARGET_PAUSED) === pausing) return;

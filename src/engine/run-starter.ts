@@ -1,8 +1,8 @@
 import { FRESH, STAGE_SIZE, TAKEOVER, type CommandReader } from '../protocol/commands.js';
 import type { ActionManager } from './action-manager.js';
-import { BEFORE, PRIMED, PROBE_SECONDS } from './cursor.js';
+import { BEFORE, PLAYING, PRIMED, PROBE_SECONDS, SEEKING } from './cursor.js';
 import type { Stage } from './stage.js';
-import { PLAY, SCRUB, type TrackRunner } from './track-runner.js';
+import type { TrackRunner } from './track-runner.js';
 import * as field from './tracks.js';
 import { Run } from './tracks.js';
 
@@ -111,7 +111,7 @@ export class RunStarter {
     if (startsNow) {
       root.prime(cursor);
       runner.heap.words[track + field.TIME] = PRIMED;
-      if (takeover) runner.goTo(root, PLAY);
+      if (takeover) runner.goTo(root, PLAYING);
     }
     if (cursor.velocities.size) cursor.velocities.clear();
   }
@@ -132,7 +132,7 @@ export class RunStarter {
       cursor.velocities.clear();
       cursor.probeSeconds = PROBE_SECONDS;
       runner.time += PROBE_SECONDS * runner.runOf(track).speed;
-      runner.goTo(root, SCRUB);
+      runner.goTo(root, SEEKING);
       cursor.probeSeconds = 0;
       for (const [id, velocity] of cursor.velocities)
         velocities.set(id, velocity + (velocities.get(id) ?? 0));

@@ -1,16 +1,17 @@
 import { countChannels, lowestChannel } from '../channels.js';
 import { headWords } from '../protocol/frame.js';
-import { IN_UNSENT, OTHER_CHANNELS, type Cells } from './cells.js';
-import type { FrameWriter } from './frame-writer.js';
+import { IN_UNSENT, KNOWN_CHANNELS, OTHER_CHANNELS, type Cells } from './cells.js';
+import { isOtherChannel, type FrameWriter } from './frame-writer.js';
 
 function sendRecord(cells: Cells, slot: number, key: number, writer: FrameWriter): void {
-  const count = key < 0 ? 1 : countChannels(key);
+  const other = isOtherChannel(key);
+  const count = other ? 1 : countChannels(key);
   const head = headWords(count);
   const frame = writer.beginSection(key, head + count);
   const { at } = writer;
   frame.i32[2 * at] = slot;
   for (let index = 0, mask = key; index < count; index++, mask &= mask - 1) {
-    const cell = cells.find(slot, key < 0 ? -key : lowestChannel(mask));
+    const cell = cells.find(slot, other ? -key : lowestChannel(mask));
     frame.f32[2 * at + 1 + index] =
       cells.changedAt[cell] === cells.serial ? cells.changes[cell] || 0 : 0;
     frame.f64[at + head + index] = cells.values[cell];
@@ -24,8 +25,7 @@ export function sendNode(cells: Cells, slot: number, writer: FrameWriter): void 
   if (pending & OTHER_CHANNELS)
     for (const channel of cells.pendingOthers.get(slot) ?? [])
       sendRecord(cells, slot, -channel, writer);
-  if (pending & (OTHER_CHANNELS - 1))
-    sendRecord(cells, slot, pending & (OTHER_CHANNELS - 1), writer);
+  if (pending & KNOWN_CHANNELS) sendRecord(cells, slot, pending & KNOWN_CHANNELS, writer);
 }
 
 /** Whether any of a node's channels beyond the known ones are still unseen. */
@@ -50,7 +50,7 @@ export function sendCells(cells: Cells, writer: FrameWriter): void {
     const slot = unsent[index];
     let unseen =
       pending[slot] & OTHER_CHANNELS && pruneOthers(cells, slot, acked) ? OTHER_CHANNELS : 0;
-    for (let mask = pending[slot] & (OTHER_CHANNELS - 1); mask; mask &= mask - 1) {
+    for (let mask = pending[slot] & KNOWN_CHANNELS; mask; mask &= mask - 1) {
       const cell = cells.find(slot, lowestChannel(mask));
       if (cells.changedAt[cell] > acked) unseen |= mask & -mask;
     }

@@ -14,6 +14,11 @@ export const LANES_REFUSED = 16;
 /** From this bit on, a count of the programs that reach it from other targets. */
 export const NAMED_TARGET_UNIT = 32;
 
+/** Whether some program names the node with `targeted`, `follow` or `lookAt`. */
+export function isNamedTarget(flags: number): boolean {
+  return flags >= NAMED_TARGET_UNIT;
+}
+
 /** An order and a slot must fit one float64 together. */
 const ORDER_LIMIT = 2 ** 29;
 

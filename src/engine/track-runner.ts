@@ -11,18 +11,26 @@ import {
   RUN_TIME,
 } from '../protocol/events.js';
 import type { Cells } from './cells.js';
-import { BEFORE, Cursor, EPSILON, PRIMED, type StepContext } from './cursor.js';
+import {
+  BEFORE,
+  Cursor,
+  EPSILON,
+  NO_TICK,
+  PLAYING,
+  PRIMED,
+  REDOING,
+  REWINDING,
+  SEEKING,
+  SEEKING_BACK,
+  type RequestedMode,
+  type StepContext,
+} from './cursor.js';
 import { EventLog } from './event-log.js';
 import type { Program } from './program.js';
 import type { Stage } from './stage.js';
 import type { Step } from './steps/step.js';
 import * as field from './tracks.js';
 import { TrackHeap, type Run } from './tracks.js';
-
-/** How a track gets to a time. Forward, callbacks fire; back, what was never shown is taken back. */
-export const PLAY = 0;
-/** No callbacks; going back makes instants due again. */
-export const SCRUB = 1;
 
 /** Holds the engine's runs, programs and stages, and takes one track at a time through its steps. */
 export class TrackRunner implements StepContext {
@@ -117,14 +125,14 @@ export class TrackRunner implements StepContext {
     cursor.heap = words;
     cursor.base = track + field.STATE;
     cursor.needsVelocities = root.hasSprings;
-    this.setMode(PLAY, false);
+    this.setMode(PLAYING, false);
     this.readClock(this.runOf(track));
     this.time = this.runTime - words[track + field.DELAY];
     return root;
   }
 
   /** Takes the selected track to `time`. A step that throws ends its own run, and no other. */
-  goTo(root: Step, mode: number): void {
+  goTo(root: Step, mode: RequestedMode): void {
     try {
       this.move(root, mode);
     } catch (error) {
@@ -135,7 +143,7 @@ export class TrackRunner implements StepContext {
     }
   }
 
-  private move(root: Step, mode: number): void {
+  private move(root: Step, mode: RequestedMode): void {
     const { cursor, track, time } = this;
     const { words, integers } = this.heap;
     const to =
@@ -148,22 +156,26 @@ export class TrackRunner implements StepContext {
     if (to === BEFORE && from === BEFORE) return;
     words[track + field.TIME] = to;
     cursor.laps = 0;
-    if (integers[2 * track + field.FLAGS] & field.AT_START && mode === PLAY && cursor.tick) {
+    if (
+      integers[2 * track + field.FLAGS] & field.AT_START &&
+      mode === PLAYING &&
+      cursor.tick !== NO_TICK
+    ) {
       integers[2 * track + field.FLAGS] &= ~field.AT_START;
-      this.setMode(SCRUB, true);
+      this.setMode(SEEKING, true);
       cursor.from = from;
       cursor.to = words[track + field.FURTHEST_TIME] = from = BEFORE;
       root.advance(cursor);
     }
     this.setMode(mode, to < from);
     const furthest = words[track + field.FURTHEST_TIME];
-    words[track + field.FURTHEST_TIME] = mode === SCRUB ? to : Math.max(furthest, to);
-    if (mode === PLAY && to > from && furthest > from && furthest > PRIMED) {
-      cursor.quiet = cursor.redoing = true;
+    words[track + field.FURTHEST_TIME] = mode === SEEKING ? to : Math.max(furthest, to);
+    if (mode === PLAYING && to > from && furthest > from && furthest > PRIMED) {
+      cursor.mode = REDOING;
       cursor.from = from;
       cursor.to = from = Math.min(to, furthest);
       root.advance(cursor);
-      cursor.quiet = cursor.redoing = false;
+      cursor.mode = PLAYING;
       if (to <= furthest) return;
     }
     cursor.from = from;
@@ -171,20 +183,17 @@ export class TrackRunner implements StepContext {
     root.advance(cursor);
   }
 
-  private setMode(mode: number, back: boolean): void {
+  private setMode(mode: RequestedMode, back: boolean): void {
     const { cursor } = this;
-    cursor.quiet = mode === SCRUB || back;
+    cursor.mode = !back ? mode : mode === PLAYING ? REWINDING : SEEKING_BACK;
     cursor.retracing = back;
-    cursor.rearming = back && mode === SCRUB;
-    cursor.rewinding = back && mode === PLAY;
-    cursor.redoing = false;
   }
 
   /** Takes a running track to the clock's time, and notes whether that ends it. */
   advanceTrack(track: number): void {
     const root = this.select(track);
     const run = this.runOf(track);
-    this.goTo(root, run.speed < 0 ? SCRUB : PLAY);
+    this.goTo(root, run.mode);
     const atEnd =
       this.heap.words[track + field.TIME] === root.duration && (run.speed > 0 || !root.duration);
     if (!run.paused && (run.speed < 0 ? this.runTime <= EPSILON : atEnd)) this.markDone(track);

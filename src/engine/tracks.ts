@@ -1,4 +1,5 @@
 import { withRoom } from '../grow.js';
+import { PLAYING, SEEKING, type RequestedMode } from './cursor.js';
 
 // A track is one run on one target. It is a block of the heap: these words, then its steps' state.
 // Its address is the index of its first word, and 0 is none.
@@ -89,5 +90,10 @@ export class Run {
   // The fields start as fractions so that they are stored as such, and writing them allocates nothing.
   constructor(readonly id: number) {
     this.time = this.clock = this.untilNextTick = 0;
+  }
+
+  /** How its tracks follow its clock. A negative speed is a seek on every tick, so it fires no callbacks. */
+  get mode(): RequestedMode {
+    return this.speed < 0 ? SEEKING : PLAYING;
   }
 }

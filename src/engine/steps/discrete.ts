@@ -1,6 +1,6 @@
 import { BLINKING, VISIBLE, clampOutput, visibleAtRest } from '../../channels.js';
 import { ON, TOGGLE } from '../../protocol/ops.js';
-import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
+import { BEFORE, EPSILON, PRIMED, REDOING, REWINDING, type Cursor } from '../cursor.js';
 import { Leaf, samples } from './leaf.js';
 import type { StepParts } from './step.js';
 
@@ -69,10 +69,10 @@ export class Switch extends Leaf {
   override advance(cursor: Cursor): void {
     const acted = cursor.base + this.offset + 1;
     if (cursor.to === BEFORE) {
-      if (!cursor.rewinding || cursor.heap[acted] !== 1) return;
+      if (cursor.mode !== REWINDING || cursor.heap[acted] !== 1) return;
       super.advance(cursor);
       cursor.heap[acted] = NaN;
-    } else if (cursor.from <= PRIMED && (cursor.redoing || !cursor.retracing)) {
+    } else if (cursor.from <= PRIMED && (cursor.mode === REDOING || !cursor.retracing)) {
       super.advance(cursor);
       cursor.heap[acted] = 1;
     }

@@ -1,13 +1,19 @@
 import { FIRST_OTHER, OPACITY } from '../../channels.js';
 import { OTHER_CHANNELS } from '../cells.js';
-import { BEFORE, PRIMED, type Cursor } from '../cursor.js';
+import { BEFORE, PRIMED, REWINDING, SEEKING_BACK, isWritten, type Cursor } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
 import { Step, type CellUse, type StepParts } from './step.js';
 
 /** Beyond this a value's change would not fit a frame. */
 const LARGEST_VALUE = 1e37;
 
-/** The words that each channel needs among rivals. */
+// The words of state that a To step keeps for each channel, if the channel may change owner.
+/** The owner to restore when time goes back past the step's start. NaN if it is not to be restored. */
+const PREVIOUS_OWNER = 0;
+/** The cell's factor under that owner. */
+const PREVIOUS_FACTOR = 1;
+/** 1 if the step lost the channel before its first write. It then has nothing to undo, and never writes. */
+const NEVER_WROTE = 2;
 const OWNER_WORDS = 3;
 
 /** Scratch for the two samples of a move, and a third for reduced motion. One leaf moves at a time. */
@@ -120,7 +126,7 @@ export abstract class Leaf extends Step {
     const { cells, slot, heap } = cursor;
     const { channels } = this;
     const at = cursor.base + this.offset;
-    const startedBefore = heap[at] === heap[at];
+    const startedBefore = isWritten(heap, at);
     if (!startedBefore) this.readStart(cursor, at);
     if (!this.owns) return;
     const ownerState = at + channels.length + this.extraSize();
@@ -130,13 +136,14 @@ export abstract class Leaf extends Step {
       const saved = ownerState + OWNER_WORDS * index;
       if (startedBefore && owner === at) continue;
       // Beginning again, it finds the channel as it left it, or taken. Going back, it leaves it taken.
-      const taken = startedBefore && !(this.restoresOwner && owner === heap[saved]);
+      const taken =
+        startedBefore && !(this.restoresOwner && owner === heap[saved + PREVIOUS_OWNER]);
       if (taken && cursor.retracing) continue;
       if (taken && this.duration) this.jumpToValueBeforeTurn(cursor, index);
       if (this.restoresOwner) {
-        heap[saved] = owner;
-        heap[saved + 1] = cells.factorOf(cell);
-        heap[saved + 2] = 0;
+        heap[saved + PREVIOUS_OWNER] = owner;
+        heap[saved + PREVIOUS_FACTOR] = cells.factorOf(cell);
+        heap[saved + NEVER_WROTE] = 0;
       }
       cells.owners[cell] = at;
       cells.setFactor(cell, 1);
@@ -228,7 +235,8 @@ export abstract class Leaf extends Step {
     const at = cursor.base + this.offset;
     const isOwner = cursor.cells.owners[cell] === at;
     if (!this.restoresOwner) return isOwner;
-    const neverWrote = at + this.channels.length + this.extraSize() + OWNER_WORDS * index + 2;
+    const neverWrote =
+      at + this.channels.length + this.extraSize() + OWNER_WORDS * index + NEVER_WROTE;
     if (starting) cursor.heap[neverWrote] = +!isOwner;
     return isOwner && !cursor.heap[neverWrote];
   }
@@ -246,21 +254,22 @@ export abstract class Leaf extends Step {
   private undoStart(cursor: Cursor, at: number): void {
     const { cells, slot, heap } = cursor;
     const { channels } = this;
-    if (cursor.rewinding) heap[at] = NaN;
+    if (cursor.mode === REWINDING) heap[at] = NaN;
     if (!this.restoresOwner) return;
     const ownerState = at + channels.length + this.extraSize();
     for (let index = 0; index < channels.length; index++) {
       const cell = cells.find(slot, channels[index]);
+      const saved = ownerState + OWNER_WORDS * index;
       if (cells.owners[cell] !== at) {
-        heap[ownerState + OWNER_WORDS * index] = NaN;
+        heap[saved + PREVIOUS_OWNER] = NaN;
         continue;
       }
-      const previous = heap[ownerState + OWNER_WORDS * index];
+      const previous = heap[saved + PREVIOUS_OWNER];
       // While the run goes forward, a step from outside the easing or yoyo has lost for good.
-      const forward = !cursor.rearming && !cursor.rewinding;
+      const forward = cursor.mode !== SEEKING_BACK && cursor.mode !== REWINDING;
       if (forward && !(previous >= cursor.warpStart && previous < cursor.warpEnd)) continue;
       cells.owners[cell] = previous;
-      cells.setFactor(cell, cells.factorOf(cell) * heap[ownerState + OWNER_WORDS * index + 1]);
+      cells.setFactor(cell, cells.factorOf(cell) * heap[saved + PREVIOUS_FACTOR]);
     }
   }
 }

@@ -1,5 +1,4 @@
-import type { Cursor } from '../cursor.js';
-
+import { REWINDING, SEEKING, type Cursor } from '../cursor.js';
 import { Leaf, nearlyEqual, samples } from './leaf.js';
 
 /** A leaf whose every channel goes in a straight line between two ends.  */
@@ -100,10 +99,11 @@ export class From extends Linear {
 
   override advance(cursor: Cursor): void {
     // The target's own values are no longer in the cells, so they must never be read again.
-    const { rewinding } = cursor;
-    cursor.rewinding &&= cursor.heap[cursor.base + this.offset + this.channels.length] !== 1;
+    const { mode } = cursor;
+    if (mode === REWINDING && cursor.heap[cursor.base + this.offset + this.channels.length] === 1)
+      cursor.mode = SEEKING;
     super.advance(cursor);
-    cursor.rewinding = rewinding;
+    cursor.mode = mode;
   }
 }
 
@@ -135,7 +135,7 @@ export class Multiply extends Linear {
     // Leaving a factor of 0, it has nothing to multiply but what it started from.
     if (!before[index]) return;
     const ratio = after[index] / before[index];
-    if (cells.owners[cell] > 0 && ratio) cells.setFactor(cell, cells.factorOf(cell) * ratio);
+    if (cells.isOwnedByStep(cell) && ratio) cells.setFactor(cell, cells.factorOf(cell) * ratio);
     if (!nearlyEqual(cells.values[cell] / before[index], 1))
       after[index] = cells.values[cell] * ratio;
   }

@@ -137,8 +137,9 @@ export class Spring extends Leaf {
         cells.changedAt[cell] === cells.serial
           ? cells.changes[cell] * cursor.changeToVelocity || 0
           : 0;
-      cursor.heap[at + count + index] =
-        given === given ? given : (cursor.velocities.get(cursor.cellId(cell)) ?? fromOthers);
+      cursor.heap[at + count + index] = Number.isNaN(given)
+        ? (cursor.velocities.get(cursor.cellId(cell)) ?? fromOthers)
+        : given;
     }
   }
 

@@ -1,5 +1,15 @@
 import { OWN_TARGET } from '../../protocol/commands.js';
-import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
+import {
+  BEFORE,
+  EPSILON,
+  NO_TICK,
+  PLAYING,
+  PRIMED,
+  REDOING,
+  REWINDING,
+  isWritten,
+  type Cursor,
+} from '../cursor.js';
 import { ONCE, type LaneBuilder } from '../lane-builder.js';
 import { cycleOf } from './lane-cycles.js';
 import { Sequence } from './sequence.js';
@@ -8,6 +18,8 @@ import { usesOf, type CellUse, type Step, type StepParts } from './step.js';
 
 /** Laps replayed to find where a lap began, when they do not settle into a pattern sooner. */
 const MOST_REPLAYED = 64;
+/** An endless repeat that moves nothing wakes its node after this many laps. */
+const IDLE_LAPS = 64;
 
 /**
  * All laps share one lap's state, so memory does not grow with time. To go back into an earlier lap,
@@ -61,14 +73,15 @@ export class Repeat extends Series {
     )
       this.skipLaps(cursor);
     if (!this.everyTick) {
-      const forget = this.startReads.length && cursor.rewinding && cursor.to === BEFORE;
+      const forget = this.startReads.length && cursor.mode === REWINDING && cursor.to === BEFORE;
       super.advance(cursor);
       if (forget) cursor.heap[cursor.base + this.offset + 1] = NaN;
       return;
     }
     const [child] = this.children;
     const latest = cursor.base + this.offset;
-    const newTick = cursor.tick && cursor.heap[latest] !== cursor.tick && !cursor.quiet;
+    const newTick =
+      cursor.tick !== NO_TICK && cursor.heap[latest] !== cursor.tick && cursor.mode === PLAYING;
     if (cursor.to === BEFORE || (cursor.from > PRIMED && !newTick)) return;
     cursor.heap[latest] = cursor.tick;
     if (cursor.from !== PRIMED) {
@@ -107,12 +120,8 @@ export class Repeat extends Series {
     if (this.everyTick) return false;
     const { cursor, count } = builder;
     const [lap] = this.children;
-    if (
-      cursor.cells.stage &&
-      this.params[0] === Infinity &&
-      builder.secondsPerUnit > 0 &&
-      !builder.curve
-    ) {
+    const inBatch = cursor.cells.stage > 0;
+    if (inBatch && this.params[0] === Infinity && builder.secondsPerUnit > 0 && !builder.curve) {
       const twoLegs = lap instanceof Sequence && lap.children.length === 2;
       builder.cycle = cycleOf(lap, twoLegs, (builder.time + EPSILON) % lap.duration, cursor);
     }
@@ -120,7 +129,9 @@ export class Repeat extends Series {
     const described = super.describeLanes(builder);
     builder.cycle = ONCE;
     // With no lane of its own, nothing would keep the clock going for it.
-    return described && (!cycle || builder.count > count || builder.wakeAfter(lap.duration * 64));
+    return (
+      described && (!cycle || builder.count > count || builder.wakeAfter(lap.duration * IDLE_LAPS))
+    );
   }
 
   override findToStepStarts(low: number, high: number, starts: number[]): void {
@@ -151,7 +162,7 @@ export class Repeat extends Series {
     const { heap, cells, slot, ref } = cursor;
     let at = cursor.base + this.offset + 1;
     // Values that a preview hid, or that an earlier pass read, stand.
-    if (!this.startReads.length || heap[at] === heap[at]) return;
+    if (!this.startReads.length || isWritten(heap, at)) return;
     for (const use of this.startReads) {
       const cell = this.cellOf(cursor, ref, use);
       heap[at++] = cursor.cells.values[cell];
@@ -163,7 +174,7 @@ export class Repeat extends Series {
 
   protected override enterBackward(cursor: Cursor, lap: number): void {
     cursor.countLap();
-    const { heap, ref, quiet, redoing, laps, probeSeconds } = cursor;
+    const { heap, ref, mode, laps, probeSeconds } = cursor;
     const [child] = this.children;
     const restorers = this.uses.map((use) => {
       const cell = this.cellOf(cursor, ref, use);
@@ -182,10 +193,8 @@ export class Repeat extends Series {
       cursor.cells.values[cell] = heap[at++];
       cursor.cells.owners[cell] = heap[at++];
     }
-    cursor.quiet = cursor.redoing = true;
+    cursor.mode = REDOING;
     cursor.probeSeconds = 0;
-    const { rewinding, rearming } = cursor;
-    cursor.rewinding = cursor.rearming = false;
     for (
       let replayed = 0, began = startValues();
       replayed <= Math.min(lap, MOST_REPLAYED);
@@ -202,6 +211,6 @@ export class Repeat extends Series {
     }
     for (const restore of restorers) restore();
     cursor.setTarget(ref);
-    Object.assign(cursor, { quiet, redoing, laps, probeSeconds, rewinding, rearming });
+    Object.assign(cursor, { mode, laps, probeSeconds });
   }
 }

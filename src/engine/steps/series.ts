@@ -2,6 +2,9 @@ import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
 import { Step } from './step.js';
 
+/** The search for To steps stops after this many turns, since a move that long is refused anyway. */
+const MOST_TURNS = 2e6;
+
 /** In and out of `locate`. */
 const timeIo = /* @__PURE__ */ new Float64Array(1);
 
@@ -65,8 +68,7 @@ export abstract class Series extends Step {
     const last = this.locate();
     timeIo[0] = low;
     const first = this.locate();
-    // Past this many the move is refused anyway.
-    for (let turn = first; turn <= last && turn - first < 2e6; turn++) {
+    for (let turn = first; turn <= last && turn - first < MOST_TURNS; turn++) {
       const child = this.childOf(turn);
       if (!child.owns) continue;
       const start = this.startOf(turn);

@@ -1,7 +1,10 @@
 import { FIRED } from '../../protocol/events.js';
-import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
+import { BEFORE, EPSILON, NO_TICK, PLAYING, PRIMED, type Cursor } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
 import { Step, type StepParts } from './step.js';
+
+/** A timer with nothing left to fire wakes its node after this long. */
+const IDLE_SECONDS = 3600;
 
 export class Delay extends Step {
   advance(): void {}
@@ -24,7 +27,8 @@ export class Signal extends Step {
   }
 
   advance(cursor: Cursor): void {
-    if (cursor.from > PRIMED || cursor.to === BEFORE || cursor.quiet || cursor.retracing) return;
+    if (cursor.from > PRIMED || cursor.to === BEFORE || cursor.mode !== PLAYING || cursor.retracing)
+      return;
     cursor.context.emit(this.kind, this.callback);
   }
 }
@@ -42,12 +46,12 @@ export class Timer extends Step {
     const wait = this.params[1];
     const at = cursor.base + this.offset;
     // Its first tick only arms it.
-    if (cursor.quiet || to < from || (from <= PRIMED && !to)) return;
+    if (cursor.mode !== PLAYING || to < from || (from <= PRIMED && !to)) return;
     for (
       let fired = heap[at] || 0;
       fired < this.params[2] && to + EPSILON >= wait + fired * interval;
     ) {
-      if (!interval && !cursor.tick) return;
+      if (!interval && cursor.tick === NO_TICK) return;
       cursor.countLap();
       cursor.context.emit(FIRED, (fired ? interval : wait) || to - Math.max(from, 0));
       heap[at] = ++fired;
@@ -58,7 +62,7 @@ export class Timer extends Step {
   override describeLanes(builder: LaneBuilder): boolean {
     const fired = builder.cursor.heap[builder.cursor.base + this.offset] || 0;
     // Even when it has fired its last, the page may be holding firings back until their time comes again.
-    if (fired >= this.params[2]) return builder.wakeAfter(3600);
+    if (fired >= this.params[2]) return builder.wakeAfter(IDLE_SECONDS);
     return builder.wakeAfter(this.params[1] + fired * this.params[0] - builder.time);
   }
 }

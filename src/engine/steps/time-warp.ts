@@ -1,5 +1,5 @@
 import { progress } from '../../easing/curve.js';
-import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
+import { BEFORE, EPSILON, PRIMED, SEEKING_BACK, type Cursor } from '../cursor.js';
 import { Step } from './step.js';
 
 /**
@@ -50,7 +50,7 @@ export abstract class TimeWarp extends Step {
 
   /** Whether the child's going back makes its instants due again. */
   protected resetsInstants(cursor: Cursor): boolean {
-    return cursor.rearming || cursor.to === BEFORE;
+    return cursor.mode === SEEKING_BACK || cursor.to === BEFORE;
   }
 
   advance(cursor: Cursor): void {
