@@ -8,7 +8,7 @@ import { toleranceOf } from '../src/fit/plan.js';
 /** Some channels of one element, to be planned as one animation. */
 export type PlanTarget = readonly [slot: number, mask: number];
 
-/** What one subject's channels are going to be. */
+/** The future values of one plan target's channels. */
 export interface Recording {
   readonly channels: {
     readonly channel: number;
@@ -17,10 +17,14 @@ export interface Recording {
     present: number;
     readonly samples: Float64Array;
   }[];
+  /** 1 for each sample that some channel came to by a jump. */
   readonly jumps: Uint8Array;
 }
 
-/** Runs `owners` ahead, and takes a sample after `wait` ticks and then `count` more, `step` ticks apart. */
+/**
+ * Runs the nodes `refs` ahead. It takes a sample after `wait` ticks, and then `count` more,
+ * `spacing` ticks apart.
+ */
 export function record(
   engine: Engine,
   refs: readonly number[],
@@ -58,14 +62,14 @@ export function record(
   return recordings;
 }
 
-/** The bound on a scale is a part of it, though not of one that is nearly nothing. */
+/** A channel's tolerance. A scale's shrinks with its smallest sample, down to a tenth. */
 function toleranceFor(channel: number, samples: Float64Array): number {
   const isScale = channel >= SCALE_X && channel <= SCALE_Z;
   const size = isScale ? samples.reduce((least, value) => Math.min(least, Math.abs(value)), 1) : 1;
   return toleranceOf(channel) * Math.max(size, 0.1);
 }
 
-/** Fits the first `last` steps of a recording, within `share` of each channel's bound. */
+/** Fits samples `0..last` of a recording, within a fraction of each channel's tolerance. */
 export function keyframesOf(
   { channels, jumps }: Recording,
   last: number,
@@ -79,8 +83,9 @@ export function keyframesOf(
 }
 
 /**
- * After how many laps recordings of two laps look as they did: 1, or 4 for a quarter turn a lap.
- * It is 0 if they drift, if the laps differ, or if the first begins with a jump.
+ * Given recordings of two laps of `lap` samples each, returns after how many laps the elements look
+ * as they did at first: usually 1, but 4 for a quarter turn a lap. It is 0 if they never do, if the
+ * laps differ, or if the first begins with a jump.
  */
 export function lapsToClose(recordings: readonly Recording[], lap: number): number {
   let laps = 1;
@@ -100,7 +105,10 @@ export function lapsToClose(recordings: readonly Recording[], lap: number): numb
   return laps;
 }
 
-/** The sharpest bend in recordings, in bounds. Infinity if any has a jump, or begins with one. */
+/**
+ * The largest second difference in some recordings, as a multiple of its channel's tolerance. It is
+ * Infinity if any has a jump, or begins with one.
+ */
 export function sharpness(recordings: readonly Recording[]): number {
   let most = 0;
   for (const { channels, jumps } of recordings) {

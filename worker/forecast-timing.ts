@@ -9,11 +9,13 @@ import type { Step } from '../src/engine/steps/step.js';
 import { NEXT_ON_NODE } from '../src/engine/tracks.js';
 import { STAGE_SIZE } from '../src/protocol/commands.js';
 
-/** The shape in time of what some nodes' tracks will do to some channels. Times are ticks from now. */
+/** When some nodes' tracks will move some channels. Times are ticks from now. */
 export interface MotionTiming {
-  /** When the last step that has an end ends. 0 if none is left. */
+  /** When the last finite step ends, or 0 if none is left. */
   end: number;
-  /** For each such step: when it starts, if it is a glide, and else NaN. */
+  /**
+   * For each finite step that is left: when it starts if it is a simple move, and otherwise NaN.
+   */
   readonly simpleMoveStarts: number[];
   /** The endless repeats. The period is 0 for endless motion that has no laps. */
   readonly loops: { readonly start: number; readonly period: number }[];
@@ -26,7 +28,7 @@ function isSimpleMove(step: Step): boolean {
   return family !== ELASTIC && family !== POINTS && step.children[0] instanceof Linear;
 }
 
-/** Reads the rhythm off the steps' durations, without running them. */
+/** Works out the timing from the steps' durations, without running them. */
 export function timingOf(engine: Engine, refs: readonly number[], mask: number): MotionTiming {
   const { runner } = engine;
   const timing: MotionTiming = { end: 0, simpleMoveStarts: [], loops: [] };
@@ -72,8 +74,8 @@ export function timingOf(engine: Engine, refs: readonly number[], mask: number):
 export const isWhole = (number: number): boolean => Math.abs(number - Math.round(number)) < 1e-7;
 
 /**
- * The ticks after which all of a rhythm's loops repeat, or 0 if that is more than `most`, or if
- * anything else moves first: a native loop can wait for its start, but it can have no prelude.
+ * The ticks after which all the loops repeat together. It is 0 if that is more than `most`, or if
+ * anything else moves first: a looping Web Animation can have a delay, but no opening motion.
  */
 export function commonPeriod({ end, loops }: MotionTiming, most: number): number {
   const longest = Math.max(...loops.map(({ period }) => period));

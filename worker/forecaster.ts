@@ -15,26 +15,28 @@ const SLICE_MS = 25;
  * but they wait for no more slices than this.
  */
 const MOST_SLICES = 24;
-/** The part of each bound that fitting may use. The rest is for the browser's rounding. */
+/** The part of each tolerance that fitting may use. The remainder is for the browser's rounding. */
 const FRACTION_ON_TICKS = 0.9;
-/** The same where samples are not the ticks, and the rest is also for what lies between them. */
+/** That part where samples are not on the ticks, which leaves room for error between them. */
 const FRACTION_OFF_TICKS = 0.6;
-/** A long glide is tried with this many samples, so that planning it costs the same at any length. */
+/** A long simple move is tried with this many samples, so its plan costs the same at any length. */
 const SIMPLE_MOVE_SAMPLES = 64;
-/** A loop that would need more samples than this is planned a stretch at a time instead. */
+/** A loop that would need more samples than this is planned one horizon at a time instead. */
 const MOST_SAMPLES = 8192;
 
 interface Request {
   readonly seq: number;
+  /** The nodes to run ahead. */
   readonly refs: number[];
   readonly targets: PlanTarget[];
 }
 
-/** Recordings, and how they are to be played. `wait` and `step` are in ticks. */
+/** Recordings, and how they are to be fitted and played. `wait` and `spacing` are in ticks. */
 interface SampledMotion {
   readonly recordings: Recording[];
   readonly wait: number;
   readonly spacing: number;
+  /** The index of the last sample to fit. */
   readonly last: number;
   readonly toleranceFraction: number;
   readonly after: KeyframePlan['after'];
@@ -44,8 +46,11 @@ interface SampledMotion {
 export class Forecaster {
   /** The plans that are ready to be sent. */
   readonly plans: KeyframePlan[] = [];
-  /** By subjects, so that a page that asks faster than it is answered builds no backlog. */
+  /**
+   * A request replaces any for the same targets, so a page that asks too fast builds no backlog.
+   */
   readonly requests = new Map<string, Request>();
+  /** Finished plans that wait for the others of the same command message. */
   private readonly waiting: KeyframePlan[] = [];
   private slices = 0;
 
@@ -69,7 +74,10 @@ export class Forecaster {
     this.requests.set(id, { seq: this.engine.header[SEQ], refs, targets });
   }
 
-  /** Call it only just after a tick. The newest go first, so that a hover does not queue behind a crowd. */
+  /**
+   * Answers requests for one slice of time. Call it only just after a tick. The newest go first, so
+   * that a hover does not wait behind a large animation.
+   */
   answerRequests(): void {
     const { requests } = this;
     const deadline = performance.now() + SLICE_MS;
@@ -103,6 +111,10 @@ export class Forecaster {
     });
   }
 
+  /**
+   * Samples the motion in the first way that suits it: as one period of a loop, as a few samples of
+   * one long simple move, or tick by tick up to the horizon.
+   */
   private sampleMotion(refs: readonly number[], targets: readonly PlanTarget[]): SampledMotion {
     const { engine } = this;
     const horizon = Math.ceil(HORIZON_SECONDS * engine.runner.tickRate);
@@ -124,7 +136,8 @@ export class Forecaster {
         continue;
       }
       const onTicks = isWhole(wait) && isWhole(period);
-      // Otherwise ticks fall anywhere in a lap, so samples must be close enough to catch its corners.
+      // Unless `onTicks`, ticks fall anywhere in a lap, so samples must be close enough for its
+      // corners.
       const finer = onTicks ? 1 : Math.ceil(2 * sharpness(recordings));
       if (last * finer > MOST_SAMPLES) break;
       if (finer > 1) recordings = sample(wait, period / (last *= finer), last);

@@ -11,10 +11,13 @@ const LARGE_WORDS = 32_768;
 export class RingSink implements FrameSink {
   /** A ring that the page has not been sent yet. */
   unsentRing: SharedArrayBuffer | undefined;
-  /** The latest frame went nowhere, because readers held every place in the ring. */
+  /**
+   * Whether the latest frame went unpublished, because readers had locked every frame of the ring.
+   */
   missed = false;
   private ring: Ring;
   private index = 0;
+  /** Takes the writes of a frame that is missed. */
   private readonly spare = new LatestFrame();
 
   /** A batch brings its own ring, which is large enough for any frame. */
@@ -59,7 +62,10 @@ export class RingSink implements FrameSink {
   }
 }
 
-/** One reader of posted frames. It has a few buffers, so a reader that stalls costs no more memory. */
+/**
+ * The buffers and progress of one reader of posted frames. It has only a few buffers, so a reader
+ * that stalls costs no more memory.
+ */
 export class Mailbox {
   acked = 0;
   /** The serial of the last frame it was sent. */
@@ -71,6 +77,7 @@ export class Mailbox {
     readonly port?: Port<Receipt, ArrayBuffer>,
   ) {}
 
+  /** Whether the reader has every buffer, so that no frame can be sent to it. */
   get full(): boolean {
     return !this.buffersToMake && !this.returned.length;
   }

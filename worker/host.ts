@@ -15,22 +15,25 @@ import { FixedClock, type Ticker } from './clock.js';
 import { Forecaster } from './forecaster.js';
 import { MessageSink, RingSink } from './frame-sinks.js';
 
-/** A long step answers this often, so that the page can tell it from a hang. */
+/** A long manual step reports this often, so that the page can tell it from a hang. */
 const MANUAL_SLICE_MS = 250;
 
 /** Runs an engine on this thread: takes its commands, drives its clock, and reports to the page. */
 export class Host implements EngineHost, Ticker {
   readonly engine: Engine;
   private readonly clock: FixedClock | undefined;
+  /** How many recent frames a reader needs, to find its display time among them. */
   private readonly readerFrames: number;
   private readonly forecaster: Forecaster;
-  /** No commands have come since the last tick, so the engine can be run ahead. */
+  /** Whether there has been a tick since the last command or flush, so that a forecast may run. */
   private justTicked = false;
+  /** Whether ticks were dropped since the last report. */
   private late = false;
   private readonly sinks = new Map<number, RingSink | MessageSink>();
   private reportsTicks = false;
-  /** Whether the page is waiting to hear something, whatever else there is to say. */
+  /** Whether a report must go even if there are no events, patches or new ring to send. */
   private reportNeeded = false;
+  /** The last command message that reports may say has been dealt with in full. */
   private confirmedSeq = 0;
   /** What turns this thread's `performance.now()` into a frame's time. */
   private epoch = performance.timeOrigin;
@@ -86,7 +89,7 @@ export class Host implements EngineHost, Ticker {
   }
 
   requestTick(): void {
-    // Later, because a tick may be in progress.
+    // The clock starts in a microtask, because a tick may be in progress.
     queueMicrotask(() => this.clock?.start());
   }
 
@@ -130,7 +133,8 @@ export class Host implements EngineHost, Ticker {
     const { clock, engine } = this;
     const { header } = engine;
     const start = performance.now();
-    // Events wait for the screen to reach their time, so it must not go back when the system's does.
+    // Events wait for the screen to reach their time, so frame times must not go back when the
+    // system clock does.
     const setBack = clock ? header[frame.TIME] - (this.epoch + clock.nextTickAt) : 0;
     if (setBack > 0) this.epoch += setBack + 1000 / this.settings.tickRate;
     header[frame.TIME] = clock ? this.epoch + clock.nextTickAt : header[frame.SERIAL] + 1;
@@ -139,11 +143,12 @@ export class Host implements EngineHost, Ticker {
     header[frame.DROPPED] = clock?.dropped ?? 0;
     header[frame.TICKS] += +!startOnly;
     engine.tick(startOnly);
-    // A frame cannot hold the time it took to write, so the next one does.
+    // A frame cannot say how long it took to write, so the next one does.
     header[frame.TICK_MS] = performance.now() - start;
     this.reportNeeded ||= this.reportsTicks || this.late;
     this.justTicked = true;
-    // Told of commands before their plans, the page would write styles that it is about to cover.
+    // Commands are not confirmed before their plans are ready. Otherwise the page would write
+    // styles that the plans' animations are about to override.
     if (!this.forecaster.requests.size) this.confirmCommands();
   }
 

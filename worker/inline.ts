@@ -2,7 +2,9 @@ import type { CommandMessage } from '../src/protocol/commands.js';
 import type { Port, Receipt, Report, Settings } from '../src/protocol/messages.js';
 import { Host } from './host.js';
 
-/** Two ports on one thread. Messages go by promise, which fake timers leave alone. */
+/**
+ * Makes two connected ports on one thread. Messages go by promise, which fake timers leave alone.
+ */
 function portPair(): [Port<Report, Receipt>, Port<Receipt, Report>] {
   const connect = <Incoming, Outgoing>(
     other: () => Port<Outgoing, Incoming>,

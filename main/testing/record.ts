@@ -52,11 +52,11 @@ function linkDirectly(core: Core, onCall: () => void): Link {
   const ignore = (): void => {};
   const engine = new Engine(core.tickRate, {
     definitions: new Map(),
-    openOutlet: () => outlet,
-    closeOutlet: ignore,
-    handle: ignore,
-    wake: ignore,
-    report: ignore,
+    openSink: () => outlet,
+    closeSink: ignore,
+    handleCommand: ignore,
+    requestTick: ignore,
+    reportError: ignore,
   });
   return {
     transport: 'inline',
@@ -64,7 +64,7 @@ function linkDirectly(core: Core, onCall: () => void): Link {
       engine.apply(commands, 0);
       engine.header[TIME]++;
       engine.tick();
-      const { events, errors } = engine.mover.log.take();
+      const { events, errors } = engine.runner.log.take();
       for (let at = 0; at < events.length; at += EVENT_SIZE)
         if (events[at + KIND] === CALLED) onCall();
       const { buffer } = outlet.frame.i32.slice(0, 2 * outlet.frame.f64[END]);

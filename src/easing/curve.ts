@@ -1,9 +1,15 @@
 import * as family from './families.js';
 
-/** In and out of `Curve.apply`. A number passed to a call that is not inlined would be boxed. */
+/**
+ * The input and the result of `Curve.apply`. A fraction passed to a call that is not inlined would
+ * be boxed.
+ */
 export const progress = /* @__PURE__ */ new Float64Array(1);
 
-/** How many of the first `count` rising numbers are at most `progress[0]`, kept within 1..count - 1. */
+/**
+ * The index of the stop that ends the segment in which `progress[0]` lies. The first `count` stops
+ * must rise, and the result is kept within 1..count - 1.
+ */
 export function segmentEnd(stops: readonly number[], count: number): number {
   let low = 1;
   let high = count - 1;
@@ -59,7 +65,7 @@ export class Curve {
     if (this.mirrored) progress[0] = 1 - progress[0];
   }
 
-  /** `apply` for many at once. Those outside 0..1 may come out as anything. */
+  /** Eases `values` from `first` up to `end`, in place. Those outside 0..1 may become anything. */
   applyAll(values: Float64Array, first: number, end: number): void {
     const { shape } = this;
     if (this.family > family.QUINT || this.mirrored) {
@@ -70,7 +76,7 @@ export class Curve {
       }
       return;
     }
-    // The whole powers are most of what is used, and cost less than the calls of `apply` would.
+    // The whole powers are the commonest easings, and cost less here than a call of `apply` would.
     const power = this.family - family.QUAD + 2;
     const scale = shape === family.IN_OUT ? 2 : 1;
     const pivot = shape === family.IN ? 1 : shape === family.OUT ? 0 : 0.5;
@@ -148,7 +154,7 @@ export class Curve {
     progress[0] = Math.abs(eased - 1) < 1e-12 ? 1 : eased;
   }
 
-  /** Newton's method, kept inside a shrinking bracket, since the slope may be 0. */
+  /** Solves for x by Newton's method, kept inside a shrinking bracket, since the slope may be 0. */
   private bezier(): void {
     const { args } = this;
     const x = progress[0];
@@ -174,7 +180,10 @@ const common: Curve[] = [];
 let latest: Curve;
 let latestParams: readonly number[] = [];
 
-/** Equal curves are the same object if they have no number of their own, or are asked for in a row. */
+/**
+ * The curve for an easing's numbers. Lanes compare curves by identity, so equal ones are the same
+ * object if they take no arguments, or if they are asked for one after the other.
+ */
 export function curveFor(params: readonly number[]): Curve {
   if (params.length > 3) {
     const { length } = latestParams;

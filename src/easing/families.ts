@@ -1,4 +1,6 @@
-/** The named families. An easing travels as numbers: mirrored, family, shape, then its arguments. */
+/**
+ * The named families. An easing travels as numbers: mirrored, family, shape, then its arguments.
+ */
 export const FAMILIES = [
   'quad',
   'cubic',

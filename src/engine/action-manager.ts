@@ -10,13 +10,17 @@ import { DONE, FLAGS, NEXT_ON_NODE, TIME, type Run } from './tracks.js';
 /** A node that was refused lanes is tried again on one tick in eight. */
 const RETRY_MASK = 7;
 
-/** Steps every node once a tick: through its lanes where it has them, and else through its steps. */
+/**
+ * Moves every node once a tick: by its lanes if it has them, and otherwise by its steps. A node
+ * that its steps move is "awake". After each tick, as many nodes as possible are put to sleep.
+ */
 export class ActionManager {
   /** Runs whose next tick takes no time. */
   private readonly freshRuns: Run[] = [];
-  /** On the real clock, the part of a tick between now and the next. */
+  /** The part of a tick from the commands being applied to the next tick. 0 on a manual clock. */
   untilNextTick = 0;
   private readonly builder: LaneBuilder;
+  /** The clock for the lane tables. It is in an array because a fractional argument is boxed. */
   private readonly now = new Float64Array(1);
   private tickCount = 0;
 
@@ -30,6 +34,7 @@ export class ActionManager {
     ));
   }
 
+  /** Makes a run's time count on from `run.time` at the present clock, with the given run flags. */
   restartClock(run: Run, flags: number): void {
     run.clock = this.runner.clock;
     run.paused = !!(flags & PAUSED);
@@ -38,7 +43,10 @@ export class ActionManager {
     if (run.fresh) this.freshRuns.push(run);
   }
 
-  /** No instant lies between where lanes left a node's tracks and the clock, so this only moves values. */
+  /**
+   * Brings the tracks of a node that leaves its lanes up to the clock. Lanes end before any
+   * instant, so this only moves values, and fires nothing.
+   */
   private catchUp(stage: Stage, slot: number): void {
     const { runner } = this;
     runner.cursor.catchingUp = true;
@@ -52,12 +60,16 @@ export class ActionManager {
     runner.cursor.catchingUp = false;
   }
 
-  /** Moves the clock on by `units`. With `startOnly`, it gives fresh runs their first tick and no more. */
+  /**
+   * Moves the clock on by `clockStep`, and every node with it. With `startOnly`, it gives fresh
+   * runs their first tick and moves nothing else.
+   */
   update(clockStep: number, stages: readonly Stage[], startOnly: boolean): void {
     const { runner, now } = this;
     const { cursor } = runner;
     now[0] = runner.clock + clockStep;
-    // Lanes go first, while the clock is still where those that run out must catch up to.
+    // Lanes go first. A node whose lane ends is woken and catches up to the clock, which must still
+    // be the previous tick's, so that its steps cross the boundary themselves.
     for (const stage of stages) {
       for (const table of stage.lanes.tables) if (table?.live) table.tick(now, stage.writer, stage);
     }
@@ -78,6 +90,7 @@ export class ActionManager {
     this.freshRuns.length = 0;
   }
 
+  /** Takes each running track of an awake node to the clock, oldest first. */
   updateNode(stage: Stage, slot: number, startOnly: boolean): void {
     const { runner } = this;
     const { cursor } = runner;
@@ -87,18 +100,19 @@ export class ActionManager {
       if (!runner.isRunning(track) || (startOnly && !runner.runOf(track).fresh)) continue;
       cursor.changeToVelocity = track === first ? 0 : runner.tickRate;
       runner.advanceTrack(track);
+      // The track that ended may be what kept the node out of lanes.
       if (integers[2 * track + FLAGS] & DONE) stage.flags[slot] &= ~LANES_REFUSED;
       if (cursor.velocities.size) cursor.velocities.clear();
     }
   }
 
-  /** Lets each node that can go into lanes, or has nothing to do, fall asleep. */
+  /** Puts to sleep each awake node whose motion lanes can take over, or that has none. */
   sleepNodes(stage: Stage): void {
     const { awake, flags, awakeCount } = stage;
     let kept = 0;
     for (let index = 0; index < awakeCount; index++) {
       const slot = awake[index];
-      // A node on a curve would be tried in vain each tick, which costs as much as moving it.
+      // A refused node will probably be refused again, and asking costs as much as moving it.
       const shouldTry = !(flags[slot] & LANES_REFUSED) || !((this.tickCount + slot) & RETRY_MASK);
       const asleep =
         shouldTry &&
@@ -111,6 +125,7 @@ export class ActionManager {
     stage.lanes.compact();
   }
 
+  /** Fills the builder with a node's lanes. Returns false if the node must stay awake. */
   private draftLanes(stage: Stage, slot: number): boolean {
     const { runner, builder } = this;
     const { integers, words } = runner.heap;
@@ -133,7 +148,9 @@ export class ActionManager {
       if (!described) return false;
     }
     const flags = stage.flags[slot];
+    // Other targets' steps read or write a named target's cells, so those must stay up to date.
     if (builder.count && isNamedTarget(flags)) return false;
+    // An adapter must get all of a node's changes in one record, and a lane writes its own record.
     if (builder.count && flags & ADAPTED) {
       const { key } = builder.drafts[0];
       if (builder.count > 1 || isOtherChannel(key) || stage.cells.pending[slot] & ~key & ~IN_UNSENT)

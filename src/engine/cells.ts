@@ -3,11 +3,11 @@ import { withRoom } from '../grow.js';
 
 const PAGE_BITS = 6;
 const PAGE = 1 << PAGE_BITS;
-/** In a node's `pending` mask: some channel beyond the known ones. */
+/** In a mask of channels: any channel beyond the known ones. */
 export const OTHER_CHANNELS = 1 << FIRST_OTHER;
 /** In a mask of channels: all the known ones. */
 export const KNOWN_CHANNELS = OTHER_CHANNELS - 1;
-/** In a node's `pending` mask: the node is in `unsent`. */
+/** In a node's `pending` mask: the node is listed in `unsent`. */
 export const IN_UNSENT = OTHER_CHANNELS << 1;
 
 /**
@@ -16,25 +16,34 @@ export const IN_UNSENT = OTHER_CHANNELS << 1;
  */
 export class Cells {
   values = new Float64Array(0);
-  /** The address of the To step that owns the cell, or a number below 0 that stands for one `set`. */
+  /**
+   * The To step that owns the cell, as the heap address of its state. Each `set` leaves a number of
+   * its own below 0, so that a step can tell one `set` from the next.
+   */
   owners = new Int32Array(0);
-  /** What the tick `changedAt` added smoothly. NaN after a jump. */
+  /** What the tick of frame `changedAt` added smoothly to the value. NaN after a jump. */
   changes = new Float32Array(0);
+  /** The serial of the last frame in which the cell changed. */
   changedAt = new Uint32Array(0);
-  /** By how much `scaleBy` steps have multiplied the cell since its owner began. 0 stands for 1. Often empty. */
+  /**
+   * What `scaleBy` steps and flips have multiplied the cell by since its owner began. 0 stands for
+   * 1, and the column stays empty until a factor is not 1.
+   */
   factors = new Float64Array(0);
 
   /** For each slot, the channels that a reader may not have seen yet. */
   pending = new Int32Array(0);
+  /** For each slot with OTHER_CHANNELS pending, which channels those are. */
   readonly pendingOthers = new Map<number, number[]>();
   /** The slots with anything pending. */
   unsent = new Int32Array(0);
   unsentCount = 0;
   /** Whether anything was touched since the last frame. */
   touched = false;
-  /** The serial of the frame that changes now made belong to. */
+  /** The serial of the frame that will carry the changes being made. */
   serial = 1;
 
+  /** By channel and then by page of slots, the page's first cell. */
   private readonly pages: Int32Array[] = [];
   /** Page 0 is never given out, so that 0 in `pages` can mean none. */
   private used = PAGE;
@@ -60,7 +69,7 @@ export class Cells {
     this.changedAt = withRoom(this.changedAt, length);
   }
 
-  /** Finding a cell may replace the columns, so read them afterwards. */
+  /** The index of a node's channel in the columns. It may grow them, so read them afterwards. */
   find(slot: number, channel: number): number {
     const pages = channel < this.pages.length ? this.pages[channel] : undefined;
     const page = slot >> PAGE_BITS;
@@ -71,7 +80,7 @@ export class Cells {
   private addPage(page: number, channel: number): number {
     const first = this.used;
     this.used += PAGE;
-    // The slots after this one are likely to want the channel too.
+    // The slots after this one are likely to want the channel too, so the columns grow just once.
     if (this.used > this.values.length)
       this.reserveCells(Math.max(0, this.pending.length - (page + 1) * PAGE));
     this.pages[channel] = withRoom(this.pages[channel] ?? new Int32Array(0), page + 1);
@@ -109,7 +118,7 @@ export class Cells {
     else if (!others.includes(channel)) others.push(channel);
   }
 
-  /** A To step of no length. */
+  /** Sets a value as a To step of no length would. With `send`, readers are told of it. */
   set(slot: number, channel: number, value: number, send: boolean): void {
     const cell = this.find(slot, channel);
     if (send) this.touch(slot, channel, cell);
@@ -118,7 +127,7 @@ export class Cells {
     this.changes[cell] = NaN;
   }
 
-  /** Returns what puts a cell back as it is now. */
+  /** Returns a function that restores the cell to its present state. */
   snapshot(cell: number): () => void {
     const value = this.values[cell];
     const owner = this.owners[cell];

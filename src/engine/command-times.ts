@@ -34,7 +34,9 @@ export class CommandTimes {
     this.unseen.push({ seq, untilNextTick, serial: NOT_SENT, clockBefore: 0, freshStart: 0 });
   }
 
-  /** Writes the first section of frame `serial`, whose tick will take the clock on by `clockStep`. */
+  /**
+   * Writes the first section of frame `serial`, whose tick will take the clock on by `clockStep`.
+   */
   send(writer: FrameWriter, serial: number, runner: TrackRunner, clockStep: number): void {
     const { unseen } = this;
     const acked = writer.sink.acked();

@@ -7,9 +7,9 @@ import { Cells } from './cells.js';
 export const BEFORE = -Infinity;
 /** The time of a step that has read its start values and taken its channels, but moved nothing. */
 export const PRIMED = -1e300;
-/** Times this close are the same time. */
+/** Times that differ by no more than this count as equal. */
 export const EPSILON = 1e-9;
-/** The seconds over which a velocity is measured for a spring to take over. */
+/** A velocity is measured over this many seconds, for a spring to take it over. */
 export const PROBE_SECONDS = 1e-6;
 
 // Why a track is moving. Callbacks and timers fire only while PLAYING.
@@ -19,12 +19,21 @@ export const PLAYING = 0;
 export const SEEKING = 1;
 /** Back, for a seek or a negative speed. The instants that it passes will act again. */
 export const SEEKING_BACK = 2;
-/** Back, over time that was computed but never shown. Instants are undone, and start values forgotten. */
+/**
+ * Back, over time that was computed but never shown. Instants are undone, and start values
+ * forgotten.
+ */
 export const REWINDING = 3;
-/** Forward again, after a rewind or to replay a lap. Switches act again, but callbacks have been sent. */
+/**
+ * Forward again, after a rewind or to replay a lap. Switches act again, but callbacks have been
+ * sent.
+ */
 export const REDOING = 4;
 
-/** What a caller asks for. If the time lies behind, PLAYING becomes REWINDING, and SEEKING becomes SEEKING_BACK. */
+/**
+ * What a caller asks for. If the time lies behind, PLAYING becomes REWINDING, and SEEKING becomes
+ * SEEKING_BACK.
+ */
 export type RequestedMode = typeof PLAYING | typeof SEEKING;
 export type Mode = RequestedMode | typeof SEEKING_BACK | typeof REWINDING | typeof REDOING;
 
@@ -41,18 +50,17 @@ export interface StepContext {
 
 /**
  * Everything a step needs to move one target from one time to another. Times travel in fields, not
- * arguments, because a fraction passed to a call that is not inlined is boxed, and a tick must not
- * allocate.
+ * arguments, because a fraction passed to a call that is not inlined is boxed, which allocates.
  */
 export class Cursor {
   from = BEFORE;
   to = BEFORE;
-  /** For `Leaf.sample`. */
+  /** The progress that `Leaf.sample` is asked for: 0 at the step's start, and 1 at its end. */
   progress = NaN;
 
   cells = new Cells(0);
   slot = 0;
-  /** Steps keep their state at `base` + their own offset. NaN is "not read yet". */
+  /** A step keeps its state in the heap, from `base` + its own offset. See `isWritten`. */
   heap = new Float64Array(0);
   base = 0;
 
@@ -63,26 +71,33 @@ export class Cursor {
    * except that a switch acts again while REDOING. It is independent of `mode`.
    */
   retracing = false;
-  /** The addresses of the state of the outermost step that is bending time, if any. */
+  /**
+   * The range of the heap that holds the state of the outermost TimeWarp being advanced, and of the
+   * steps inside it. `warpEnd` is 0 outside any.
+   */
   warpStart = 0;
   warpEnd = 0;
-  /** Going to where the target's lanes have taken it. */
+  /** Whether the track is catching up with where its lanes have taken the target. */
   catchingUp = false;
-  /** Changes are not to be interpolated. */
+  /** Whether the move's changes are jumps, which readers must not interpolate. */
   jumping = false;
-  /** The engine's tick, or 0 for a move that is no tick. */
+  /** A number that differs from one tick to the next, or NO_TICK. A forecast's are below 0. */
   tick = NO_TICK;
-  /** Laps passed in this move. */
+  /** The laps and timer firings of this move, counted against a limit. */
   laps = 0;
-  /** Whether the target is to skip its transforms. */
+  /** Whether the target has reduced motion, so that its transforms jump to their ends. */
   reduced = false;
 
-  /** Whether the action has a spring, and so needs velocities. */
+  /** Whether the action has a spring, which starts with the velocity of the motion before it. */
   needsVelocities = false;
-  /** While above 0, changes are added to `velocities` as if they took this many seconds. */
+  /** While this is above 0, leaves add each change, divided by it, to `velocities`. */
   probeSeconds = 0;
+  /** Units a second, by `cellId`. */
   readonly velocities = new Map<number, number>();
-  /** Ticks to a second of this run, where another run may be moving the target too; else 0. */
+  /**
+   * Turns what a node's older tracks have added to a cell in this tick into a velocity. It is the
+   * tick rate, or 0 for the node's oldest track, which has none before it.
+   */
   changeToVelocity = 0;
 
   constructor(readonly context: StepContext) {}
@@ -96,7 +111,7 @@ export class Cursor {
     this.slot = (ref % STAGE_SIZE) | 0;
   }
 
-  /** Names a cell of the present stage in `velocities`. */
+  /** A number for a cell of the present stage that no cell of another stage has. */
   cellId(cell: number): number {
     return this.cells.stage * 2 ** 32 + cell;
   }

@@ -18,36 +18,36 @@ import { TrackRunner } from './track-runner.js';
 /** What the engine needs from the thread it runs on. */
 export interface EngineHost {
   readonly definitions: ReadonlyMap<string, AnyDefinition>;
-  /** Stage 0 is asked for once, with nothing. */
+  /** `ring` is a batch's shared buffer, if it has one. Stage 0 is opened once, without one. */
   openSink(stage: number, ring: unknown): FrameSink;
   closeSink(stage: number): void;
-  /** A command that concerns the transport. Its operands are still to be read. */
+  /** Applies a command that the engine does not know. The host must read its operands. */
   handleCommand(code: number, reader: CommandReader): void;
-  /** There is something to do. */
+  /** Called when an engine that may be idle gets work other than by a command. */
   requestTick(): void;
   reportError(error: unknown): void;
 }
 
-/** Lets go of what an id stood for. The page does not name that id again until it is given anew. */
+/** Frees what an id stood for. The page does not use the id again until it has redefined it. */
 function freeId(byId: unknown[], id: number): void {
   byId[id] = undefined;
 }
 
-/** The Scheduler: takes commands between ticks, and turns each tick into frames and events. */
+/** Applies commands between ticks, and turns each tick into frames and events. */
 export class Engine implements ProgramContext {
   readonly runner: TrackRunner;
   readonly manager: ActionManager;
   readonly controls: RunControls;
   readonly updates: ScheduledUpdates;
   readonly definitions: ReadonlyMap<string, AnyDefinition>;
-  /** The next frame's header. The thread fills in what only it knows. */
+  /** The next frame's header. The host fills in the fields that concern real time. */
   readonly header = new Float64Array(frame.HEADER_WORDS);
   timeScale = 1;
   /** The open stages, stage 0 first. */
   private stages: Stage[];
   private readonly starter: RunStarter;
   private readonly commandTimes = new CommandTimes();
-  /** The channels of each batch. */
+  /** For each batch, the channels that have been filled. */
   private readonly batchChannels = new Map<Stage, Set<number>>();
 
   constructor(
@@ -77,7 +77,7 @@ export class Engine implements ProgramContext {
     return !!(this.runner.stageOf(ref).flags[ref % STAGE_SIZE] & command.REDUCED);
   }
 
-  /** Applies one task's commands. `lead` is the part of a tick from now to the next. */
+  /** Applies a command message. `untilNextTick` is the part of a tick from now to the next. */
   apply(commands: CommandMessage, untilNextTick: number): void {
     const { log } = this.runner;
     this.header[frame.SEQ] = log.next[EVENT_SEQ] = commands.seq;
@@ -179,7 +179,10 @@ export class Engine implements ProgramContext {
       stage.cells.set(slot, lowestChannel(mask), reader.number(), false);
   }
 
-  /** A node that other targets' steps reach must keep its cells up to date, so it takes no lanes. */
+  /**
+   * Adds `change` to the count in the flags of each target that a program names. Such a node takes
+   * no lanes, because the program's steps need its cells to be up to date.
+   */
   private countNamedTargets({ namedTargets }: Program, change: number): void {
     for (const ref of namedTargets) {
       const stage = this.runner.stageOf(ref);
@@ -202,11 +205,12 @@ export class Engine implements ProgramContext {
     freeId(this.runner.stages, stage.index);
     this.batchChannels.delete(stage);
     this.controls.patchSlots.delete(stage);
+    // The cursor may still point at the closed stage's cells, and would keep them in memory.
     this.runner.cursor.cells = this.stages[0].cells;
     this.host.closeSink(stage.index);
   }
 
-  /** Sets one channel of every row. The first time, every reader knows the values already. */
+  /** Sets one channel of every row. The first fill is not sent, since readers begin with it. */
   private fill(stage: Stage, channel: number, values: number | Float32Array): void {
     const channels = this.batchChannels.get(stage);
     const filledBefore = !!channels?.has(channel);
@@ -234,7 +238,9 @@ export class Engine implements ProgramContext {
     }
   }
 
-  /** The values of the nodes that were sought since the last call, as a frame for each stage. */
+  /**
+   * The values of the nodes that seeks have moved since the last call, as a frame for each stage.
+   */
   takePatches(): [stage: number, buffer: ArrayBuffer][] {
     const patches = Array.from(
       this.controls.patchSlots,

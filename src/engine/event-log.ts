@@ -5,13 +5,13 @@ import { EVENT_SIZE, FIRED, KIND } from '../protocol/events.js';
 
 /** Events that the page has not been sent yet. */
 export class EventLog {
-  /** The event that `add` records: the caller fills it in. */
+  /** The event that `add` records. The caller fills in every field but its kind. */
   readonly next = new Float64Array(EVENT_SIZE);
-  /** While a forecast runs, nothing that happens is real. */
+  /** Set during a forecast, whose events have not really happened and are discarded. */
   muted = false;
   private errors: Error[] = [];
   private readonly ready = new EventBuffer();
-  /** Timers fire after all else in their tick. */
+  /** Timers' events wait here until the tick ends, because timers fire after everything else. */
   private readonly timers = new EventBuffer();
   private callbacksInTick = 0;
 

@@ -4,9 +4,9 @@ import type { Engine } from './engine.js';
 import { STATE } from './tracks.js';
 
 /**
- * Runs some nodes' tracks ahead, a tick at a time, and then puts everything back. Call it just after
- * a tick. The nodes must include the own target of every run that writes the cells of interest, in
- * the order in which they became busy.
+ * Runs some nodes' tracks ahead, a tick at a time, and then restores everything. Call it just after
+ * a tick. `refs` must include the own target of every run that writes the cells of interest, in the
+ * order in which a tick takes them.
  *
  * `visit` is called at tick 0 (now) and after each tick, until it returns false. It can read
  * `Cells.values`, and `Cells.changes`, which is NaN where that tick made a jump. It may change

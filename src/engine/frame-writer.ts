@@ -19,7 +19,7 @@ export interface FrameSink {
   close(): void;
 }
 
-/** An outlet that keeps only the latest frame, in ordinary memory. */
+/** A sink that keeps only the latest frame, in ordinary memory. */
 export class LatestFrame implements FrameSink {
   frame = new Frame(new ArrayBuffer(8 * 64));
 
@@ -52,6 +52,7 @@ export class FrameWriter {
 
   constructor(readonly sink: FrameSink) {}
 
+  /** Makes room for `words` more. Growing replaces the frame, so use the one that is returned. */
   reserve(words: number): Frame {
     if (!this.frame) {
       this.frame = this.sink.open();
@@ -66,7 +67,10 @@ export class FrameWriter {
     return this.frame;
   }
 
-  /** Makes room for up to `words` of records with this key. Follow it with `wrote`. */
+  /**
+   * Begins a section with this key, or continues the last one if it has the same key, and makes
+   * room for `words`. Write records at `at`, and then call `countRecords`.
+   */
   beginSection(key: number, words: number): Frame {
     const frame = this.reserve(words + 1);
     if (!this.section || frame.i32[2 * this.section] !== key) {
@@ -77,12 +81,13 @@ export class FrameWriter {
     return frame;
   }
 
+  /** Adds records of `stride` words each, already written, to the last section. */
   countRecords(frame: Frame, records: number, stride: number): void {
     frame.i32[2 * this.section + 1] += records;
     this.at += records * stride;
   }
 
-  /** Makes a section that is not added to afterwards, and returns its first free word. */
+  /** Adds a section that no later record may join, and returns the first of its `words` to fill. */
   addClosedSection(key: number, count: number, words: number): number {
     this.section = 0;
     this.beginSection(key, words).i32[2 * this.section + 1] = count;

@@ -2,34 +2,34 @@ import { FIRST_OTHER } from '../channels.js';
 import { progress, type Curve } from '../easing/curve.js';
 import type { Cursor } from './cursor.js';
 
-/** A lane is left this close to either end, so that the steps themselves cross every boundary. */
+/** A lane ends when its progress leaves this range, so that the steps cross every boundary. */
 export const LANE_START = 1e-10;
 export const LANE_END = 1 - 1e-6;
-/** In shorter steps, LANE_END would be closer to the end than times can be told apart. */
+/** A shorter step gets no lane: its LANE_END would be too near its end to tell the times apart. */
 const SHORTEST_STEP = 0.01;
 
 /** A channel's value is a polynomial of the eased progress, with at most this many terms. */
 export const TERMS = 4;
 
-// What a lane does when it runs out. Waking a node costs as much as some hundreds of ticks in a lane,
-// so in a batch the commonest endless motions carry on by themselves.
-/** It wakes its node. */
+// A lane's cycle says what it does at its end. Waking a node costs as much as some hundreds of
+// ticks in a lane, so in a batch the commonest endless motions go on to their next leg without it.
+/** The lane wakes its node. */
 export const ONCE = 0;
-/** It goes on from where it ended, as a repeated By step does. */
+/** The lane starts again from where it ended, as a repeated By step does. */
 export const CARRY_ON = 1;
-/** It goes back with the same easing, as a sequence of there and back does. */
+/** The lane goes back with the same easing, as a sequence of there and back does. */
 export const THERE_AND_BACK = 2;
-/** It retraces itself, as a yoyo does. */
+/** The lane plays backwards, as a yoyo does. */
 export const MIRROR = 3;
 
 /** The key of a lane that moves nothing, and only wakes its node when it ends. */
 const NO_CHANNELS = 0;
 
-/** A lane in the making. */
+/** A lane that has been described, but is not in a table yet. */
 export class LaneDraft {
-  /** As a frame section's key. */
+  /** The lane's channels, as the key of a frame section. */
   key = NO_CHANNELS;
-  /** progress = (clock - begin) × rate. */
+  /** The lane's progress is (clock - startClock) × rate. */
   startClock = NaN;
   rate = NaN;
   curve: Curve | undefined = undefined;
@@ -37,31 +37,35 @@ export class LaneDraft {
   cycle = ONCE;
   /** Whether any channel has terms beyond the first two. */
   cubic = false;
-  /** TERMS for each channel id. A channel beyond the known ones uses id 0. */
+  /** TERMS numbers for each channel id. A channel beyond the known ones uses id 0. */
   readonly terms = new Float64Array(TERMS * FIRST_OTHER);
 }
 
 /**
- * Asks a node's steps what they will do until their next boundary. If all of it is polynomials
- * on separate channels, the answer is a few lanes, and the steps are left alone until one runs out.
+ * Collects what a node's steps will do until their next boundary. Each step's `describeLanes` sets
+ * the fields here for its children, and leaves add their channels. If all the motion is polynomials
+ * on separate channels, the result is a few drafts.
+ *
+ * The methods that return a boolean return false when the node cannot go into lanes.
  */
 export class LaneBuilder {
   clock = NaN;
-  /** The present step's own time. */
+  /** The own time of the step being described. */
   time = NaN;
-  /** Its seconds for each unit of the clock. */
+  /** How far that time moves for each unit of the clock. It is below 0 going backwards. */
   secondsPerUnit = NaN;
-  /** The easing around it. */
+  /** The easing around the step, if any. */
   curve: Curve | undefined = undefined;
   cycle = ONCE;
-  /** Its eased progress, set by `open`. */
+  /** The step's eased progress, set by `beginStep`. */
   eased = NaN;
-  /** For `add`: the channel's polynomial, from the constant term up. */
+  /** The input of `addChannel`: the channel's polynomial, from the constant term up. */
   readonly terms = new Float64Array(TERMS);
 
+  /** Only the first `count` are in use. The others are kept to be used again. */
   readonly drafts: LaneDraft[] = [];
   count = 0;
-  /** The clock units until the nearest boundary that no draft ends on. */
+  /** The clock units until the nearest boundary, when the node must be woken. */
   untilBoundary = Infinity;
   private usedChannels = 0;
   private startClock = NaN;
@@ -74,14 +78,17 @@ export class LaneBuilder {
     this.untilBoundary = Infinity;
   }
 
-  /** Asks to be woken when the present step's time has changed by this much. */
+  /**
+   * Asks for the node to be woken when the step's time has changed by `seconds`. A wait of half a
+   * unit or less is not worth a lane.
+   */
   wakeAfter(seconds: number): boolean {
     const units = seconds / this.secondsPerUnit;
     this.untilBoundary = Math.min(this.untilBoundary, units);
     return units > 0.5;
   }
 
-  /** Begins a step that lasts until either of its ends. */
+  /** Begins to describe a step, whose next boundary is the end that its time is moving towards. */
   beginStep(step: { readonly duration: number }): boolean {
     const { duration } = step;
     const { secondsPerUnit, time } = this;
@@ -99,7 +106,7 @@ export class LaneBuilder {
     return this.untilBoundary > 0;
   }
 
-  /** Adds a channel to the open step. */
+  /** Adds a channel of the step, to a draft with the same timing if there is one. */
   addChannel(channel: number): boolean {
     if (!this.rate) return true;
     const known = channel < FIRST_OTHER;
@@ -136,7 +143,7 @@ export class LaneBuilder {
     return true;
   }
 
-  /** Adds a draft with no channels, if a boundary comes before any of the others ends. */
+  /** Adds a draft that only waits, if the nearest boundary comes before any draft ends. */
   finish(): void {
     for (let index = 0; index < this.count; index++) {
       const { startClock, rate, cycle } = this.drafts[index];

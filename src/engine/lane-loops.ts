@@ -1,15 +1,17 @@
 import { DENSE_ROWS, headWords, type Frame } from '../protocol/frame.js';
 import { TERMS } from './lane-builder.js';
 
-// The loops that turn a chunk of lanes into a frame's words. A tick spends nearly all its time here,
-// so they have no calls in them, and three channels, the commonest number, are written out: each of
-// these measured about a quarter faster. Those that write records return the word after the last.
+// These loops turn a chunk of lanes, from `first` up to `end`, into a frame's words. A tick spends
+// nearly all its time here. So the loops make no calls, and the case of three channels, the
+// commonest, is written out: each of those measured about a quarter faster. The functions that
+// write records start at the word `out`, and return the word after their last.
 
-/** Rows are eased this many at a time, and are still in the cache when they are written. */
+/** Lanes are eased this many at a time, so they are still in the cache when they are written. */
 export const CHUNK = DENSE_ROWS;
-/** The eased progress of the chunk's rows. */
+/** The progress of the chunk's lanes. The table eases it in place before a loop here reads it. */
 export const eased = /* @__PURE__ */ new Float64Array(CHUNK);
 
+/** The part of a LaneTable that the loops use. */
 interface LaneColumns {
   readonly slots: Int32Array;
   readonly terms: Float64Array;
@@ -17,6 +19,7 @@ interface LaneColumns {
   readonly channels: number;
 }
 
+/** Writes lanes whose values are linear in the eased progress. */
 export function writeRecords(
   { slots, terms, lastEased, channels }: LaneColumns,
   { f64, f32, i32 }: Frame,
@@ -40,6 +43,7 @@ export function writeRecords(
   return out;
 }
 
+/** `writeRecords` for three channels. */
 export function writeThree(
   { slots, terms, lastEased }: LaneColumns,
   { f64, f32, i32 }: Frame,
@@ -69,6 +73,7 @@ export function writeThree(
   return out;
 }
 
+/** Writes lanes that have all TERMS terms for each channel. */
 export function writeCubic(
   { slots, terms, lastEased, channels }: LaneColumns,
   { f64, f32, i32 }: Frame,
@@ -98,7 +103,7 @@ export function writeCubic(
   return out;
 }
 
-/** Fills a DENSE section from its word `start`. */
+/** Fills a DENSE section from its word `start`. The lanes must be live, on neighbouring slots. */
 export function writeDense(
   { slots, terms, lastEased, channels }: LaneColumns,
   { f32, i32 }: Frame,

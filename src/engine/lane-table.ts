@@ -13,16 +13,16 @@ import {
 } from './lane-builder.js';
 import { CHUNK, eased, writeCubic, writeDense, writeRecords, writeThree } from './lane-loops.js';
 
-/** A lane that has more legs than this to go round in one tick leaves it to the steps. */
+/** A cycling lane that would pass this many legs in one tick wakes its node instead. */
 const MOST_LEGS = 16;
 
-// What is known of a chunk of rows, until one of them changes.
+// The kinds of chunk. A chunk goes back to UNKNOWN whenever one of its lanes starts or ends.
 const UNKNOWN = 0;
-/** All are live, with one curve, on neighbouring slots. */
+/** All its lanes are live, have one curve, and are on neighbouring slots. */
 const UNIFORM = 1;
 const MIXED = 2;
 
-/** The rows of the present chunk that are past either end of their lanes. */
+/** The lanes of the present chunk whose progress is past either end. */
 const pastEnds = /* @__PURE__ */ new Int32Array(CHUNK);
 
 interface NodeWaker {
@@ -30,31 +30,35 @@ interface NodeWaker {
 }
 
 /**
- * The lanes that move one set of channels. A lane is a step's present stretch of motion, boiled down
- * to a row of numbers that goes straight into frames. A lane that ends leaves its row in place, for
- * the same node to use again, which keeps frames in the order of the targets in memory.
+ * The lanes that move one set of channels, as columns of numbers. A lane is what a node's steps
+ * will do until their next boundary, in a form that goes straight into frames. A lane that ends
+ * keeps its place for the same node to use again, so frames stay in the order of the targets in
+ * memory.
  */
 export class LaneTable {
-  /** A live row's slot, or ~slot. */
+  /** Each lane's slot. A lane that has ended holds ~slot, which is below 0. */
   slots = new Int32Array(0);
-  /** The handle of the node's next lane, or 0. */
+  /** The handle of the same node's next lane, in any table, or 0. */
   next = new Int32Array(0);
-  /** Each channel's terms: two, or all if curved. */
+  /** Each lane's polynomials: two terms for each channel, or TERMS in a cubic table. */
   terms = new Float64Array(0);
-  /** The last eased progress. It is all that a tick changes, so it is kept apart from what it only reads. */
+  /**
+   * Each lane's eased progress at the last tick. An ordinary tick writes no other column, so this
+   * one is kept apart from those that it only reads.
+   */
   lastEased = new Float64Array(0);
   count = 0;
   live = 0;
   readonly channels: number;
   private readonly stride: number;
-  /** Begin and rate. */
+  /** Two numbers for each lane: its draft's `startClock` and `rate`. */
   private timing = new Float64Array(0);
   private cycles = new Uint8Array(0);
   private chunkKinds = new Uint8Array(0);
   private readonly curves: (Curve | undefined)[] = [];
   private readonly mayBeDense: boolean;
 
-  /** The key is a frame section's, or 0 for lanes that only wait. */
+  /** `key` is the key of the frame section that the lanes write, or 0 if they only wait. */
   constructor(
     readonly key: number,
     readonly cubic: boolean,
@@ -69,7 +73,7 @@ export class LaneTable {
     return this.terms.byteLength + this.slots.length * 33;
   }
 
-  /** Adds a row. If it must grow, it makes room for `expected` more. */
+  /** Adds a lane, to be filled. If the table must grow, it makes room for `expected` more. */
   append(expected: number): number {
     if (this.count === this.slots.length) {
       this.slots = withRoom(this.slots, this.count + expected);
@@ -122,7 +126,7 @@ export class LaneTable {
     this.chunkKinds.fill(UNKNOWN);
   }
 
-  /** Writes each live lane's values at the clock in `now[0]`, and wakes the nodes whose lanes ran out. */
+  /** Writes each live lane's values at the clock in `now[0]`, and wakes nodes whose lanes end. */
   tick(now: Float64Array, writer: FrameWriter, nodes: NodeWaker): void {
     const { count, channels, key } = this;
     const words = headWords(channels) + channels;
@@ -149,7 +153,7 @@ export class LaneTable {
     }
   }
 
-  /** Puts some rows' progress in `eased`, and returns how many of them it put in `outside`. */
+  /** Puts a chunk's progress, not yet eased, in `eased`. Returns the count of its `pastEnds`. */
   private findProgress(now: Float64Array, first: number, end: number): number {
     const { timing } = this;
     const clock = now[0];
@@ -162,6 +166,7 @@ export class LaneTable {
     return found;
   }
 
+  /** Takes each lane in `pastEnds` on to its next leg if it cycles, or else wakes its node. */
   private handleEnds(first: number, found: number, nodes: NodeWaker): void {
     const { slots } = this;
     for (let index = 0; index < found; index++) {
@@ -169,12 +174,12 @@ export class LaneTable {
       const t = eased[lane - first];
       if (slots[lane] < 0) continue;
       if (this.cycles[lane] && Math.abs(t) < MOST_LEGS) this.startNextLeg(lane, lane - first);
-      // A wait begins at 0, and has not run out for being there still.
+      // A lane that only waits begins at progress 0, so being below LANE_START does not end it.
       else if (this.channels || t > LANE_END) nodes.wake(slots[lane]);
     }
   }
 
-  /** Takes a lane on to the leg that its progress, in `eased[index]`, has run into. */
+  /** Takes a cycling lane on to the leg that its progress, in `eased[index]`, has run into. */
   private startNextLeg(lane: number, index: number): void {
     const { timing, terms, lastEased, stride } = this;
     const cycle = this.cycles[lane];
@@ -208,7 +213,7 @@ export class LaneTable {
     return UNIFORM;
   }
 
-  /** Neighbours nearly always have the same curve, and one call eases them all. */
+  /** Eases neighbours with the same curve in one call, since they nearly always have the same. */
   private easeMixed(first: number, end: number): void {
     const { curves } = this;
     for (let lane = first; lane < end;) {

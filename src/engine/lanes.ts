@@ -5,22 +5,27 @@ import { isOtherChannel } from './frame-writer.js';
 import type { LaneBuilder, LaneDraft } from './lane-builder.js';
 import { LaneTable } from './lane-table.js';
 
-// A lane's handle is its table's index and its row in one integer. Index 0 is unused, so 0 is none.
+// A lane's handle is its table's index and its index in that table, in one integer. There is no
+// table 0, so a handle of 0 means none.
 const LANE_BITS = 23;
 const LANE_MASK = (1 << LANE_BITS) - 1;
 const MOST_TABLES = 255;
-/** An empty table stays while there are fewer than this, since the same motion often comes again. */
+/**
+ * An empty table stays while there are fewer than this, since the same motion often comes again.
+ */
 const TABLES_KEPT = 16;
 
-/** The same for all the lanes that one table holds. */
+/** A number that is equal for the lanes that belong in one table. */
 function kindOf({ key, cubic }: LaneDraft | LaneTable): number {
   return 2 * key + +cubic;
 }
 
-/** One stage's lanes: a table for each set of channels, and a list through them for each node. */
+/** One stage's lanes: a table for each set of channels, and for each node a list of its lanes. */
 export class Lanes {
   readonly tables: (LaneTable | undefined)[] = [undefined];
+  /** The index in `tables`, by `kindOf`. */
   private readonly indexOf = new Map<number, number>();
+  /** For each slot, the handle of the node's first lane, live or ended. */
   private firstLane = new Int32Array(0);
 
   constructor(private readonly cells: Cells) {}
@@ -44,7 +49,10 @@ export class Lanes {
     return this.tables[handle >> LANE_BITS] as LaneTable;
   }
 
-  /** Puts a node into the planner's lanes, unless there are too many kinds of lane already. */
+  /**
+   * Starts the builder's drafts as a node's lanes. Returns false, and starts none, if there might
+   * be too many tables. `expected` is how many more nodes may follow.
+   */
   enter(slot: number, { drafts, count }: LaneBuilder, expected: number): boolean {
     if (this.indexOf.size + count > MOST_TABLES) return false;
     for (let index = 0; index < count; index++) {
@@ -54,7 +62,7 @@ export class Lanes {
         handle = this.tableOf(handle).next[handle & LANE_MASK];
       handle ||= this.addLane(slot, drafts[index], expected);
       this.tableOf(handle).fill(handle & LANE_MASK, slot, drafts[index]);
-      // The lane sends these channels from now on, and the cells fall behind.
+      // The lane sends these channels from here on, so the cells, which fall behind, must not.
       if (key > 0) this.cells.pending[slot] &= ~key;
       const others = isOtherChannel(key) ? this.cells.pendingOthers.get(slot) : undefined;
       if (others?.includes(-key)) others.splice(others.indexOf(-key), 1);
@@ -79,7 +87,7 @@ export class Lanes {
     return (this.firstLane[slot] = (index << LANE_BITS) | lane);
   }
 
-  /** Ends a node's lanes, and leaves it to its cells to send their channels. */
+  /** Ends a node's lanes, and marks their channels to be sent from the cells again. */
   leave(slot: number): void {
     const { cells } = this;
     for (let handle = this.firstLane[slot]; handle;) {
@@ -95,7 +103,7 @@ export class Lanes {
     }
   }
 
-  /** Closes the gaps in tables that are mostly gaps, so that a tick's cost follows what moves. */
+  /** Removes ended lanes from tables that are mostly ended, so a tick's cost follows what moves. */
   compact(): void {
     for (let index = 1; index < this.tables.length; index++) {
       const table = this.tables[index];
@@ -117,6 +125,7 @@ export class Lanes {
     }
   }
 
+  /** Makes whatever points at `handle` in a node's list point at `replacement`. */
   private relink(slot: number, handle: number, replacement: number): void {
     let previous = this.firstLane[slot];
     if (previous === handle) {

@@ -34,14 +34,16 @@ export interface ProgramContext {
 /** In place of a parameter's index in a binding. */
 const DURATION = -1;
 
-/** A parameter, or with index -1 a duration, that differs by row. */
+/** A parameter or a duration that differs by row. */
 interface Binding {
   readonly step: Step;
   readonly index: number;
   readonly rows: ArrayLike<number>;
 }
 
+/** Stands for every empty list, so it must never be added to. */
 const NOTHING: never[] = [];
+/** How many steps may be added to a program to write out the laps of its repeats. */
 const MOST_UNROLLED = 4096;
 
 /** A list to fill in. It has no spare room, which would add up over many small actions. */
@@ -49,6 +51,7 @@ function listOf<T>(length: number): T[] {
   return length ? Array<T>(length) : NOTHING;
 }
 
+/** The steps that own their channels. */
 const TO_STEPS: Readonly<Record<number, new (parts: StepParts, isTo: boolean) => Step>> = {
   [op.TO]: To,
   [op.TURN_TO]: TurnTo,
@@ -85,7 +88,7 @@ export class Program {
   readonly root: Step;
   /** The words of state that each target needs. */
   readonly stateSize: number;
-  /** The nodes other than a run's own that it writes or reads. */
+  /** The refs of the targets that it names with `targeted`, `follow` or `lookAt`. */
   namedTargets: number[] = NOTHING;
   private bindings: Binding[] = NOTHING;
   private hasRowDurations = false;
@@ -93,14 +96,16 @@ export class Program {
   /** How many more steps may be made to write laps out. */
   private spareSteps = 0;
   private stepCount = 0;
+  /** The row whose numbers the steps have, or -1 before the first. */
   private row = -1;
   private knownUses: CellUse[] | undefined = undefined;
 
   constructor(reader: CommandReader, context: ProgramContext) {
     const rewindReader = reader.mark();
     this.root = this.decode(reader, context);
-    // A repeat finds an earlier lap's start values by replaying itself alone, which is wrong where
-    // other steps had a share in them. There, each lap gets steps of its own, as far as they go.
+    // A repeat finds an earlier lap's start values by replaying itself alone, which is wrong if
+    // other steps moved the same channels. Such a program is decoded again with steps for each lap,
+    // as far as MOST_UNROLLED allows.
     if (this.root.overlaps && this.hasRepeats) {
       rewindReader();
       this.namedTargets = this.bindings = NOTHING;
@@ -114,7 +119,7 @@ export class Program {
     return (this.knownUses ??= usesOf(this.root, OWN_TARGET));
   }
 
-  /** Gives the steps one row's numbers. */
+  /** Writes one row's `perRow` numbers into the steps, and returns the root. */
   bindRow(row: number): Step {
     const { bindings, root } = this;
     if (row === this.row || !bindings.length) return root;

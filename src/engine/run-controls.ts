@@ -6,9 +6,9 @@ import type { TrackRunner } from './track-runner.js';
 import * as field from './tracks.js';
 import type { Run } from './tracks.js';
 
-/** Starts, retimes and ends runs, between ticks. */
+/** Retimes, seeks, pauses and ends runs, between ticks. */
 export class RunControls {
-  /** The nodes whose values the page wants without waiting for a tick. */
+  /** The nodes that a seek or a finish has moved. Their values go out at once, as a patch. */
   readonly patchSlots = new Map<Stage, Set<number>>();
 
   constructor(
@@ -16,7 +16,7 @@ export class RunControls {
     private readonly manager: ActionManager,
   ) {}
 
-  /** Wakes the node of each of a run's tracks, or of those on one node, and visits the track. */
+  /** Visits a run's tracks on the node `ref`, or on ALL_TARGETS, waking each one's node first. */
   private eachTrack(run: Run, ref: number, visit: (track: number) => void): void {
     const { integers } = this.runner.heap;
     const link = ref === ALL_TARGETS ? field.NEXT_IN_RUN : field.NEXT_ON_NODE;
@@ -33,7 +33,10 @@ export class RunControls {
     }
   }
 
-  /** Makes a track run, end and send its values again: the page dropped what was on its way. */
+  /**
+   * Makes a track count as unfinished, and queues its values to be sent again. When the page
+   * controls a run, it discards the values and the ending that were on their way.
+   */
   private readonly reopen = (track: number): void => {
     const { integers } = this.runner.heap;
     if (integers[2 * track + field.FLAGS] & field.DONE) this.runner.runOf(track).remaining++;
@@ -41,6 +44,7 @@ export class RunControls {
     this.runner.mapCells(track, touch);
   };
 
+  /** Sets a run's speed, flags and time, and moves nothing. A time of NaN keeps the present one. */
   setClock(run: Run, speed: number, flags: number, time: number): void {
     const { runner } = this;
     this.eachTrack(run, ALL_TARGETS, this.reopen);
@@ -51,7 +55,7 @@ export class RunControls {
     this.manager.restartClock(run, timeGiven || !run.fresh ? flags : flags | FRESH);
   }
 
-  /** Takes a track to a time of its run. */
+  /** Takes a track to a time of its run. With `jump`, readers do not interpolate the move. */
   private moveTrack(track: number, runTime: number, mode: RequestedMode, jump: boolean): void {
     const { runner } = this;
     const root = runner.select(track);
@@ -62,6 +66,7 @@ export class RunControls {
     runner.cursor.jumping = false;
   }
 
+  /** Takes a run's started tracks to the time that the page showed, undoing what came after it. */
   rewind(run: Run, ref: number, time: number): void {
     const { words, integers } = this.runner.heap;
     this.eachTrack(run, ref, (track) => {
@@ -82,6 +87,7 @@ export class RunControls {
       if (integers[flags] & field.TARGET_PAUSED) return;
       this.reopen(track);
       this.moveTrack(track, time, SEEKING, true);
+      // A seek fires no callbacks, so after a seek to 0 those at time 0 are left for the next tick.
       integers[flags] =
         time || words[track + field.TIME]
           ? integers[flags] & ~field.AT_START
@@ -97,7 +103,7 @@ export class RunControls {
       this.reopen(track);
       tracks.push(track);
     });
-    // As a tick, so that instants left due by a seek to 0 act too.
+    // Finishing counts as a tick, so that the instants that a seek to 0 left waiting act too.
     runner.cursor.tick = FINISH_TICK;
     for (const track of tracks) {
       this.moveTrack(track, run.speed < 0 ? 0 : Infinity, run.mode, true);
@@ -112,7 +118,7 @@ export class RunControls {
     this.patchSlots.set(stage, (this.patchSlots.get(stage) ?? new Set<number>()).add(slot));
   };
 
-  /** Holds one target's tracks at a time of their run, or with NaN lets them go on from there. */
+  /** Pauses one target's tracks at a time of their run. A time of NaN resumes them. */
   setTargetPaused(run: Run, ref: number, time: number): void {
     const { runner } = this;
     const { words, integers } = runner.heap;
@@ -123,7 +129,7 @@ export class RunControls {
       this.reopen(track);
       const root = runner.select(track);
       integers[2 * track + field.FLAGS] ^= field.TARGET_PAUSED;
-      // The same subtraction turns a delay into a held time, and back.
+      // A paused track keeps its own time in DELAY. One subtraction converts in either direction.
       words[track + field.DELAY] = (pausing ? time : runner.runTime) - words[track + field.DELAY];
       if (!pausing)
         run.duration = Math.max(run.duration, words[track + field.DELAY] + root.duration);
@@ -148,7 +154,9 @@ export class RunControls {
     run.firstTrack = 0;
   }
 
-  /** Takes a track off its node. It keeps its own link, so a walk of the node's list can go on. */
+  /**
+   * Takes a track off its node's list. The track keeps its link, so a walk of the list can go on.
+   */
   private unlink(track: number): void {
     const { integers } = this.runner.heap;
     const { firstTrack } = this.runner.stages[integers[2 * track + field.STAGE]];

@@ -13,6 +13,7 @@ export class RunStarter {
     private readonly manager: ActionManager,
   ) {}
 
+  /** Reads the operands of a START command. */
   start(reader: CommandReader): void {
     const { runner } = this;
     const id = reader.integer();
@@ -38,6 +39,7 @@ export class RunStarter {
     }
   }
 
+  /** Starts a fresh run at speed 1 on one node of stage 0. */
   startOne(id: number, program: number, slot: number): void {
     const run = this.createRun(id, 1, FRESH, this.runner.programs[program].root.duration, 1);
     this.addTrack(run, 0, 0, slot, program, 0, 0, false);
@@ -102,6 +104,10 @@ export class RunStarter {
     integers[2 * last + field.NEXT_ON_NODE] = track;
   }
 
+  /**
+   * Shows the start values of a new track's leading `from` steps. If the track `startsNow`, its
+   * first steps also read their start values and take their channels, before any later command can.
+   */
   private primeTrack(track: number, startsNow: boolean, takeover: boolean): void {
     const { runner } = this;
     const { cursor } = runner;
@@ -116,7 +122,10 @@ export class RunStarter {
     if (cursor.velocities.size) cursor.velocities.clear();
   }
 
-  /** Measures how fast some nodes' tracks move things, by taking each a moment ahead and back. */
+  /**
+   * Leaves in `cursor.velocities` how fast some nodes' tracks are moving their cells. Each track is
+   * taken a moment ahead, and then it and its cells are restored.
+   */
   private measureVelocities(refs: readonly number[]): void {
     const { runner } = this;
     const { cursor } = runner;

@@ -22,7 +22,7 @@ interface Entry {
 
 /** The per-tick updates that follow the ActionManager. */
 export class ScheduledUpdates implements Scheduler {
-  /** Replaced rather than changed, so that a tick walks the list it began with. */
+  /** The list is replaced rather than changed, so that a tick walks the list it began with. */
   private entries: readonly Entry[] = [];
 
   constructor(

@@ -19,7 +19,9 @@ function sendRecord(cells: Cells, slot: number, key: number, writer: FrameWriter
   writer.countRecords(frame, 1, head + count);
 }
 
-/** Writes a node's pending cells. Its records are neighbours, which lets an adapter get them as one. */
+/**
+ * Writes a node's pending cells. Its records are neighbours, which lets an adapter get them as one.
+ */
 export function sendNode(cells: Cells, slot: number, writer: FrameWriter): void {
   const pending = cells.pending[slot];
   if (pending & OTHER_CHANNELS)
@@ -28,7 +30,7 @@ export function sendNode(cells: Cells, slot: number, writer: FrameWriter): void 
   if (pending & KNOWN_CHANNELS) sendRecord(cells, slot, pending & KNOWN_CHANNELS, writer);
 }
 
-/** Whether any of a node's channels beyond the known ones are still unseen. */
+/** Forgets a node's other channels that every reader has seen, and returns whether any remain. */
 function pruneOthers(cells: Cells, slot: number, acked: number): boolean {
   const others = cells.pendingOthers.get(slot) ?? [];
   let kept = 0;
@@ -41,7 +43,9 @@ function pruneOthers(cells: Cells, slot: number, acked: number): boolean {
   return kept > 0;
 }
 
-/** Writes every cell that changed after the frame that all readers have shown, and forgets the rest. */
+/**
+ * Writes every cell that changed after the frame that all readers have shown, and forgets the rest.
+ */
 export function sendCells(cells: Cells, writer: FrameWriter): void {
   const acked = writer.sink.acked();
   const { unsent, pending } = cells;

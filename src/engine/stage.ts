@@ -4,14 +4,14 @@ import { Cells } from './cells.js';
 import { FrameWriter, type FrameSink } from './frame-writer.js';
 import { Lanes } from './lanes.js';
 
-// Node flags, after the protocol's own.
-/** Its steps are advanced each tick, and its cells are up to date. */
+// Node flags, in the bits above the protocol's own.
+/** The node's steps are advanced each tick, and its cells are up to date. */
 export const AWAKE = 4;
-/** It is in lanes, and its tracks and cells have fallen behind. */
+/** The node is asleep. If it has lanes, they move it, and its tracks and cells fall behind. */
 export const IN_LANES = 8;
-/** It could not go into lanes when that was last tried. */
+/** The node could not go into lanes when that was last tried. */
 export const LANES_REFUSED = 16;
-/** From this bit on, a count of the programs that reach it from other targets. */
+/** The bits from this one up count how often programs name the node as a target. */
 export const NAMED_TARGET_UNIT = 32;
 
 /** Whether some program names the node with `targeted`, `follow` or `lookAt`. */
@@ -19,7 +19,7 @@ export function isNamedTarget(flags: number): boolean {
   return flags >= NAMED_TARGET_UNIT;
 }
 
-/** An order and a slot must fit one float64 together. */
+/** Orders wrap at this, so that an order and a slot fit one float64 together. */
 const ORDER_LIMIT = 2 ** 29;
 
 /** A set of nodes with its own stream of frames: all ordinary targets, or one batch. */
@@ -32,9 +32,10 @@ export class Stage {
   flags = new Int32Array(0);
   /** The address of each node's oldest track, or 0. */
   firstTrack = new Int32Array(0);
+  /** The slots of the awake nodes, up to `awakeCount`. */
   awake = new Int32Array(0);
   awakeCount = 0;
-  /** When each node last became busy. */
+  /** Each node's place in the order of a tick. See `placeLast`. */
   order = new Int32Array(0);
   private lastOrder = 0;
   private sortBuffer = new Float64Array(0);
@@ -60,7 +61,7 @@ export class Stage {
     );
   }
 
-  /** Lanes change nothing unless `timePasses`. */
+  /** Whether a tick would change anything here. Lanes change nothing unless `timePasses`. */
   isBusy(timePasses: boolean): boolean {
     return this.awakeCount > 0 || this.cells.touched || (timePasses && this.lanes.live);
   }
@@ -76,31 +77,32 @@ export class Stage {
     this.lanes.reserveSlots(length);
   }
 
-  /** Must come before anything reads or changes a node's cells or tracks. */
+  /** Brings a node's cells and tracks up to date. Call it before reading or changing either. */
   wake(slot: number): void {
     const flags = this.flags[slot];
     this.flags[slot] = (flags | AWAKE) & ~IN_LANES & ~LANES_REFUSED;
     if (flags & AWAKE) return;
     this.awake[this.awakeCount++] = slot;
     if (!(flags & IN_LANES)) return;
-    // What the lanes did belongs to frames already written.
+    // The lanes have sent this motion already, so catching up is dated to the previous frame.
     this.cells.serial--;
     this.catchUp(this, slot);
     this.cells.serial++;
     this.lanes.leave(slot);
   }
 
-  /** Nodes take their turns in the order in which they became busy. */
+  /** Puts a node that gets its first track after all others in the order of a tick. */
   placeLast(slot: number): void {
     this.order[slot] = this.lastOrder = (this.lastOrder + 1) % ORDER_LIMIT;
   }
 
+  /** Sorts `awake` by `order`. */
   sortAwake(): void {
     const { awake, order, awakeCount } = this;
     let sorted = 1;
     while (sorted < awakeCount && order[awake[sorted - 1]] <= order[awake[sorted]]) sorted++;
     if (sorted >= awakeCount) return;
-    // Those woken since the last tick are sorted on their own, then merged in from the back.
+    // The front is in order already. The others are sorted on their own, then merged from the back.
     let unsorted = awakeCount - sorted;
     const packed = (this.sortBuffer = withRoom(this.sortBuffer, unsorted));
     for (let index = 0; index < unsorted; index++)

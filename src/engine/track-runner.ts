@@ -32,7 +32,10 @@ import type { Step } from './steps/step.js';
 import * as field from './tracks.js';
 import { TrackHeap, type Run } from './tracks.js';
 
-/** Holds the engine's runs, programs and stages, and takes one track at a time through its steps. */
+/**
+ * Keeps the engine's runs, programs and stages, and takes one track at a time through its steps:
+ * `select` picks the track, and `goTo` moves it.
+ */
 export class TrackRunner implements StepContext {
   readonly heap = new TrackHeap();
   readonly runs: Run[] = [];
@@ -40,15 +43,16 @@ export class TrackRunner implements StepContext {
   readonly stages: Stage[] = [];
   readonly log = new EventLog();
   readonly cursor = new Cursor(this);
-  /** In ticks, scaled by the time scale. */
+  /** The engine's clock, in ticks scaled by the time scale. */
   clock = NaN;
   /** The selected track's own time, which `goTo` takes it to. */
   time = NaN;
-  /** The selected track's run's time. */
+  /** The time of the selected track's run. */
   runTime = NaN;
   private track = 0;
 
   constructor(readonly tickRate: number) {
+    // The field starts as NaN so that it is stored as a fraction from the first.
     this.clock = 0;
   }
 
@@ -84,7 +88,7 @@ export class TrackRunner implements StepContext {
     return tracks;
   }
 
-  /** Visits each cell that a track writes. */
+  /** Calls `visit` for each cell that a track writes, and lists the results. */
   mapCells<T>(
     track: number,
     visit: (stage: Stage, slot: number, channel: number, cell: number) => T,
@@ -112,7 +116,7 @@ export class TrackRunner implements StepContext {
         : run.time + ((this.clock - run.clock) * run.speed) / this.tickRate;
   }
 
-  /** Aims the cursor at a track, sets `time` by the clock, and returns the steps. */
+  /** Points the cursor at a track, sets `time` by the clock, and returns the track's root step. */
   select(track: number): Step {
     const { cursor } = this;
     const { integers, words } = this.heap;
@@ -161,6 +165,7 @@ export class TrackRunner implements StepContext {
       mode === PLAYING &&
       cursor.tick !== NO_TICK
     ) {
+      // A seek to 0 passed the first instants without callbacks. Going back lets them act again.
       integers[2 * track + field.FLAGS] &= ~field.AT_START;
       this.setMode(SEEKING, true);
       cursor.from = from;
@@ -171,6 +176,7 @@ export class TrackRunner implements StepContext {
     const furthest = words[track + field.FURTHEST_TIME];
     words[track + field.FURTHEST_TIME] = mode === SEEKING ? to : Math.max(furthest, to);
     if (mode === PLAYING && to > from && furthest > from && furthest > PRIMED) {
+      // The track was rewound, and the callbacks up to `furthest` must not be sent twice.
       cursor.mode = REDOING;
       cursor.from = from;
       cursor.to = from = Math.min(to, furthest);
@@ -199,7 +205,7 @@ export class TrackRunner implements StepContext {
     if (!run.paused && (run.speed < 0 ? this.runTime <= EPSILON : atEnd)) this.markDone(track);
   }
 
-  /** Counts a track as done. */
+  /** Counts a track as done, and reports the end of its run if it was the last. */
   markDone(track: number): void {
     this.heap.integers[2 * track + field.FLAGS] |= field.DONE;
     const run = this.runOf(track);
@@ -212,7 +218,8 @@ export class TrackRunner implements StepContext {
     const { next } = this.log;
     const { integers } = this.heap;
     next[EVENT_RUN] = integers[2 * this.track + field.RUN_ID];
-    // A callback gets the target it is aimed at; the run's own target decides whether it is due.
+    // A callback is given the cursor's target, which differs from the run's own inside `targeted`.
+    // The page goes by the run's own target to decide whether to call it.
     next[EVENT_REF] = this.cursor.ref;
     next[EVENT_OWN_REF] =
       integers[2 * this.track + field.STAGE] * STAGE_SIZE + integers[2 * this.track + field.SLOT];

@@ -4,30 +4,33 @@ import { PLAYING, SEEKING, type RequestedMode } from './cursor.js';
 // A track is one run on one target. It is a block of the heap: these words, then its steps' state.
 // Its address is the index of its first word, and 0 is none.
 
-/** Seconds of the run's time before its own begins. While it is held: its own time. */
+/** The run's time at which the track's own time is 0. While TARGET_PAUSED: its own time. */
 export const DELAY = 0;
-/** Where its steps are. */
+/** The own time that the track's steps were last taken to, or BEFORE, or PRIMED. */
 export const TIME = 1;
 /** The furthest time whose callbacks have been sent. */
 export const FURTHEST_TIME = 2;
+/** The first word of the steps' state. */
 export const STATE = 7;
 
-// Integers, at 2 × the address + these.
+// These fields are 32-bit integers, at 2 × the address + the field.
 export const RUN_ID = 6;
 export const STAGE = 7;
 export const SLOT = 8;
 export const PROGRAM_ID = 9;
-/** Its index among the run's targets. */
+/** The target's index among the run's targets, which picks its `perRow` numbers. */
 export const ROW = 10;
 export const NEXT_IN_RUN = 11;
 export const NEXT_ON_NODE = 12;
 export const FLAGS = 13;
 
+// The bits of FLAGS.
 export const DONE = 1;
+/** The track's target is paused on its own, whatever its run does. */
 export const TARGET_PAUSED = 2;
-/** Taken out of its run, though still in the run's list. */
+/** The track has been taken off its node, though it is still in its run's list. */
 export const DROPPED = 4;
-/** Was sought to time 0, and its first instants are still due. */
+/** A seek took the track to time 0, and its first instants have yet to act. */
 export const AT_START = 8;
 
 /** The memory of all tracks. A freed block waits for the next track of its size. */
@@ -37,14 +40,15 @@ export class TrackHeap {
   /** How many more tracks the commands being applied are likely to add. */
   expectedTracks = 0;
   private used = 1;
+  /** The first freed block of each state size. The others follow by NEXT_IN_RUN. */
   private readonly free = new Map<number, number>();
 
-  /** Makes room for `count` more tracks in one go, unless freed ones may do. */
+  /** Makes room for `count` more tracks in one go, unless there are freed blocks of this size. */
   reserve(count: number, stateSize: number): void {
     if (this.free.get(stateSize)) return;
     const size = STATE + stateSize;
     if (this.used + count * size <= this.words.length) return;
-    // One large action must not be taken for the size of all that follow.
+    // The size is capped, so that one large action does not inflate the guess for all that follow.
     const likely = this.expectedTracks * Math.min(size, 2 * STATE);
     const words = withRoom(this.words, this.used + Math.max(count * size, likely));
     this.words = words;
@@ -72,16 +76,16 @@ export class TrackHeap {
 
 /** The engine's side of a playback: a clock that its tracks follow. */
 export class Run {
-  /** Its time is `time` when the engine's clock is `clock`. */
+  /** The run's time is `time` when the engine's clock is `clock`. */
   time = 0.5;
   clock = 0.5;
   speed = 0.5;
-  /** Where its last track ends. */
+  /** The run's time at which its last track ends. */
   duration = 0.5;
   paused = false;
-  /** Its next tick takes no time. */
+  /** Whether the run's next tick takes no time. */
   fresh = false;
-  /** On the real clock: the part of a tick that will have passed by the tick it begins in. */
+  /** On the real clock, the part of a tick from the run's command to its first tick. */
   untilNextTick = 0.5;
   firstTrack = 0;
   /** Tracks that are neither done nor dropped. */
@@ -92,7 +96,7 @@ export class Run {
     this.time = this.clock = this.untilNextTick = 0;
   }
 
-  /** How its tracks follow its clock. A negative speed is a seek on every tick, so it fires no callbacks. */
+  /** How the run's tracks follow its clock. Playing backwards is seeking: no callbacks fire. */
   get mode(): RequestedMode {
     return this.speed < 0 ? SEEKING : PLAYING;
   }

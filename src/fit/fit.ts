@@ -9,7 +9,9 @@ export interface SampledChannel {
 /** A jump is placed this many ticks early, so that rounding cannot put its own tick before it. */
 export const JUMP_EARLY_TICKS = 0.01;
 
-/** A curve through fewer ticks could swing wide between them unseen. */
+/**
+ * An eased segment needs this many ticks: through fewer, it could swing wide between them unseen.
+ */
 const SHORTEST_CURVE = 4;
 
 const STRAIGHT: SegmentEase = [1 / 3, 2 / 3];
@@ -67,6 +69,7 @@ function bestEase(
   return Math.abs(ease[0]) + Math.abs(ease[1]) < 100 ? ease : undefined;
 }
 
+/** The easing that keeps one segment within tolerance, if one is found. */
 function fitSegment(
   channels: readonly SampledChannel[],
   from: number,
@@ -78,9 +81,9 @@ function fitSegment(
 }
 
 /**
- * Fits keyframes to ticks `0..last` of tracks that share one easing a segment, as the channels of
- * one CSS property must. Each segment is made as long as keeps every tick within tolerance.
- * `jumps[tick]` is truthy where that tick must not be blended with the one before.
+ * Fits keyframes to ticks `0..last` of some channels. They share one easing in each segment, as the
+ * channels of one CSS property must. Each segment is made as long as keeps every tick within
+ * tolerance. `jumps[tick]` is truthy where that tick must not be blended with the one before.
  */
 export function fit(
   channels: readonly SampledChannel[],
@@ -105,7 +108,8 @@ export function fit(
       keyframes.push([from, valuesAt(from)], [edge, valuesAt(from)], [edge, valuesAt(++from)]);
       continue;
     }
-    // All that is left first, which is right for one eased step; then doubling, then halving.
+    // First try one segment up to the next jump, which suits a single eased step. Failing that,
+    // find the longest segment by doubling its length and then bisecting.
     let to = smoothUntil;
     let ease = firstAfterJump ? fitSegment(channels, from, to) : undefined;
     if (!ease) {
@@ -119,7 +123,7 @@ export function fit(
         if (found) [to, ease] = [end, found];
         else tooFar = end;
       }
-      // A rest stays a rest, instead of creeping towards the first ticks of the next move.
+      // A segment that is mostly still ends where the motion begins, so that it does not creep.
       let stillUntil = from;
       while (stillUntil < to && still(from, stillUntil + 1)) stillUntil++;
       if (stillUntil - from > 3 * (to - stillUntil)) [to, ease] = [stillUntil, STRAIGHT];

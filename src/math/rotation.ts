@@ -1,5 +1,6 @@
-// Orientations are Euler angles in degrees, in XYZ order (R = Rx·Ry·Rz), as in three.js and in CSS's
-// `rotateX() rotateY() rotateZ()`. Everything here writes into `out`, so that a tick allocates nothing.
+// Orientations are Euler angles in degrees, in XYZ order (R = Rx·Ry·Rz), as in three.js and in
+// CSS's `rotateX() rotateY() rotateZ()`. These functions run on every tick, so they write into
+// `out` instead of returning new arrays.
 
 export const RADIANS = 0.017453292519943295;
 
@@ -43,7 +44,10 @@ export function eulerFromBasis(basis: ArrayLike<number>, out: Numbers, at: numbe
   out[at + 2] = locked ? 0 : Math.atan2(-basis[3], basis[0]) / RADIANS + 0;
 }
 
-/** Writes the axes of something whose +z is the direction `back`, and whose +y is as near up as can be. */
+/**
+ * Writes the axes of something whose +z is the direction `back`, and whose +y is as near up as can
+ * be.
+ */
 export function basisFacingAway(back: ArrayLike<number>, out: Numbers): void {
   const level = Math.sqrt(back[0] ** 2 + back[2] ** 2);
   const yaw = level > 1e-12 * Math.abs(back[1]) ? Math.atan2(back[0], back[2]) : 0;

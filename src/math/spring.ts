@@ -1,7 +1,7 @@
 /**
- * The two motions that every motion of a damped spring is a sum of. Reads the time from `io[0]`, and
- * leaves there what remains of a unit offset; `io[1]` gets the offset that a unit velocity has made.
- * `decay` is damping / 2·mass, and `frequencySquared` is stiffness / mass.
+ * Every motion of a damped spring is a sum of two: that from a unit offset, and that from a unit
+ * velocity. This reads the time from `io[0]`, and writes their offsets at that time to `io[0]` and
+ * `io[1]`. `decay` is damping / 2·mass, and `frequencySquared` is stiffness / mass.
  */
 export function springResponse(io: Float64Array, decay: number, frequencySquared: number): void {
   const time = io[0];
@@ -13,7 +13,7 @@ export function springResponse(io: Float64Array, decay: number, frequencySquared
     even = envelope * Math.cos(root * time);
     io[1] = envelope * (root < 1e-6 ? time : Math.sin(root * time) / root);
   } else {
-    // Two decays rather than cosh and sinh, which overflow on a heavily damped spring.
+    // This uses two decays because cosh and sinh would overflow on a heavily damped spring.
     const slow = Math.exp((-frequencySquared / (decay + root)) * time);
     const fast = Math.exp(-(decay + root) * time);
     even = (slow + fast) / 2;

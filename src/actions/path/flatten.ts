@@ -7,7 +7,7 @@ export interface Vector extends Point2D {
   readonly z?: number | undefined;
 }
 
-/** A straight piece that stands in for a short stretch of the path, and the path's tangents there. */
+/** A straight line that stands in for a short part of the path, and the path's tangents there. */
 export interface Chord {
   readonly from: Vector;
   readonly to: Vector;
@@ -21,7 +21,7 @@ const MAX_DISTANCE = 0.05;
 const MAX_TURN = 0.0523;
 /** At a cusp the tangent flips however short the chord, so halving for the turn has to end. */
 const TURN_DEPTH = 16;
-/** Reached only by coordinates so large that rounding exceeds MAX_DISTANCE. */
+/** Halving goes this deep only for coordinates so large that rounding exceeds MAX_DISTANCE. */
 const DISTANCE_DEPTH = 32;
 
 function mustSplit(distance: number, turn: number, depth: number): boolean {
@@ -37,7 +37,6 @@ function difference(from: Vector, to: Vector): Vector {
   return { x: to.x - from.x, y: to.y - from.y, z: (to.z ?? 0) - (from.z ?? 0) };
 }
 
-/** The length of the straight line between two points. */
 export function distanceBetween(from: Vector, to: Vector): number {
   return Math.hypot(to.x - from.x, to.y - from.y, (to.z ?? 0) - (from.z ?? 0));
 }
@@ -110,7 +109,7 @@ function flattenArc(arc: Arc): Generator<Chord, void> {
     const y = radiusY * Math.sin(startHeading + sense * angle);
     return { x: cos * x - sin * y, y: sin * x + cos * y };
   };
-  // Measured from the start and not from the centre, which loses precision when radii are huge.
+  // A point is measured from the start, since the centre loses precision when radii are huge.
   const pointAt = (angle: number): Point2D => {
     if (angle === sweep) return to;
     const { x, y } = tangentAt(angle / 2);

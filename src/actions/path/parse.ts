@@ -18,7 +18,7 @@ export interface Arc {
   readonly clockwise: boolean;
 }
 
-/** One step of a path, in absolute coordinates. Quadratic curves are raised to cubics. */
+/** One piece of a path, in absolute coordinates. Quadratic curves are raised to cubics. */
 export type Segment =
   | { readonly kind: 'move'; readonly to: Point2D }
   | { readonly kind: 'line'; readonly from: Point2D; readonly to: Point2D }
@@ -95,7 +95,7 @@ class Scanner {
   }
 }
 
-/** The point `share` of the way from `a` to `b`. */
+/** The point `fraction` of the way from `a` to `b`. */
 export function between(a: Point2D, b: Point2D, fraction: number): Point2D {
   return { x: a.x + (b.x - a.x) * fraction, y: a.y + (b.y - a.y) * fraction };
 }

@@ -17,6 +17,7 @@ function degreesOf(y: number, x: number): number {
   return (Math.atan2(y, x) * 180) / Math.PI;
 }
 
+/** Adds whole turns to an angle, to bring it as near as can be to the previous one. */
 function unwrapAngle(degrees: number, previous: number | undefined): number {
   return previous === undefined ? degrees : degrees + 360 * Math.round((previous - degrees) / 360);
 }
@@ -52,7 +53,8 @@ function differ(a: Placement, b: Placement, orient: boolean): boolean {
 
 /**
  * Lays one or more chords out by distance travelled, which is what makes the speed constant. A gap
- * or a corner is two rows at one stop. A path of no length holds its last point and faces nowhere.
+ * or a corner is two waypoints at one stop. A path of no length stays at its last point, and gives
+ * no rotation.
  */
 export function tabulate(
   chords: readonly Chord[],

@@ -3,7 +3,7 @@ import { Leaf } from './leaf.js';
 
 /**
  * A leaf whose values do not follow from its progress alone, or are costly to find twice. It keeps
- * its last sample in its first extra words.
+ * its last sample in its first extra words, and uses that as the start of its next move.
  */
 export abstract class CachingLeaf extends Leaf {
   protected override extraSize(): number {

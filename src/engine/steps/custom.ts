@@ -9,8 +9,9 @@ let startCount = 0;
 /** Runs a user's `defineAction`. */
 export class Custom extends CachingLeaf {
   /**
-   * What `start` returned, by state address. The heap holds only the number of that start, so when
-   * a forecast puts the heap back, a later lap's state is not mistaken for this one's.
+   * What the definition's `start` returned, by state address. The heap holds only the number of
+   * that start, so that when a forecast restores the heap, a later lap's state is not taken for
+   * this one's.
    */
   private readonly states = new Map<number, { readonly start: number; readonly state: unknown }>();
   private readonly values: Record<string, number> = {};
@@ -24,6 +25,7 @@ export class Custom extends CachingLeaf {
     super(parts, !parts.params[0]);
   }
 
+  /** The cached sample, then the number of the start. */
   protected override extraSize(): number {
     return this.channels.length + 1;
   }

@@ -4,7 +4,10 @@ import { BEFORE, EPSILON, PRIMED, REDOING, REWINDING, type Cursor } from '../cur
 import { Leaf, samples } from './leaf.js';
 import type { StepParts } from './step.js';
 
-/** A leaf whose values are states, not amounts: nothing adds to them, and they are never interpolated. */
+/**
+ * A leaf whose values are states, not amounts: nothing adds to them, and they are never
+ * interpolated.
+ */
 abstract class Discrete extends Leaf {
   protected override jumped(): boolean {
     return true;
@@ -13,6 +16,7 @@ abstract class Discrete extends Leaf {
   protected override combine(): void {}
 }
 
+/** Parameter: the number of blinks. See BLINKING for what its values mean. */
 export class Blink extends Discrete {
   protected sample(cursor: Cursor, at: number, out: Float64Array): void {
     const afterBlink = clampOutput(VISIBLE, visibleAtRest(cursor.heap[at]));
@@ -31,7 +35,7 @@ export class Frames extends Discrete {
   }
 }
 
-/** Shows, hides, toggles or flips. Going back does not undo it, unless it was never shown. */
+/** Shows, hides, toggles or flips. Only a rewind undoes it: a seek back leaves it as it is. */
 export class Switch extends Leaf {
   override hasInstants = true;
 

@@ -4,6 +4,7 @@ import type { LaneBuilder } from '../lane-builder.js';
 import type { StepParts } from './step.js';
 import { TimeWarp } from './time-warp.js';
 
+/** Passes its child's time through an easing curve. */
 export class Ease extends TimeWarp {
   readonly curve: Curve;
 

@@ -7,7 +7,7 @@ import { Spawn } from './spawn.js';
 import type { Step } from './step.js';
 import { Yoyo } from './yoyo.js';
 
-/** Whether a step is leaves that `fits`, with no boundary between its start and its end. */
+/** Whether a step has no boundary between its start and end, and only leaves that `accepts`. */
 function isOneLeg(step: Step, accepts: (leaf: Step) => boolean): boolean {
   if (step instanceof Ease) return step.curve.hasExactEnds && isOneLeg(step.children[0], accepts);
   if (!(step instanceof Spawn)) return accepts(step);
@@ -19,7 +19,10 @@ function isOneLeg(step: Step, accepts: (leaf: Step) => boolean): boolean {
 const isPolynomial = (leaf: Step): boolean => leaf instanceof Linear || leaf instanceof Bezier;
 const isBy = (leaf: Step): boolean => leaf instanceof By;
 
-/** Whether `next` takes every channel back along the way that `present` is going, and so on for ever. */
+/**
+ * Whether `next` takes every channel back along the way that `present` is going, and so on for
+ * ever.
+ */
 function goesBack(present: Step, next: Step, cursor: Cursor): boolean {
   if (present.constructor !== next.constructor || present.duration !== next.duration) return false;
   if (present instanceof By || present instanceof To)
@@ -43,8 +46,8 @@ function goesBack(present: Step, next: Step, cursor: Cursor): boolean {
 }
 
 /**
- * How the lanes of an endless repeat's lap, now at `time`, can go on by themselves when they run out.
- * `twoLegs` says that the lap is a sequence of two.
+ * The cycle for the lanes of an endless repeat whose lap is at `time`. `twoLegs` says that the lap
+ * is a sequence of two steps.
  */
 export function cycleOf(lap: Step, twoLegs: boolean, time: number, cursor: Cursor): number {
   if (lap instanceof Yoyo) return isOneLeg(lap.children[0], isPolynomial) ? MIRROR : ONCE;

@@ -8,15 +8,23 @@ import { Step, type CellUse, type StepParts } from './step.js';
 const LARGEST_VALUE = 1e37;
 
 // The words of state that a To step keeps for each channel, if the channel may change owner.
-/** The owner to restore when time goes back past the step's start. NaN if it is not to be restored. */
+/**
+ * The owner to restore when time goes back past the step's start. NaN if it is not to be restored.
+ */
 const PREVIOUS_OWNER = 0;
 /** The cell's factor under that owner. */
 const PREVIOUS_FACTOR = 1;
-/** 1 if the step lost the channel before its first write. It then has nothing to undo, and never writes. */
+/**
+ * 1 if the step lost the channel before its first write. It then has nothing to undo, and never
+ * writes.
+ */
 const NEVER_WROTE = 2;
 const OWNER_WORDS = 3;
 
-/** Scratch for the two samples of a move, and a third for reduced motion. One leaf moves at a time. */
+/**
+ * Scratch for the two samples of a move, and a third for reduced motion. All leaves share it, since
+ * only one moves at a time.
+ */
 export const samples = {
   before: new Float64Array(16),
   after: new Float64Array(16),
@@ -24,18 +32,19 @@ export const samples = {
 };
 
 /**
- * A step that writes channels. A kind of leaf says only what its values are at a given progress when
- * it is alone. This class adds how it shares a channel: it moves a cell by the difference between
- * two such samples, so what others did to the cell stays, and a To step yields to a later one.
+ * A step that writes channels. A subclass says only what its values are at a given progress when it
+ * is alone. This class adds how it shares a channel: it moves a cell by the difference between two
+ * such samples, so what other steps did to the cell stays, and a To step yields to a later one.
  *
- * State: a start value for each channel; `extraSize` words; and, among rivals, each channel's
- * previous owner and stretch, to hand back when time goes back past the start, and whether it lost
- * the channel before it ever wrote it.
+ * Its state, from the address called `at` throughout, is a start value for each channel, then
+ * `extraSize` words, then OWNER_WORDS for each channel if it `restoresOwner`. That address also
+ * names the step in `Cells.owners`.
  */
 export abstract class Leaf extends Step {
   protected readonly channels: readonly number[];
-  /** Whether its effect depends on the value that it starts from. */
+  /** Whether the step's effect depends on the value that it starts from. */
   protected readonly readsStart: boolean;
+  /** Whether going back past the step's start gives its channels back to their previous owners. */
   private restoresOwner = false;
 
   constructor(parts: StepParts, isTo: boolean) {
@@ -54,14 +63,15 @@ export abstract class Leaf extends Step {
   /** Writes the values at `cursor.progress`. The start values are in the heap from `at` on. */
   protected abstract sample(cursor: Cursor, at: number, out: Float64Array): void;
 
+  /** The words of state that a subclass needs after the start values. */
   protected extraSize(): number {
     return 0;
   }
 
-  /** Called once the start values are read. */
+  /** Lets a subclass set up its extra state. */
   protected afterReadStart(_cursor: Cursor, _at: number): void {}
 
-  /** The values before its turn. */
+  /** Writes the values that the channels have before the step's turn. */
   protected valuesBeforeTurn(cursor: Cursor, at: number, out: Float64Array): void {
     for (let index = 0; index < this.channels.length; index++) out[index] = cursor.heap[at + index];
   }
@@ -80,7 +90,9 @@ export abstract class Leaf extends Step {
     for (const channel of this.channels) uses.push({ ref, channel, readsStart: this.readsStart });
   }
 
-  /** Writes a channel's values, when it is alone, as a polynomial of the progress, if they are one. */
+  /**
+   * Writes a channel's samples as a polynomial of the progress. Returns false if they are not one.
+   */
   protected polynomial(_cursor: Cursor, _index: number, _terms: Float64Array): boolean {
     return false;
   }
@@ -96,14 +108,16 @@ export abstract class Leaf extends Step {
         return false;
       const cell = cells.find(slot, channels[index]);
       if (owns && !this.mayWrite(cursor, cell, index, false)) {
-        // Its next lap takes the channel back, which a lane would not.
+        // The step has lost the channel. Its next lap would take it back, which a cycling lane
+        // cannot.
         if (builder.cycle) return false;
         continue;
       }
       const value = cells.values[cell];
       const moved = ((terms[3] * t + terms[2]) * t + terms[1]) * t;
       const alone = nearlyEqual(value, terms[0] + moved);
-      // What others have added stays in a lane, but what they have multiplied cannot.
+      // A lane can carry what other steps have added to the cell, but not what they have
+      // multiplied.
       if (this.readsStart && !(owns ? cells.factorOf(cell) === 1 : alone && Math.abs(value) > 1e-6))
         return false;
       if (!alone && owns && builder.cycle) return false;
@@ -135,7 +149,9 @@ export abstract class Leaf extends Step {
       const owner = cells.owners[cell];
       const saved = ownerState + OWNER_WORDS * index;
       if (startedBefore && owner === at) continue;
-      // Beginning again, it finds the channel as it left it, or taken. Going back, it leaves it taken.
+      // A step that starts a second time keeps its first start values. If the channel is not with
+      // the owner that the step gave it back to, something else has taken it. The step then takes
+      // it again and jumps to its own start, unless it is only retracing.
       const taken =
         startedBefore && !(this.restoresOwner && owner === heap[saved + PREVIOUS_OWNER]);
       if (taken && cursor.retracing) continue;
@@ -150,6 +166,7 @@ export abstract class Leaf extends Step {
     }
   }
 
+  /** Sets one channel's cell to its `valuesBeforeTurn`, as a jump. */
   protected jumpToValueBeforeTurn(cursor: Cursor, index: number): void {
     const { cells, slot } = cursor;
     const cell = cells.find(slot, this.channels[index]);
@@ -169,6 +186,7 @@ export abstract class Leaf extends Step {
       if (to === BEFORE) return this.undoStart(cursor, at);
       // A step of no length jumps from wherever the cell is by now.
       if (!duration) this.readStart(cursor, at);
+      // The first sample may differ from the value before the step, and that difference is a jump.
       this.valuesBeforeTurn(cursor, at, samples.before);
       cursor.progress = duration ? 0 : 1;
       this.evaluate(cursor, at, samples.after);
@@ -185,11 +203,12 @@ export abstract class Leaf extends Step {
     if (to === BEFORE) this.undoStart(cursor, at);
   }
 
-  /** The values where it last was. */
+  /** Writes the values at the time that the step is moving from, which `cursor.progress` gives. */
   protected evaluatePrevious(cursor: Cursor, at: number, out: Float64Array): void {
     this.evaluate(cursor, at, out);
   }
 
+  /** As `sample`, except that reduced motion takes transform channels straight to their ends. */
   protected evaluate(cursor: Cursor, at: number, out: Float64Array): void {
     this.sample(cursor, at, out);
     if (!cursor.reduced || cursor.progress <= 0) return;
@@ -200,11 +219,14 @@ export abstract class Leaf extends Step {
     }
   }
 
-  /** Moves each cell as from `samples.before` to `samples.after`. */
+  /**
+   * Moves each cell by the change from `samples.before` to `samples.after`. `starting` is true for
+   * the jump to the step's first sample.
+   */
   private commit(cursor: Cursor, starting: boolean): void {
     const { cells, slot } = cursor;
     const { before, after } = samples;
-    // Read once: `this` has many shapes here, which makes each read of a field slow.
+    // These are read once because `this` has many shapes here, which makes each read slow.
     const { channels, owns, readsStart, duration } = this;
     const jump = starting || cursor.jumping || cursor.reduced || !duration;
     for (let index = 0; index < channels.length; index++) {
@@ -213,7 +235,8 @@ export abstract class Leaf extends Step {
       if (owns && !this.mayWrite(cursor, cell, index, starting)) continue;
       const value = cells.values[cell];
       if (readsStart) this.combine(cursor, cell, index);
-      // Alone on its cell, it writes its own value, and so ends exactly.
+      // What other steps added stays. If they added nothing, the sample is written as it is, so
+      // that the step ends exactly.
       else if (!nearlyEqual(value, before[index])) after[index] += value - before[index];
       const next = after[index];
       if (!(Math.abs(next) < LARGEST_VALUE))
@@ -231,6 +254,7 @@ export abstract class Leaf extends Step {
     }
   }
 
+  /** Whether a To step owns a cell, and has done so since its first write. */
   private mayWrite(cursor: Cursor, cell: number, index: number, starting: boolean): boolean {
     const at = cursor.base + this.offset;
     const isOwner = cursor.cells.owners[cell] === at;
@@ -241,7 +265,10 @@ export abstract class Leaf extends Step {
     return isOwner && !cursor.heap[neverWrote];
   }
 
-  /** Changes `samples.after[index]` to what the cell becomes, given what others have done to it. */
+  /**
+   * Changes `samples.after[index]` to what the cell becomes, given what other steps have done to
+   * it. It is called only for a step that `readsStart`.
+   */
   protected combine(cursor: Cursor, cell: number, index: number): void {
     const { cells } = cursor;
     const { before, after } = samples;
@@ -251,6 +278,7 @@ export abstract class Leaf extends Step {
     after[index] = value + (after[index] - before[index]) * factor;
   }
 
+  /** Gives the channels back to their previous owners, as time goes back past the start. */
   private undoStart(cursor: Cursor, at: number): void {
     const { cells, slot, heap } = cursor;
     const { channels } = this;
@@ -265,7 +293,8 @@ export abstract class Leaf extends Step {
         continue;
       }
       const previous = heap[saved + PREVIOUS_OWNER];
-      // While the run goes forward, a step from outside the easing or yoyo has lost for good.
+      // If only an easing or a yoyo is going back, an owner from outside it does not get the
+      // channel again, because for that owner time is still going forward.
       const forward = cursor.mode !== SEEKING_BACK && cursor.mode !== REWINDING;
       if (forward && !(previous >= cursor.warpStart && previous < cursor.warpEnd)) continue;
       cells.owners[cell] = previous;
@@ -274,7 +303,7 @@ export abstract class Leaf extends Step {
   }
 }
 
-/** Equal but for rounding. */
+/** Whether two values are equal but for rounding. */
 export function nearlyEqual(a: number, b: number): boolean {
   return Math.abs(a - b) <= 1e-14 * Math.abs(a) + 1e-12;
 }

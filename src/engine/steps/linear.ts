@@ -1,7 +1,7 @@
 import { REWINDING, SEEKING, type Cursor } from '../cursor.js';
 import { Leaf, nearlyEqual, samples } from './leaf.js';
 
-/** A leaf whose every channel goes in a straight line between two ends.  */
+/** A leaf whose every channel goes in a straight line between two ends. */
 export abstract class Linear extends Leaf {
   /** Writes one channel's values at progress 0 and 1 into `line`. */
   protected abstract ends(heap: Float64Array, at: number, index: number): void;
@@ -14,7 +14,10 @@ export abstract class Linear extends Leaf {
     }
   }
 
-  /** For two By steps or two To steps: whether the other ends where this one, in progress, began. */
+  /**
+   * Whether `other` ends where this step began. Both must be By steps or both To steps, and this
+   * one must have started.
+   */
   isUndoneBy(other: Linear, cursor: Cursor): boolean {
     const { channels, params } = this;
     if (other.channels.length !== channels.length) return false;
@@ -52,6 +55,7 @@ export class To extends Linear {
   }
 }
 
+/** Parameters: a start and an end for each channel. */
 export class Tween extends Linear {
   protected ends(_heap: Float64Array, _at: number, index: number): void {
     line[0] = this.params[2 * index];
@@ -59,6 +63,7 @@ export class Tween extends Linear {
   }
 }
 
+/** Turns to an angle by the shorter way round. */
 export class TurnTo extends Linear {
   protected ends(heap: Float64Array, at: number, index: number): void {
     const start = heap[at + index] % 360;
@@ -71,6 +76,7 @@ export class TurnTo extends Linear {
   }
 }
 
+/** Goes from its parameters to the values that it finds. */
 export class From extends Linear {
   protected ends(heap: Float64Array, at: number, index: number): void {
     line[0] = this.params[index];
@@ -83,7 +89,9 @@ export class From extends Linear {
     for (let index = 0; index < this.channels.length; index++) out[index] = this.params[index];
   }
 
-  /** One word: 1 at the head of a run, where its start values show before its turn too. */
+  /**
+   * The extra word is 1 if the step was previewed, so that its parameters show before its turn too.
+   */
   protected override extraSize(): number {
     return 1;
   }
@@ -98,7 +106,8 @@ export class From extends Linear {
   }
 
   override advance(cursor: Cursor): void {
-    // The target's own values are no longer in the cells, so they must never be read again.
+    // A rewind makes a step read its start values again. But a preview has overwritten the target's
+    // own values in the cells, so a previewed step moves as for a seek, which keeps those it has.
     const { mode } = cursor;
     if (mode === REWINDING && cursor.heap[cursor.base + this.offset + this.channels.length] === 1)
       cursor.mode = SEEKING;
@@ -109,6 +118,7 @@ export class From extends Linear {
 
 const NEARLY_NOTHING = 1e-20;
 
+/** Multiplies each channel by a factor, as `scaleBy` does. */
 export class Multiply extends Linear {
   protected ends(heap: Float64Array, at: number, index: number): void {
     line[0] = heap[at + index];
@@ -117,14 +127,16 @@ export class Multiply extends Linear {
 
   protected override readonly readsStart = true;
 
-  /** A factor that passes through exactly 0 would wipe out what other steps have done to the cell. */
+  /**
+   * Avoids exactly 0 before the end, which would wipe out what other steps have done to the cell.
+   */
   protected override sample(cursor: Cursor, at: number, out: Float64Array): void {
     super.sample(cursor, at, out);
     if (cursor.progress === 1) return;
     for (let index = 0; index < this.channels.length; index++) out[index] ||= NEARLY_NOTHING;
   }
 
-  /** Any start but 0 gives the same ratios, and 0 would give none. */
+  /** Only the ratios between samples matter, and a start of 0 would give none, so 1 replaces it. */
   protected override afterReadStart(cursor: Cursor, at: number): void {
     for (let index = 0; index < this.channels.length; index++) cursor.heap[at + index] ||= 1;
   }
@@ -132,7 +144,7 @@ export class Multiply extends Linear {
   protected override combine(cursor: Cursor, cell: number, index: number): void {
     const { cells } = cursor;
     const { before, after } = samples;
-    // Leaving a factor of 0, it has nothing to multiply but what it started from.
+    // No ratio leads away from 0, so the cell takes the sample as it is.
     if (!before[index]) return;
     const ratio = after[index] / before[index];
     if (cells.isOwnedByStep(cell) && ratio) cells.setFactor(cell, cells.factorOf(cell) * ratio);

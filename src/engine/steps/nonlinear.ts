@@ -5,13 +5,14 @@ import type { Cursor } from '../cursor.js';
 import { Leaf } from './leaf.js';
 import type { StepParts } from './step.js';
 
-/** The first parameter says whether the points are offsets from the start. */
+/** A leaf that goes by points. The first parameter says if they are offsets from the start. */
 abstract class PointsLeaf extends Leaf {
   constructor(parts: StepParts) {
     super(parts, !parts.params[0]);
   }
 }
 
+/** Parameters: relative, the height, the number of hops, then an end for each channel. */
 export class Jump extends PointsLeaf {
   protected sample(cursor: Cursor, at: number, out: Float64Array): void {
     const { params, channels } = this;
@@ -25,7 +26,7 @@ export class Jump extends PointsLeaf {
     }
   }
 
-  /** A last hop that is not whole drops to the end point. */
+  /** If the last hop is not whole, y drops to the end point at once. */
   protected override jumped(cursor: Cursor, index: number): boolean {
     return cursor.progress === 1 && this.channels[index] === Y && this.params[2] % 1 > 0;
   }
@@ -33,6 +34,7 @@ export class Jump extends PointsLeaf {
 
 const cubic = /* @__PURE__ */ new Float64Array(4);
 
+/** Parameters: relative, one unused, then two control points and the end for each channel. */
 export class Bezier extends PointsLeaf {
   protected override polynomial(cursor: Cursor, index: number, terms: Float64Array): boolean {
     const { params } = this;
@@ -57,6 +59,7 @@ export class Bezier extends PointsLeaf {
   }
 }
 
+/** A cardinal spline. Parameters: relative, the tension, then all the points for each channel. */
 export class Spline extends PointsLeaf {
   protected sample(cursor: Cursor, at: number, out: Float64Array): void {
     const { params, channels } = this;
@@ -82,7 +85,9 @@ export class Spline extends PointsLeaf {
   }
 }
 
-/** Parameters: the stops, then a column for each channel. */
+/**
+ * Straight lines between values at stops. Parameters: the stops, then a column for each channel.
+ */
 export class Table extends Leaf {
   /** The segments of the last two samples. */
   private previous = 0;
@@ -106,6 +111,9 @@ export class Table extends Leaf {
     }
   }
 
+  /**
+   * Two different values at one stop are a jump, so this looks for such a pair between the samples.
+   */
   protected override jumped(_cursor: Cursor, index: number): boolean {
     const { params, previous, latest } = this;
     const column = ((index + 1) * params.length) / (this.channels.length + 1);
@@ -119,7 +127,10 @@ export class Table extends Leaf {
 
 const response = /* @__PURE__ */ new Float64Array(2);
 
-/** Parameters: decay, frequency squared, the goals, the velocities. Its extra state is its start velocities. */
+/**
+ * Parameters: decay, frequency squared, the goals, the velocities. Its extra state is its start
+ * velocities.
+ */
 export class Spring extends Leaf {
   override hasSprings = true;
 
@@ -133,6 +144,7 @@ export class Spring extends Leaf {
     for (let index = 0; index < count; index++) {
       const given = this.params[2 + count + index];
       const cell = cells.find(slot, this.channels[index]);
+      // A given velocity comes first, then a measured one, then what older tracks did in this tick.
       const fromOthers =
         cells.changedAt[cell] === cells.serial
           ? cells.changes[cell] * cursor.changeToVelocity || 0

@@ -16,17 +16,19 @@ import { Sequence } from './sequence.js';
 import { Series } from './series.js';
 import { usesOf, type CellUse, type Step, type StepParts } from './step.js';
 
-/** Laps replayed to find where a lap began, when they do not settle into a pattern sooner. */
+/** A replay stops after this many laps, if their start values have not begun to repeat by then. */
 const MOST_REPLAYED = 64;
 /** An endless repeat that moves nothing wakes its node after this many laps. */
 const IDLE_LAPS = 64;
 
 /**
- * All laps share one lap's state, so memory does not grow with time. To go back into an earlier lap,
- * its state is found again by replaying from the values and owners that the first lap found.
+ * Runs its child `params[0]` times. All laps share one lap's state, so memory does not grow with
+ * time. To go back into an earlier lap, it finds that lap's state again by replaying from the
+ * values and owners that the first lap found.
  */
 export class Repeat extends Series {
   private readonly uses: readonly CellUse[];
+  /** The cells whose values at the start of a lap affect what the lap does. */
   private readonly startReads: readonly CellUse[];
 
   constructor(parts: StepParts) {
@@ -36,7 +38,7 @@ export class Repeat extends Series {
     this.changesOwner ||= !!this.owns;
   }
 
-  /** A word for the tick of its latest lap, then a value and an owner for each entry. */
+  /** The last tick of an `everyTick` repeat, then a value and an owner for each start read. */
   protected override stateSize(): number {
     return 1 + 2 * this.startReads.length;
   }
@@ -93,8 +95,8 @@ export class Repeat extends Series {
   }
 
   /**
-   * After lanes have gone round by themselves: runs two laps, and adds what the second added once
-   * for each of the rest but the last. Leaves `cursor.from` after the laps it skipped.
+   * Catches up with lanes that have cycled many times. It runs two laps, and adds the second one's
+   * change once for each lap that it skips. It leaves `cursor.from` one to two laps before the end.
    */
   private skipLaps(cursor: Cursor): void {
     const { from, to, cells, slot } = cursor;
@@ -128,7 +130,8 @@ export class Repeat extends Series {
     const { cycle } = builder;
     const described = super.describeLanes(builder);
     builder.cycle = ONCE;
-    // With no lane of its own, nothing would keep the clock going for it.
+    // A cycling lap sets no boundary. If it made no lane either, nothing would keep the clock
+    // going.
     return (
       described && (!cycle || builder.count > count || builder.wakeAfter(lap.duration * IDLE_LAPS))
     );
@@ -148,7 +151,7 @@ export class Repeat extends Series {
     super.preview(cursor);
   }
 
-  /** Aims the cursor at a use's target, and finds the cell. */
+  /** Points the cursor at a use's target, and finds the cell. `own` is the repeat's own target. */
   private cellOf(cursor: Cursor, own: number, use: CellUse): number {
     cursor.setTarget(use.ref === OWN_TARGET ? own : use.ref);
     return cursor.cells.find(cursor.slot, use.channel);
@@ -161,7 +164,8 @@ export class Repeat extends Series {
     }
     const { heap, cells, slot, ref } = cursor;
     let at = cursor.base + this.offset + 1;
-    // Values that a preview hid, or that an earlier pass read, stand.
+    // The first values read are kept: since then, a preview or an earlier pass may have changed the
+    // cells.
     if (!this.startReads.length || isWritten(heap, at)) return;
     for (const use of this.startReads) {
       const cell = this.cellOf(cursor, ref, use);
@@ -172,6 +176,7 @@ export class Repeat extends Series {
     cursor.slot = slot;
   }
 
+  /** Rebuilds the child's state for `lap` by replaying, and leaves the cells as they were. */
   protected override enterBackward(cursor: Cursor, lap: number): void {
     cursor.countLap();
     const { heap, ref, mode, laps, probeSeconds } = cursor;

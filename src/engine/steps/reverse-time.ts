@@ -3,6 +3,7 @@ import { BEFORE, PRIMED, type Cursor } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
 import { TimeWarp } from './time-warp.js';
 
+/** Jumps to its child's end, and plays the child backwards from there. */
 export class ReverseTime extends TimeWarp {
   protected warp(): void {
     progress[0] = this.duration - progress[0];
@@ -20,7 +21,7 @@ export class ReverseTime extends TimeWarp {
       this.moveChild(cursor);
       cursor.jumping = jumping;
       cursor.from = 0;
-      // With no length, there is no time at which to be back at the start but before it.
+      // A child of no length is at its end at time 0, so only BEFORE takes it back to its start.
       cursor.to = this.duration ? to : BEFORE;
     } else if (!this.duration) return this.retraceInstantly(cursor);
     super.advance(cursor);

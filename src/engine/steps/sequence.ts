@@ -4,6 +4,7 @@ import { Series } from './series.js';
 import type { Step, StepParts } from './step.js';
 
 export class Sequence extends Series {
+  /** The time at which each child begins. */
   private readonly starts: number[] = [];
 
   constructor(parts: StepParts) {
@@ -24,7 +25,9 @@ export class Sequence extends Series {
     this.measure();
   }
 
-  /** A `from` still leads after labels, callbacks and `show`. */
+  /**
+   * A `from` still counts as first when only labels, callbacks, `show` or `hide` come before it.
+   */
   override preview(cursor: Cursor): void {
     for (const child of this.children) {
       child.preview(cursor);

@@ -2,15 +2,21 @@ import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
 import { Step } from './step.js';
 
-/** The search for To steps stops after this many turns, since a move that long is refused anyway. */
+/**
+ * The search for To steps stops after this many turns, since a move that long is refused anyway.
+ */
 const MOST_TURNS = 2e6;
 
-/** In and out of `locate`. */
+/**
+ * The time for `locate`, and its result. It is in an array because a fractional argument is boxed.
+ */
 const timeIo = /* @__PURE__ */ new Float64Array(1);
 
 /** Turns that follow one another: the children of a sequence, or the laps of a repeat. */
 export abstract class Series extends Step {
-  /** The turn that the time in `moment` falls in. Leaves there the time since that turn began. */
+  /**
+   * Returns the turn that `timeIo[0]` falls in, and leaves there the time since that turn began.
+   */
   protected abstract turnAt(timeIo: Float64Array): number;
   protected abstract childOf(turn: number): Step;
   protected abstract startOf(turn: number): number;
@@ -20,6 +26,7 @@ export abstract class Series extends Step {
   /** Called before time goes back into a turn. */
   protected enterBackward(_cursor: Cursor, _turn: number): void {}
 
+  /** As `turnAt`, but a time within rounding of the turn's start or end becomes exactly that. */
   private locate(): number {
     const time = timeIo[0];
     if (time <= PRIMED) return 0;

@@ -33,9 +33,11 @@ export class Signal extends Step {
   }
 }
 
-/** The Scheduler's timer. Parameters: the interval (0: each tick), the first wait, how many firings. */
+/**
+ * The Scheduler's timer. Parameters: the interval (0: each tick), the first wait, how many firings.
+ */
 export class Timer extends Step {
-  /** One word: how many times it has fired. */
+  /** The one word counts the timer's firings. */
   protected override stateSize(): number {
     return 1;
   }
@@ -45,7 +47,7 @@ export class Timer extends Step {
     const interval = this.params[0];
     const wait = this.params[1];
     const at = cursor.base + this.offset;
-    // Its first tick only arms it.
+    // A timer does not fire on its first tick, which takes no time.
     if (cursor.mode !== PLAYING || to < from || (from <= PRIMED && !to)) return;
     for (
       let fired = heap[at] || 0;
@@ -61,7 +63,8 @@ export class Timer extends Step {
 
   override describeLanes(builder: LaneBuilder): boolean {
     const fired = builder.cursor.heap[builder.cursor.base + this.offset] || 0;
-    // Even when it has fired its last, the page may be holding firings back until their time comes again.
+    // A timer that has fired its last still keeps the clock going, because the page may have
+    // firings that wait for the run's time to come to them again.
     if (fired >= this.params[2]) return builder.wakeAfter(IDLE_SECONDS);
     return builder.wakeAfter(this.params[1] + fired * this.params[0] - builder.time);
   }

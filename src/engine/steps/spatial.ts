@@ -18,9 +18,10 @@ const direction = /* @__PURE__ */ new Float64Array(3);
 const basis = /* @__PURE__ */ new Float64Array(9);
 
 /**
- * Whether the first `count` channels, which are angles, wrapped or flipped. Euler angles then change
- * together while the orientation hardly does, so none of them may be interpolated. Channels already
- * committed hold the cell's new value in `after`, which for a To step alone is the same.
+ * Whether the first `count` channels, which are angles, wrapped or flipped. Euler angles then
+ * change together while the orientation hardly does, so none of them may be interpolated. For a
+ * channel already committed, `samples.after` has the cell's new value, which equals the sample
+ * unless another step moves the channel too.
  */
 function anglesJumped(count: number): boolean {
   for (let index = 0; index < count; index++) {
@@ -61,7 +62,9 @@ export class Pose extends Leaf {
   }
 }
 
-/** Channels: three angles, then the position. Parameters: the centre, three starts, three changes. */
+/**
+ * Channels: three angles, then the position. Parameters: the centre, three starts, three changes.
+ */
 export class Orbit extends Leaf {
   protected sample(cursor: Cursor, at: number, out: Float64Array): void {
     const { params } = this;
@@ -111,6 +114,7 @@ abstract class Watcher extends CachingLeaf {
   }
 }
 
+/** Parameters, for x and then y: the position for a watched node at 0, the least, and the most. */
 export class Follow extends Watcher {
   protected sample(cursor: Cursor, _at: number, out: Float64Array): void {
     const { params } = this;
@@ -124,6 +128,7 @@ export class Follow extends Watcher {
   }
 }
 
+/** Turns towards the watched node: in the plane if it has one channel, and otherwise in space. */
 export class LookAt extends Watcher {
   protected sample(cursor: Cursor, _at: number, out: Float64Array): void {
     const { cells, slot } = cursor;

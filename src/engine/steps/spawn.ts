@@ -2,6 +2,7 @@ import { BEFORE, EPSILON, PRIMED, PROBE_SECONDS, type Cursor } from '../cursor.j
 import type { LaneBuilder } from '../lane-builder.js';
 import { Step, type StepParts } from './step.js';
 
+/** Runs its children at the same time. */
 export class Spawn extends Step {
   /** Whether one child's To step may begin on a channel that another child is moving. */
   private readonly contested: boolean = false;
@@ -35,6 +36,7 @@ export class Spawn extends Step {
     else this.advanceAll(cursor);
   }
 
+  /** Moves each child the whole way, one after another, and in reverse order when going back. */
   private advanceAll(cursor: Cursor): void {
     const { from, to } = cursor;
     const { children } = this;
@@ -54,8 +56,8 @@ export class Spawn extends Step {
   }
 
   /**
-   * Brings all the children to each moment at which a To step begins, so that it reads the same
-   * start, and others keep the same share, wherever the ticks fall.
+   * Stops all the children at each moment when a To step begins. The step then reads the same start
+   * value, and the others have added the same amounts, wherever the ticks fall.
    */
   private advanceInOrder(cursor: Cursor): void {
     const { to } = cursor;

@@ -2,6 +2,7 @@ import { PRIMED, type Cursor } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
 import { Step } from './step.js';
 
+/** Runs its child `params[0]` times as fast. */
 export class Speed extends Step {
   advance(cursor: Cursor): void {
     const rate = this.params[0];

@@ -3,7 +3,7 @@ import type { LaneBuilder } from '../lane-builder.js';
 
 /** A cell that an action writes. */
 export interface CellUse {
-  /** OWN_TARGET for the run's own target. */
+  /** The node, or OWN_TARGET for the run's own target. */
   readonly ref: number;
   readonly channel: number;
   /** Whether the step's effect depends on the value it starts from. */
@@ -26,16 +26,17 @@ export abstract class Step {
   duration = NaN;
   readonly params: number[];
   readonly children: readonly Step[];
-  /** Where its state begins, from the cursor's base. */
+  /** Where the step's state begins, from the cursor's base. */
   protected offset = 0;
-  /** Where its state and its children's end. */
+  /** Where the state of the step and its children ends, from the cursor's base. */
   protected stateEnd = 0;
 
-  // Masks of known channels, with OTHERS standing for any other channel or target.
+  // The channels that the step writes, as a mask. OTHER_CHANNELS stands for any other channel or
+  // target.
   writes = 0;
-  /** What its To steps write. */
+  /** The part of `writes` that its To steps write. */
   owns = 0;
-  /** Whether two of its To steps may take turns on one channel. */
+  /** Whether a channel may pass from one of its To steps to another. */
   changesOwner = false;
   /** Whether, anywhere in it, a To step and another step may move one channel at the same time. */
   overlaps = false;
@@ -56,7 +57,7 @@ export abstract class Step {
     }
   }
 
-  /** Goes from `cursor.from` to `cursor.to`, in either direction. It may change both fields. */
+  /** Moves from `cursor.from` to `cursor.to`, in either direction. It may change both fields. */
   abstract advance(cursor: Cursor): void;
 
   /** Lets the steps at its very start read their start values and take their channels. */
@@ -69,7 +70,7 @@ export abstract class Step {
     this.children[0]?.preview(cursor);
   }
 
-  /** Describes the motion around `planner.time` as lanes, or says that it cannot. */
+  /** Describes the motion around `builder.time` as lanes. Returns false if lanes cannot do it. */
   describeLanes(_builder: LaneBuilder): boolean {
     return false;
   }
@@ -77,7 +78,7 @@ export abstract class Step {
   /** Adds the times within (`low`, `high`] at which a To step begins. */
   findToStepStarts(_low: number, _high: number, _starts: number[]): void {}
 
-  /** The words of state it needs for itself. */
+  /** The words of state that the step needs, without its children's. */
   protected stateSize(_changesOwner: boolean): number {
     return 0;
   }
@@ -90,22 +91,25 @@ export abstract class Step {
     return (this.stateEnd = stateEnd);
   }
 
-  /** Forgets all that it read, for a new lap. */
+  /** Forgets all the state of the step and its children, for a new lap. */
   reset(cursor: Cursor): void {
     const { heap, base } = cursor;
     for (let at = base + this.offset; at < base + this.stateEnd; at++) heap[at] = NaN;
   }
 
-  /** Called after its durations were changed for another row. */
+  /** Called after the program has given the steps another row's durations. */
   remeasure(): void {
     for (const child of this.children) child.remeasure();
   }
 
+  /** Adds the cells that the step writes when it runs on the node `ref`. */
   collectUses(uses: CellUse[], ref: number): void {
     for (const child of this.children) child.collectUses(uses, ref);
   }
 
-  /** Goes from `cursor.from` to its end, measuring its last velocity if a spring may want it. */
+  /**
+   * Moves from `cursor.from` to the end, and measures the final velocity if a spring may want it.
+   */
   advanceToEnd(cursor: Cursor): void {
     const lastMoment = this.duration - PROBE_SECONDS;
     if (

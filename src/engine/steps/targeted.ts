@@ -2,6 +2,7 @@ import { OTHER_CHANNELS } from '../cells.js';
 import type { Cursor } from '../cursor.js';
 import { Step, type CellUse, type StepParts } from './step.js';
 
+/** Runs its child on a named target, in place of the run's own. */
 export class Targeted extends Step {
   constructor(
     parts: StepParts,
@@ -9,7 +10,8 @@ export class Targeted extends Step {
     private readonly reduced: boolean,
   ) {
     super(parts);
-    // The other target may turn out to be the run's own, so its known channels count too.
+    // The named target may turn out to be the run's own, so the child's known channels stay in the
+    // masks.
     this.writes |= OTHER_CHANNELS;
     if (this.owns) this.owns |= OTHER_CHANNELS;
   }

@@ -3,8 +3,9 @@ import { BEFORE, EPSILON, PRIMED, SEEKING_BACK, type Cursor } from '../cursor.js
 import { Step } from './step.js';
 
 /**
- * Gives its child a time that may go back while its own goes forward. Its one word of state is the
- * furthest the child has been, short of which instants do not act again.
+ * A step that gives its child a time that may go back while its own goes forward. If the child has
+ * instants, one word of state holds the furthest that it has been, and instants before that time do
+ * not act again.
  */
 export abstract class TimeWarp extends Step {
   /** Turns its own time in `progress[0]` into the child's. */
@@ -48,7 +49,7 @@ export abstract class TimeWarp extends Step {
     child.advance(cursor);
   }
 
-  /** Whether the child's going back makes its instants due again. */
+  /** Whether this move back lets the child's instants act again when they are next passed. */
   protected resetsInstants(cursor: Cursor): boolean {
     return cursor.mode === SEEKING_BACK || cursor.to === BEFORE;
   }
@@ -67,7 +68,10 @@ export abstract class TimeWarp extends Step {
     this.moveChild(cursor);
   }
 
-  /** For one of no length, whose child went out and back at once: going back past it does so again. */
+  /**
+   * Goes back past a warp of no length. Its child went out and back in one moment, so undoing that
+   * takes the child out and back again.
+   */
   protected retraceInstantly(cursor: Cursor): void {
     if (cursor.to !== BEFORE || cursor.from <= PRIMED) return;
     cursor.from = BEFORE;
@@ -85,7 +89,7 @@ export abstract class TimeWarp extends Step {
   }
 
   override findToStepStarts(low: number, high: number, starts: number[]): void {
-    // In pieces short enough for the child's time to go one way in each.
+    // The range is searched in pieces, short enough for the child's time to go one way in each.
     const pieces = Math.ceil((64 * (high - low)) / this.duration) || 0;
     for (let piece = 0; piece < Math.min(pieces, 128); piece++) {
       const first = low + ((high - low) * piece) / pieces;

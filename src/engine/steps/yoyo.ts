@@ -3,12 +3,13 @@ import { BEFORE, EPSILON, PRIMED, type Cursor } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
 import { TimeWarp } from './time-warp.js';
 
+/** Plays its child forwards, and then backwards. */
 export class Yoyo extends TimeWarp {
   /** Whether the move in progress ends on the way out. */
   private outward = true;
 
   protected warp(): void {
-    // At its end even the child's first jumps are undone, so that it is back where it began.
+    // At the yoyo's end the child goes to BEFORE, which undoes even the jumps that it began with.
     if (this.duration && progress[0] >= this.duration) progress[0] = BEFORE;
     else progress[0] = Math.min(progress[0], this.duration - progress[0]);
     if (progress[0] > this.children[0].duration - EPSILON) progress[0] = this.children[0].duration;
