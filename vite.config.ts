@@ -41,6 +41,7 @@ const shared = {
       'react-dom/client',
       'react-dom/server',
       'three',
+      'vue',
     ],
   },
 };

@@ -62,14 +62,10 @@ export type { SpringOptions } from '../src/actions/spring.js';
 export { timeline } from '../src/actions/timeline.js';
 export { rotateBy, rotateTo, scaleBy, scaleTo, skewBy, skewTo } from '../src/actions/transform.js';
 export type { Channel } from '../src/channels.js';
-export { attachBatch, type BatchView, type SharedBatch } from './batch/shared.js';
-export { from } from './from.js';
-export { createRuntime } from './runtime.js';
-export { springTo } from './spring-to.js';
-export { staggerFrom } from './stagger.js';
-export type { Adapter, Changed, FrameValues } from './targets/adapter.js';
+export { staggerFrom } from './api/stagger.js';
 export type {
   Batch,
+  BatchView,
   Playback,
   Row,
   RunOptions,
@@ -77,8 +73,14 @@ export type {
   RuntimeOptions,
   ScheduleOptions,
   Scope,
+  SharedBatch,
   Stats,
   Target,
   Timer,
   Values,
-} from './types.js';
+} from './api/types.js';
+export { createRuntime } from './create-runtime.js';
+export { attachBatch } from './features/batch/attach-batch.js';
+export { from } from './features/from/from.js';
+export { springTo } from './features/springs/spring-to.js';
+export type { Adapter, Changed, FrameValues } from './kernel/targets/adapter.js';

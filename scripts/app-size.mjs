@@ -42,34 +42,53 @@ export async function weighApp(source, packageFolder) {
   const { output } = /** @type {import('vite').Rolldown.RolldownOutput} */ (built);
   const chunks = output.filter((file) => file.type === 'chunk');
 
-  // The page is charged for every chunk it can load, lazily too, but for the inline engine.
-  const page = new Set(chunks.filter((chunk) => chunk.isEntry));
-  for (const { imports, dynamicImports } of page) {
-    for (const chunk of chunks) {
-      const isInlineEngine = chunk.facadeModuleId?.endsWith('worker/inline.js');
-      const lazy = dynamicImports.includes(chunk.fileName) && !isInlineEngine;
-      if (lazy || imports.includes(chunk.fileName)) page.add(chunk);
+  /**
+   * The chunks, with all that they import. If `lazily`, that includes what they load later, but for the inline engine.
+   * @param {Iterable<(typeof chunks)[number]>} first
+   * @param {boolean} lazily
+   */
+  function withImports(first, lazily) {
+    const found = new Set(first);
+    for (const { imports, dynamicImports } of found) {
+      for (const chunk of chunks) {
+        const isInlineEngine = chunk.facadeModuleId?.endsWith('worker/inline.js');
+        const isLazy = lazily && dynamicImports.includes(chunk.fileName) && !isInlineEngine;
+        if (isLazy || imports.includes(chunk.fileName)) found.add(chunk);
+      }
     }
+    return [...found];
   }
+  const upFront = withImports(
+    chunks.filter((chunk) => chunk.isEntry),
+    false,
+  );
+  const page = withImports(upFront, true);
 
-  const pageCode = [...page].map(({ code }) => code).join('\n');
   // Vite also copies the file that Node would start, which no browser asks for.
+  const pageCode = page.map(({ code }) => code).join('\n');
   const started = /new Worker\(new URL\(([^)]*)\)/.exec(pageCode)?.[1] ?? '';
   const workers = output
     .filter((file) => file.type === 'asset')
     .filter(({ fileName }) => started.includes(fileName));
 
+  /** @param {typeof chunks} some */
+  const bytesOf = (some) => gzipped(some.map(({ code }) => code));
+  const workerBytes = gzipped(workers.map((file) => file.source));
   return {
-    pageBytes: gzipped([...page].map(({ code }) => code)),
-    workerBytes: gzipped(workers.map((file) => file.source)),
-    fallbackBytes: gzipped(chunks.filter((chunk) => !page.has(chunk)).map(({ code }) => code)),
+    upFrontBytes: bytesOf(upFront),
+    lateBytes: bytesOf(page) - bytesOf(upFront),
+    workerBytes,
+    allBytes: bytesOf(page) + workerBytes,
+    fallbackBytes: bytesOf(chunks.filter((chunk) => !page.includes(chunk))),
     /** Each module on the page, with its length before minifying. */
-    pageModules: [...page]
-      .flatMap(({ modules }) => Object.entries(modules))
-      .map(([id, { renderedLength }]) => ({
-        path: id.replace(/.*\/dist\//, ''),
-        length: renderedLength,
-      }))
+    pageModules: page
+      .flatMap((chunk) =>
+        Object.entries(chunk.modules).map(([id, { renderedLength }]) => ({
+          path: id.replace(/.*\/dist\//, ''),
+          length: renderedLength,
+          upFront: upFront.includes(chunk),
+        })),
+      )
       .filter(({ length }) => length > 0),
   };
 }

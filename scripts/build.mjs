@@ -1,11 +1,14 @@
 // Makes dist/. The modules are not bundled: a bundler would rewrite the line that starts the worker,
 // and apps' bundlers find the worker by that line.
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'vite';
+import * as esbuild from 'esbuild';
+import * as vite from 'vite';
 import { root } from './entries.mjs';
-import { shortenNames } from './short-names.mjs';
+import { deriveShortNames } from './short-names.mjs';
+import { sourceFiles } from './sources.mjs';
 
 const dist = join(root, 'dist');
 
@@ -19,37 +22,75 @@ function tsc(...args) {
   if (status !== 0) process.exit(1);
 }
 
-rmSync(dist, { recursive: true, force: true });
-// The projects are checked against each other's whole declarations; users get them without @internal.
-tsc('-b');
-for (const project of ['src', 'worker', 'main']) {
-  tsc(
-    '-p',
-    project,
-    '--outDir',
-    dist,
-    '--noCheck',
-    '--stripInternal',
-    '--declaration',
-    '--composite',
-    'false',
-  );
+function emitDeclarations() {
+  // The projects are checked against each other's whole declarations; users get them without @internal.
+  tsc('-b');
+  const flags = '--noCheck --stripInternal --declaration --emitDeclarationOnly --composite false';
+  for (const project of ['src', 'worker', 'main'])
+    tsc('-p', project, '--outDir', dist, ...flags.split(' '));
 }
 
-shortenNames(dist);
+/** Any change to the sources gives another id, and the same sources give the same on every machine. */
+function buildId() {
+  const hash = createHash('sha256');
+  for (const path of sourceFiles)
+    hash.update(`${path}\n${readFileSync(join(root, path), 'utf8').replaceAll('\r\n', '\n')}`);
+  return hash.digest('hex').slice(0, 10);
+}
 
-// Each becomes one file. Import maps do not reach workers, and some sites must copy the worker. An
-// inline engine that shared modules with the page would have apps' bundlers put its parts there.
-for (const name of ['entry', 'inline']) {
-  await build({
+async function emitModules() {
+  const shortNames = deriveShortNames();
+  await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: sourceFiles,
+    outbase: root,
+    outdir: dist,
+    target: 'es2022',
+    tsconfig: 'tsconfig.base.json',
+    format: 'esm',
+    sourcemap: true,
+    mangleProps: new RegExp(`^(${Object.keys(shortNames).join('|')})$`),
+    mangleCache: shortNames,
+    plugins: [
+      {
+        name: 'build-id',
+        setup(plugin) {
+          plugin.onLoad({ filter: /src.version\.ts$/ }, ({ path }) => ({
+            contents: readFileSync(path, 'utf8').replace(/(VERSION = '[^']+)/, `$1+${buildId()}`),
+            loader: 'ts',
+          }));
+        },
+      },
+    ],
+  });
+}
+
+/** @type {import('vite').Plugin} */
+const withSourceMaps = {
+  name: 'with-source-maps',
+  load: (id) =>
+    id.startsWith(vite.normalizePath(dist))
+      ? { code: readFileSync(id, 'utf8'), map: readFileSync(`${id}.map`, 'utf8') }
+      : null,
+};
+
+/**
+ * Makes one file of a worker module. Import maps do not reach workers, and some sites must copy the
+ * worker. An inline engine that shared modules with the page would have apps' bundlers put its parts there.
+ * @param {string} name
+ */
+async function bundleEngine(name) {
+  await vite.build({
     root,
     configFile: false,
     logLevel: 'error',
+    plugins: [withSourceMaps],
     build: {
       outDir: join(dist, 'worker'),
       emptyOutDir: false,
       modulePreload: false,
       target: 'es2022',
+      sourcemap: true,
       rolldownOptions: {
         input: join(dist, `worker/${name}.js`),
         preserveEntrySignatures: 'strict',
@@ -59,3 +100,8 @@ for (const name of ['entry', 'inline']) {
     },
   });
 }
+
+rmSync(dist, { recursive: true, force: true });
+emitDeclarations();
+await emitModules();
+for (const name of ['entry', 'inline']) await bundleEngine(name);

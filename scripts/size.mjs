@@ -7,18 +7,19 @@ const gsap = await weighApp(`import { gsap } from 'gsap'; gsap.to('.card', { x: 
 
 console.log('A small app (runtime, a few actions, an element), built by Vite and gzipped:');
 for (const [part, bytes] of Object.entries({
-  'on the page': app.pageBytes,
-  'its worker': app.workerBytes,
-  'page and worker': app.pageBytes + app.workerBytes,
+  'up front': app.upFrontBytes,
+  'page code fetched beside the worker': app.lateBytes,
+  'the worker': app.workerBytes,
+  'in all': app.allBytes,
   'inline engine, loaded only if no worker starts': app.fallbackBytes,
-  'the same app with GSAP': gsap.pageBytes,
+  'the same app with GSAP': gsap.allBytes,
 })) {
   console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${part}`);
 }
 
 if (process.argv.includes('--modules')) {
   console.log('\nModules on the page, in characters before minifying:');
-  for (const { path, length } of app.pageModules.sort((a, b) => b.length - a.length)) {
-    console.log(`${String(length).padStart(10)}  ${path}`);
+  for (const { path, length, upFront } of app.pageModules.sort((a, b) => b.length - a.length)) {
+    console.log(`${String(length).padStart(10)}  ${path}${upFront ? '' : ' (late)'}`);
   }
 }

@@ -1,2 +1,5 @@
-/** The package's version. A page and a worker must agree on it, because the protocol may change. */
+/**
+ * The package's version, to which the build adds a hash of the sources. A page and its worker must agree
+ * on it, because any change may be a change of the protocol.
+ */
 export const VERSION = '0.1.0';

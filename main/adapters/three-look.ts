@@ -1,5 +1,5 @@
 import type { Color, Material, Object3D, RGB } from 'three';
-import type { Changed, FrameValues } from '../targets/adapter.js';
+import type { Changed, FrameValues } from '../kernel/targets/adapter.js';
 
 /** What holds a colour or an opacity: a material, or a light. */
 interface Surface {

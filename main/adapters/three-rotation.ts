@@ -1,5 +1,5 @@
 import type { Euler, Object3D, Quaternion } from 'three';
-import type { Changed, FrameValues } from '../targets/adapter.js';
+import type { Changed, FrameValues } from '../kernel/targets/adapter.js';
 import { RADIANS_PER_DEGREE } from './properties.js';
 
 /** The XYZ angles of an object that keeps another order, and the orientation they stand for. */

@@ -6,10 +6,15 @@ import { Engine } from '../../src/engine/engine.js';
 import { LatestFrame } from '../../src/engine/frame-writer.js';
 import { CALLED, EVENT_SIZE, KIND } from '../../src/protocol/events.js';
 import { END, SERIAL, TIME } from '../../src/protocol/frame.js';
-import { Core } from '../core.js';
-import type { Link } from '../link/link.js';
-import { channelsOf, surveyOf } from '../runs/survey.js';
-import { Group } from '../scope.js';
+import { elementAdapterFor, installDom } from '../features/dom/dom.js';
+import type { Link } from '../kernel/connection/link.js';
+import { infoOf } from '../kernel/runs/action-info.js';
+import { Kernel } from '../kernel/runs/kernel.js';
+import { closeKernel } from '../kernel/runs/release.js';
+import { DEFAULT_SETTINGS } from '../kernel/runs/run.js';
+import { startRun } from '../kernel/runs/start.js';
+import { writtenChannels } from '../kernel/targets/channel-set.js';
+import { Presenter } from '../screen/presenter.js';
 
 const MOST_TICKS = 1_000_000;
 
@@ -47,12 +52,13 @@ class SeenFrame extends LatestFrame {
 }
 
 /** An engine that answers before `send` returns. */
-function linkDirectly(core: Core, onCall: () => void): Link {
-  const outlet = new SeenFrame();
+function linkDirectly(kernel: Kernel, onCall: () => void): Link {
+  const presenter = new Presenter(kernel, true);
+  const sink = new SeenFrame();
   const ignore = (): void => {};
-  const engine = new Engine(core.tickRate, {
+  const engine = new Engine(kernel.tickRate, {
     definitions: new Map(),
-    openSink: () => outlet,
+    openSink: () => sink,
     closeSink: ignore,
     handleCommand: ignore,
     requestTick: ignore,
@@ -60,16 +66,16 @@ function linkDirectly(core: Core, onCall: () => void): Link {
   });
   return {
     transport: 'inline',
-    send(commands) {
-      engine.apply(commands, 0);
+    send(message) {
+      engine.apply(message, 0);
       engine.header[TIME]++;
       engine.tick();
       const { events, errors } = engine.runner.log.take();
       for (let at = 0; at < events.length; at += EVENT_SIZE)
         if (events[at + KIND] === CALLED) onCall();
-      const { buffer } = outlet.frame.i32.slice(0, 2 * outlet.frame.f64[END]);
-      core.receive({
-        seq: commands.seq,
+      const { buffer } = sink.frame.i32.slice(0, 2 * sink.frame.f64[END]);
+      presenter.receive({
+        seq: message.seq,
         frames: [[0, buffer]],
         patches: [],
         events,
@@ -78,7 +84,7 @@ function linkDirectly(core: Core, onCall: () => void): Link {
       });
     },
     acknowledge: ignore,
-    expect: ignore,
+    setWaiting: ignore,
     close: ignore,
   };
 }
@@ -112,25 +118,31 @@ export function record<Start extends object>(
     );
 
   const errors: Error[] = [];
-  const core = new Core({ tickRate, clock: 'manual', onError: (error) => errors.push(error) });
+  const onError = (error: Error): void => void errors.push(error);
+  const kernel = new Kernel({ tickRate, clock: 'manual', onError }, elementAdapterFor({}));
+  installDom(kernel);
   const target = { ...checkObject(where, 'start', start) } as Record<string, unknown>;
-  const playback = new Group(core).run(target, action);
+  const run = startRun(kernel, {
+    where: 'run',
+    scope: kernel.rootScope,
+    targets: target,
+    action,
+    settings: DEFAULT_SETTINGS,
+  });
   // Channels that the action has not changed yet are in the trace too.
-  for (const channel of channelsOf(surveyOf(recipe))) {
+  for (const channel of writtenChannels(infoOf(recipe))) {
     const name = channelName(channel);
-    if (name !== 'scaleZ') target[name] ??= name === 'visible' || core.read(target, channel);
+    if (name !== 'scaleZ')
+      target[name] ??= name === 'visible' || kernel.stores.objects.read(where, target, channel);
   }
   const frames: { time: number; values: Snapshot<Start> }[] = [];
   const calls: number[] = [];
-  core.outbox.link = linkDirectly(core, () => calls.push(frames.length / tickRate));
-  while (
-    !errors.length &&
-    (frames.length <= ticks || (seconds === undefined && playback.state === 'running'))
-  ) {
-    core.outbox.flush({ ticks: 1, startFirst: false });
+  kernel.connection.link = linkDirectly(kernel, () => calls.push(frames.length / tickRate));
+  while (!errors.length && (frames.length <= ticks || (seconds === undefined && !run.outcome))) {
+    kernel.connection.flush({ ticks: 1, startFirst: false });
     frames.push({ time: frames.length / tickRate, values: { ...target } as Snapshot<Start> });
   }
-  core.close();
+  closeKernel(kernel);
   if (errors.length) throw errors[0];
   return {
     frames,

@@ -1,7 +1,8 @@
 import { checkNumber } from '../../src/check.js';
-import type { Run } from '../runs/run.js';
-import { testHook, type Root } from '../runtime.js';
-import { drained } from '../stepper.js';
+import { TICKS } from '../../src/protocol/frame.js';
+import { installClock } from '../features/manual-clock/installed-clock.js';
+import { drained, type Stepper } from '../features/manual-clock/stepper.js';
+import { timeOf, type Kernel, type Run } from '../kernel/seams.js';
 
 /** `settle` gives up after this much of the animations' time. */
 const MOST_SECONDS = 3600;
@@ -23,7 +24,7 @@ export interface TestClock {
 
 /** One runtime's way through an `advance`. */
 interface Leg {
-  readonly runtime: Root;
+  readonly stepper: Stepper;
   /** The seconds it has been through. */
   time: number;
   /** The ticks still to run, once it has begun. */
@@ -31,20 +32,18 @@ interface Leg {
 }
 
 /** The seconds until a run ends by itself, or Infinity. */
-function secondsLeft(run: Run, timeScale: number): number {
-  const { extras } = run;
-  if (extras?.finishing) return 0;
-  if (
-    run.paused ||
-    extras?.resting ||
-    extras?.onTimer ||
-    (extras?.heldAt?.size && run.time >= run.duration)
-  )
-    return Infinity;
-  const rate = run.rate * timeScale;
-  if (!run.duration) return 0;
-  return rate ? (rate < 0 ? run.time : run.duration - run.time) / Math.abs(rate) : Infinity;
+function secondsLeft(kernel: Kernel, run: Run): number {
+  const { controls, duration } = run;
+  if (controls.isFinishing) return 0;
+  const time = Math.min(timeOf(kernel, run), duration);
+  const waitsForTarget = !!run.group?.pausedAt?.size && time >= duration;
+  if (run.paused || controls.phase === 'resting' || waitsForTarget) return Infinity;
+  if (!duration) return 0;
+  const rate = run.rate * kernel.rootScope.timeScale;
+  return rate ? (rate < 0 ? time : duration - time) / Math.abs(rate) : Infinity;
 }
+
+const ticksRun = ({ screen }: Kernel): number => screen?.header?.[TICKS] ?? 0;
 
 /**
  * Gives every runtime made from now on a manual clock, so that a test can drive code that makes its
@@ -56,46 +55,45 @@ function secondsLeft(run: Run, timeScale: number): number {
  * clock.restore();
  */
 export function installTestClock(): TestClock {
-  const adopted = new Set<Root>();
-  const previous = testHook.adopt;
-  let onAdopt: ((runtime: Root) => void) | undefined;
-  function adopt(runtime: Root): void {
-    adopted.add(runtime);
-    onAdopt?.(runtime);
-  }
-  testHook.adopt = adopt;
+  const steppers = new Set<Stepper>();
+  let onNewRuntime: ((stepper: Stepper) => void) | undefined;
+  const restore = installClock((stepper) => {
+    steppers.add(stepper);
+    onNewRuntime?.(stepper);
+  });
 
   /** Runtimes take turns tick by tick, so that what one sets off in another happens at its time. */
   async function advanceAll(seconds: number): Promise<void> {
     // Async code may be about to make the first runtime.
     await drained();
-    for (const runtime of adopted) if (runtime.core.closed) adopted.delete(runtime);
-    const legs = Array.from(adopted, (runtime): Leg => ({ runtime, time: 0 }));
+    for (const stepper of steppers) if (stepper.kernel.closed) steppers.delete(stepper);
+    const legs = Array.from(steppers, (stepper): Leg => ({ stepper, time: 0 }));
     let now = (): number => 0;
-    onAdopt = (runtime) => void legs.push({ runtime, time: now() });
+    onNewRuntime = (stepper) => void legs.push({ stepper, time: now() });
     while (legs.length) {
       const leg = legs.reduce((first, other) => (other.time < first.time ? other : first));
-      const { runtime, time } = leg;
+      const { stepper, time } = leg;
+      const { kernel } = stepper;
       const starting = leg.left === undefined;
-      leg.left ??= runtime.stepper.ticksFor(Math.max(seconds - time, 0));
+      leg.left ??= stepper.ticksFor(Math.max(seconds - time, 0));
       const ticks = legs.length > 1 ? Math.min(leg.left, +!starting) : leg.left;
-      const before = runtime.stats().ticks;
-      now = () => time + (runtime.stats().ticks - before) / runtime.core.tickRate;
-      await runtime.stepper.step(ticks, starting);
-      leg.time += ticks / runtime.core.tickRate;
+      const before = ticksRun(kernel);
+      now = () => time + (ticksRun(kernel) - before) / kernel.tickRate;
+      await stepper.step(ticks, starting);
+      leg.time += ticks / kernel.tickRate;
       leg.left -= ticks;
-      if (!leg.left || runtime.core.closed) legs.splice(legs.indexOf(leg), 1);
+      if (!leg.left || kernel.closed) legs.splice(legs.indexOf(leg), 1);
     }
-    onAdopt = undefined;
+    onNewRuntime = undefined;
   }
 
-  /** To the soonest ending, and at least one tick. */
+  /** The seconds to the soonest ending, and at least one tick. */
   function nextStride(): number {
     let soonest = Infinity;
-    for (const { core, timeScale } of adopted) {
-      for (const run of core.runs.byId)
+    for (const { kernel } of steppers) {
+      for (const run of kernel.runs.byId)
         if (run)
-          soonest = Math.min(soonest, Math.max(secondsLeft(run, timeScale), 1 / core.tickRate));
+          soonest = Math.min(soonest, Math.max(secondsLeft(kernel, run), 1 / kernel.tickRate));
     }
     return soonest;
   }
@@ -115,8 +113,6 @@ export function installTestClock(): TestClock {
         await advanceAll(stride);
       }
     },
-    restore() {
-      if (testHook.adopt === adopt) testHook.adopt = previous;
-    },
+    restore,
   };
 }

@@ -13,6 +13,7 @@ export interface Translator {
   translate(key: string, value: number | string, role: Role): Record<string, number>;
 }
 
+// The targets for which a step must be translated.
 export const FOR_ELEMENTS = 1;
 export const FOR_ALL = 2;
 
@@ -25,7 +26,7 @@ export interface Translation {
 /** The translation of a leaf that is made from another leaf. */
 export function mapTranslation(
   translation: Translation | undefined,
-  map: (fitted: Recipe) => Recipe,
+  map: (translated: Recipe) => Recipe,
 ): Translation | undefined {
   return (
     translation && {
@@ -35,9 +36,9 @@ export function mapTranslation(
   );
 }
 
-/** What an action is made of. Only the runtimes' notes, from `survey` on, ever change. */
+/** What an action is made of. Only the runtimes' notes, from `info` on, ever change. */
 export interface Recipe {
-  /** The builder that made it. */
+  /** The builder that made the recipe. */
   readonly name: string;
   readonly op: number;
   readonly duration: Amount;
@@ -48,15 +49,17 @@ export interface Recipe {
   /** What cannot be a number: a callback, another target, a label, a custom definition. */
   readonly subject: unknown;
   readonly translation: Translation | undefined;
-  /** On which targets any of its parts needs its `translation`: 0 for none. */
+  /** The targets for which some part of the recipe needs its `translation`: 0 for none. */
   readonly translatedFor: number;
+  /** Page-side code that the step needs. It travels here, so only an app that imports the builder ships it. */
+  readonly feature: unknown;
   readonly depth: number;
   readonly parts: number;
-  /** What a runtime found out about it, kept here to save a map lookup for each run. */
+  /** The page's `ActionInfo` for the recipe, which is kept here to save a map lookup for each run. */
   info: unknown;
-  /** The id it last had in an engine. */
+  /** The program id that the recipe last had in an engine. */
   program: number;
-  /** Tells that sending from any other that had the same id. */
+  /** Ids are used again, so this tells the recipe's definition from any other with the same id. */
   stamp: number;
 }
 
@@ -104,7 +107,13 @@ export function leaf(
 ): Recipe {
   // Both literals keep one shape, so that code reading recipes stays monomorphic.
   // prettier-ignore
-  return { name, op, duration, channels, params, children: NONE, subject, translation, translatedFor: translation?.needed ?? 0, depth: 1, parts: 1, info: undefined, program: 0, stamp: 0 };
+  return { name, op, duration, channels, params, children: NONE, subject, translation, translatedFor: translation?.needed ?? 0, feature: undefined, depth: 1, parts: 1, info: undefined, program: 0, stamp: 0 };
+}
+
+/** The same leaf, carrying a feature's page-side code. Its translations carry the code too. */
+export function withFeature(recipe: Recipe, feature: unknown): Recipe {
+  const translation = mapTranslation(recipe.translation, (made) => withFeature(made, feature));
+  return { ...recipe, translation, feature };
 }
 
 export function group(
@@ -131,5 +140,5 @@ export function group(
   if (depth > LIMITS.nesting) refuseLimit(name, 'nesting');
   if (parts > LIMITS.actionParts) refuseLimit(name, 'actionParts');
   // prettier-ignore
-  return { name, op, duration, channels: NONE, params, children, subject, translation: undefined, translatedFor, depth, parts, info: undefined, program: 0, stamp: 0 };
+  return { name, op, duration, channels: NONE, params, children, subject, translation: undefined, translatedFor, feature: undefined, depth, parts, info: undefined, program: 0, stamp: 0 };
 }

@@ -3,10 +3,10 @@ import { checkFunction, checkName, refuse } from '../check.js';
 import { CALL, DELAY, OFF, ON, REMOVE, SWITCH, TO, TOGGLE } from '../protocol/ops.js';
 import { Action, NONE, leaf, type Plain } from './action.js';
 import { axesStep, type Point } from './axes.js';
-import { findLabel, labels } from './labels.js';
+import { findLabel, type Label } from './labels.js';
 import { POSITION } from './move.js';
 
-function flick(where: string, channel: number, state: number): Plain {
+function switchStep(where: string, channel: number, state: number): Plain {
   return new Action(leaf(where, SWITCH, 0, [channel], [state]));
 }
 
@@ -15,7 +15,7 @@ function flick(where: string, channel: number, state: number): Plain {
  * @example sequence(show(), fadeIn(0.2));
  */
 export function show(): Plain {
-  return flick('show', VISIBLE, ON);
+  return switchStep('show', VISIBLE, ON);
 }
 
 /**
@@ -23,7 +23,7 @@ export function show(): Plain {
  * @example sequence(fadeOut(0.2), hide());
  */
 export function hide(): Plain {
-  return flick('hide', VISIBLE, OFF);
+  return switchStep('hide', VISIBLE, OFF);
 }
 
 /**
@@ -31,7 +31,7 @@ export function hide(): Plain {
  * @example repeatForever(sequence(delay(0.5), toggleVisibility()));
  */
 export function toggleVisibility(): Plain {
-  return flick('toggleVisibility', VISIBLE, TOGGLE);
+  return switchStep('toggleVisibility', VISIBLE, TOGGLE);
 }
 
 /**
@@ -44,7 +44,7 @@ export function place(point: Point): Plain {
 
 function flip(where: string, channel: number, on: boolean): Plain {
   if (typeof on !== 'boolean') refuse(where, 'on', 'a boolean', on);
-  return flick(where, channel, on ? ON : OFF);
+  return switchStep(where, channel, on ? ON : OFF);
 }
 
 /**
@@ -86,6 +86,6 @@ export function callFunc<T extends object = object>(callback: (target: T) => unk
  */
 export function label(name: string): Plain {
   checkName('label', name);
-  labels.search = findLabel;
-  return new Action(leaf('label', DELAY, 0, NONE, NONE, name));
+  const subject: Label = { name, find: findLabel };
+  return new Action(leaf('label', DELAY, 0, NONE, NONE, subject));
 }

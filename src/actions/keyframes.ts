@@ -16,7 +16,11 @@ import { table } from './table.js';
 
 const WHERE = 'keyframes';
 
-function track(seconds: Seconds, key: string, given: readonly (number | string)[]): Recipe {
+function keyframesOfKey(
+  seconds: Seconds,
+  key: string,
+  given: readonly (number | string)[],
+): Recipe {
   if (!Array.isArray(given) || given.length < 2)
     refuse(WHERE, key, 'an array of two or more values', given);
   if (given.length > LIMITS.pathPoints) refuseLimit(WHERE, 'pathPoints');
@@ -58,7 +62,7 @@ export function keyframes<Key extends string>(
     join(
       WHERE,
       SPAWN,
-      entries.map(([key, given]) => track(seconds, key, given)),
+      entries.map(([key, given]) => keyframesOfKey(seconds, key, given)),
     ),
   );
 }

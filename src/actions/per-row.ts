@@ -16,6 +16,8 @@ export class PerRow {
   constructor(rows: Float32Array) {
     this.#rows = rows;
     rowsOf ??= (made) => made.#rows;
+    // Reactive libraries put no Proxy around a frozen object, and a Proxy would hide the rows.
+    Object.freeze(this);
   }
 }
 

@@ -85,8 +85,8 @@ export function timeline<const Entries extends readonly Entry[]>(
   }
   // In order of time, so that entries which one tick passes take their turns in that order.
   placed.sort((a, b) => a.start - b.start);
-  const lanes = placed.map(({ recipe, start }) =>
+  const branches = placed.map(({ recipe, start }) =>
     start ? join('timeline', SEQUENCE, [delayRecipe(start), recipe]) : recipe,
   );
-  return new Action(join('timeline', SPAWN, lanes));
+  return new Action(join('timeline', SPAWN, branches));
 }

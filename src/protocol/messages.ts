@@ -90,6 +90,30 @@ export interface Emitter {
   postMessage(message: unknown, transfer?: unknown): void;
 }
 
+/** As much of a web Worker, or of Node's, as is used. Only Node's has `on`, `ref` and `unref`. */
+export interface AnyWorker extends Partial<Emitter> {
+  terminate(): unknown;
+  ref?(): void;
+  unref?(): void;
+}
+
+/** What `batch.share()` gives to a reader on another thread. */
+export interface SharedParts {
+  readonly version: string;
+  readonly count: number;
+  /** The ids that the engine knows the channels of `values` by. */
+  readonly channels: readonly (readonly [name: string, id: number])[];
+  /** `values` may be newer than frames that had not seen this message of commands. */
+  readonly seq: number;
+  readonly values: Readonly<Record<string, Float32Array>>;
+  readonly tickMs: number;
+  readonly ring: SharedArrayBuffer | undefined;
+  /** The reader's number in the ring. */
+  readonly reader: number;
+  /** Frames come through this where there is no ring. */
+  readonly port: object | undefined;
+}
+
 /** Dresses an emitter as the endpoint that comlink expects. Listeners are never removed. */
 export function endpointOf(emitter: Emitter): object {
   return {

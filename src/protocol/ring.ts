@@ -10,7 +10,7 @@ const CONTROL_WORDS = (ACKS + LIMITS.batchReaders) / 2;
 
 /**
  * Frames in shared memory, for one writer and any number of readers. Nobody waits: the engine takes
- * the oldest frame that no reader holds, and a reader takes any that is not being written.
+ * the oldest frame that no reader has locked, and a reader takes any that is not being written.
  *
  *   i32      | frames | unused | a lock for each frame | an ack for each reader | the frames
  *   writer     maker             everyone, atomically    that reader
@@ -37,8 +37,8 @@ export class Ring {
       this.frames.push(new Frame(buffer, CONTROL_WORDS + index * words, words));
   }
 
-  /** Whether the frame is now held for reading. It is not while it is written, or before it ever was. */
-  hold(index: number): boolean {
+  /** Locks a frame for reading, and says whether it could: not while the frame is written, or before it ever was. */
+  beginRead(index: number): boolean {
     for (;;) {
       const readers = Atomics.load(this.control, LOCKS + index);
       if (readers === WRITING || !this.frames[index].f64[SERIAL]) return false;
@@ -47,11 +47,11 @@ export class Ring {
     }
   }
 
-  letGo(index: number): void {
+  endRead(index: number): void {
     Atomics.sub(this.control, LOCKS + index, 1);
   }
 
-  /** Locks the oldest frame that no reader holds, and gives its index, or -1. */
+  /** Locks the oldest frame that no reader has locked, and gives its index, or -1. */
   beginWrite(): number {
     const { frames, control } = this;
     let oldest = -1;

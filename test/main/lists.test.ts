@@ -11,7 +11,7 @@ describe.each(transports)('lists of targets on the %s transport', (transport) =>
     runtime.set(some, { x: 10 });
     expect(xs()).toEqual([0, 10, 10]);
     const playbacks = targets.map((target) => runtime.run(target, moveBy(1, { x: 4 })));
-    expect(runtime.playbacks(some)).toEqual(playbacks.slice(1));
+    expect(runtime.playbacks(some).map((found) => playbacks.indexOf(found))).toEqual([1, 2]);
     runtime.pause(some);
     await runtime.advance(0.25);
     expect(xs()).toEqual([1, 10, 10]);

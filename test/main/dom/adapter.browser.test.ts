@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, test } from 'vitest';
-import { elementAdapter as adapter } from '../../../main/dom/adapter.js';
-import { TRANSFORM_CHANNELS } from '../../../main/dom/transform.js';
-import { begin, show, write } from './drive.js';
+import { elementAdapter as adapter } from '../../../main/features/dom/adapter.js';
+import { saveStyle } from '../../../main/features/dom/save.js';
+import { TRANSFORM_CHANNELS } from '../../../main/features/dom/transform.js';
+import { begin, flush, show, write } from './drive.js';
 
 const stage = document.body.appendChild(document.createElement('div'));
 stage.style.cssText = 'width: 400px; font-size: 10px';
@@ -74,7 +75,7 @@ describe('known channels', () => {
     write(element, { scaleX: 2, skewX: 5, rotation: 4, rotationY: 3, rotationX: 2, x: 1 });
     write(element, { y: 9 });
     expect(observer.takeRecords()).toHaveLength(0);
-    adapter.flush();
+    flush();
     expect(observer.takeRecords()).toHaveLength(1);
     expect(element.style.transform).toBe(
       spelled(
@@ -298,12 +299,12 @@ test('an element of another window is matched and measured there', () => {
   expect(adapter.translate(inner.body, 'x', '2rem', 'goal')).toEqual({ x: 14 });
 });
 
-describe('remember', () => {
+describe('saveStyle', () => {
   test('puts back the inline styles, and their absence', () => {
     const element = box('width: 50%; transform: translateX(1em)', 'opacity: .5');
     const before = element.style.cssText;
     const at = begin(element, 'width', 10);
-    const restore = adapter.remember(element, ['x', 'opacity', 'width', 'width#1']);
+    const restore = saveStyle(element, ['x', 'opacity', 'width', 'width#1']);
     at(1);
     show(element, { x: 90, opacity: 1 });
     restore();
@@ -313,7 +314,7 @@ describe('remember', () => {
 
   test('leaves the channels that it was not given', () => {
     const element = box();
-    const restore = adapter.remember(element, ['x']);
+    const restore = saveStyle(element, ['x']);
     show(element, { x: 90, rotation: 45 });
     restore();
     expect(element.style.transform).toBe('rotate(45deg)');

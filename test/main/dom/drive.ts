@@ -1,5 +1,5 @@
-import { elementAdapter } from '../../../main/dom/adapter.js';
-import type { Changed, FrameValues } from '../../../main/targets/adapter.js';
+import { elementAdapter } from '../../../main/features/dom/adapter.js';
+import type { Changed, FrameValues } from '../../../main/kernel/targets/adapter.js';
 import { CHANNELS } from '../../../src/channels.js';
 
 /** Hands the adapter one frame's values, as the applier does. */
@@ -12,9 +12,15 @@ export function write(element: Element, values: Record<string, number>) {
   elementAdapter.write(element, values as FrameValues, changed as unknown as Changed);
 }
 
+export function flush() {
+  elementAdapter.flush((_, error) => {
+    throw error;
+  });
+}
+
 export function show(element: Element, values: Record<string, number>) {
   write(element, values);
-  elementAdapter.flush();
+  flush();
 }
 
 /** Starts a `to` or a `by` of one value, and returns what shows it at a progress. */

@@ -1,6 +1,6 @@
 // @vitest-environment jsdom
 import { expect, test } from 'vitest';
-import { elementAdapter as adapter } from '../../../main/dom/adapter.js';
+import { elementAdapter as adapter } from '../../../main/features/dom/adapter.js';
 import { begin, show } from './drive.js';
 
 function box(style = '') {

@@ -1,0 +1,71 @@
+import { channelId } from '../../src/channels.js';
+import { checkNumber, checkObject } from '../../src/check.js';
+import { BYTES, DROPPED, TICKS, TICK_MS } from '../../src/protocol/frame.js';
+import type { Kernel } from '../kernel/runs/kernel.js';
+import { closeKernel } from '../kernel/runs/release.js';
+import { createScope, type Schedule } from './scope.js';
+import type { Runtime, Scope } from './types.js';
+
+/** The parts of a runtime that come from its features and from the start of its engine. */
+export interface RuntimeParts extends Pick<Runtime, 'ready' | 'batch' | 'step' | 'advance'> {
+  readonly schedule: Schedule;
+  readonly autoApply: boolean;
+  /** These two change when the engine starts. */
+  readonly status: { transport: Runtime['transport']; fallbackReason: string | undefined };
+}
+
+/** Says whether anything was written to any target since the last call. */
+function takeWritten({ stores: { byStage } }: Kernel): boolean {
+  let wrote = false;
+  for (let stage = 0; stage < byStage.length; stage++) {
+    const store = byStage[stage];
+    wrote ||= !!store?.wrote;
+    if (store) store.wrote = false;
+  }
+  return wrote;
+}
+
+/** What users have of a runtime: its outermost scope, with more members of the same kind. */
+export function createRuntimeHandle(
+  kernel: Kernel,
+  { schedule, autoApply, status, ...calls }: RuntimeParts,
+): Runtime {
+  const { stores } = kernel;
+  const members: Omit<Runtime, keyof Scope | 'transport' | typeof Symbol.dispose> = {
+    ...calls,
+    get(target, channel) {
+      const id = channelId('get', channel);
+      return stores.storeOf('get', checkObject('get', 'target', target)).read('get', target, id);
+    },
+    apply(now = performance.now()) {
+      if (!(Math.abs(now) < Infinity)) checkNumber('apply', 'now', now);
+      // What was written since the last call is news only to a loop that does all the applying.
+      if (autoApply) takeWritten(kernel);
+      if (!kernel.manual) kernel.screen?.apply(now);
+      return takeWritten(kernel);
+    },
+    stats() {
+      const header = kernel.screen?.header;
+      return {
+        nodes: stores.byStage.reduce((count, store) => count + (store?.size ?? 0), 0),
+        playbacks: kernel.runs.listedCount,
+        ticks: header?.[TICKS] ?? 0,
+        droppedTicks: header?.[DROPPED] ?? 0,
+        tickMs: header?.[TICK_MS] ?? 0,
+        applyMs: kernel.screen?.applyMs ?? 0,
+        bytes: header?.[BYTES] ?? 0,
+        fallbackReason: status.fallbackReason,
+      };
+    },
+    dispose: () => closeKernel(kernel),
+  };
+  const runtime = Object.assign(
+    createScope(kernel, kernel.rootScope, schedule),
+    members,
+  ) as Runtime;
+  if (Symbol.dispose) runtime[Symbol.dispose] = () => runtime.dispose();
+  return Object.defineProperty(runtime, 'transport', {
+    get: () => status.transport,
+    enumerable: true,
+  });
+}

@@ -1,0 +1,85 @@
+import { recipeOf } from '../../src/actions/action.js';
+import { channelName } from '../../src/channels.js';
+import { checkNumber, checkObject, checkType, refuse } from '../../src/check.js';
+import { infoOf } from '../kernel/runs/action-info.js';
+import type { Kernel } from '../kernel/runs/kernel.js';
+import { quickStart } from '../kernel/runs/quick-start.js';
+import { RunScope } from '../kernel/runs/run-scope.js';
+import type { Run } from '../kernel/runs/run.js';
+import {
+  eachRun,
+  setPaused,
+  setTimeScale,
+  stopRuns,
+  type Selection,
+} from '../kernel/runs/scope-controls.js';
+import { startRun } from '../kernel/runs/start.js';
+import { writtenChannels } from '../kernel/targets/channel-set.js';
+import { readRunOptions } from './options.js';
+import { playbackOf } from './playback.js';
+import { set } from './set.js';
+import type { RunOptions, Scope, Target, Timer } from './types.js';
+
+/** `scope.schedule`, which a feature supplies. */
+export type Schedule = (scope: RunScope, ...given: Parameters<Scope['schedule']>) => Timer;
+
+/** What users have of a scope. Its members are closures, so it shows no state and works behind a Proxy. */
+export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule): Scope {
+  function select(where: string, target: Target | undefined, tag?: string): Selection {
+    checkType(where, 'tag', tag, 'string');
+    const targets = target === undefined ? undefined : kernel.stores.listOf(where, target);
+    return { scope, targets, tag };
+  }
+
+  return {
+    get timeScale() {
+      return scope.timeScale;
+    },
+    set timeScale(scale) {
+      setTimeScale(kernel, scope, checkNumber('scope', 'timeScale', scale, 0));
+    },
+    run(targets: Target, action: unknown, options?: RunOptions<never>) {
+      const run =
+        (options === undefined && quickStart(kernel, scope, targets, action)) ||
+        startRun(kernel, {
+          ...readRunOptions('run', options),
+          scope,
+          targets: checkObject('run', 'targets', targets),
+          action,
+        });
+      return playbackOf(kernel, run);
+    },
+    play(action, options) {
+      const [channel] = writtenChannels(infoOf(recipeOf('play', action)));
+      if (channel !== undefined) {
+        const remedy = 'Wrap that step in targeted(), or use run().';
+        refuse('play', 'action', 'one with a target for each step', channelName(channel), remedy);
+      }
+      const request = { ...readRunOptions('play', options), scope, targets: undefined, action };
+      return playbackOf(kernel, startRun(kernel, request));
+    },
+    set: (targets, values) => set(kernel, scope, targets, values),
+    schedule: (callback, options) => schedule(scope, callback, options),
+    stop: (target, tag) => stopRuns(kernel, select('stop', target, tag)),
+    pause: (target) => setPaused(kernel, select('pause', target), true),
+    resume: (target) => setPaused(kernel, select('resume', target), false),
+    playbacks(target, tag) {
+      const found = new Set<Run>();
+      eachRun(
+        kernel,
+        select('playbacks', target, tag),
+        (run) => run.settings.unlisted || found.add(run),
+      );
+      return [...found].sort((a, b) => a.order - b.order).map((run) => playbackOf(kernel, run));
+    },
+    scope() {
+      const nested = new RunScope(scope);
+      return Object.assign(createScope(kernel, nested, schedule), {
+        revert() {
+          stopRuns(kernel, { scope: nested });
+          nested.cleanUp();
+        },
+      });
+    },
+  };
+}

@@ -1,0 +1,140 @@
+import { useEffect, useInsertionEffect, useMemo } from 'react';
+import { createRuntime } from '../create-runtime.js';
+import type { Playback, Runtime, Scope, Timer } from '../api/types.js';
+
+type Revertible = ReturnType<Scope['scope']>;
+
+/** The runtime of the components that name none, and how many of them are mounted. */
+let sharedRuntime: Runtime | undefined;
+let sharers = 0;
+
+function leaveSharedRuntime(): void {
+  sharers--;
+  // Waits out the commit, so that a screen which replaces another keeps the warm worker.
+  queueMicrotask(() => {
+    if (sharers > 0) return;
+    sharedRuntime?.dispose();
+    sharedRuntime = undefined;
+  });
+}
+
+function ignore(): void {}
+
+function stoppedTimer(): Timer {
+  return { stop: ignore, pause: ignore, resume: ignore };
+}
+
+function stoppedPlayback(): Playback {
+  return {
+    ...stoppedTimer(),
+    ready: Promise.resolve(),
+    finished: Promise.resolve('stopped'),
+    state: 'stopped',
+    route: 'stream',
+    duration: 0,
+    time: 0,
+    speed: 1,
+    finish: ignore,
+    seek: ignore,
+  };
+}
+
+/**
+ * A scope that costs nothing until it is used, since React may render a component and never mount
+ * it, and that can be used again after `revert`, since React may run a component's effects again.
+ * It does nothing while it has no parent.
+ * @param findParent Returns the parent, and makes it first if `make` is set.
+ */
+function lazyScope(findParent: (make: boolean) => Scope | undefined): Revertible {
+  let parent: Scope | undefined;
+  let inner: Revertible | undefined;
+
+  function find(make: boolean): Scope | undefined {
+    const current = findParent(make);
+    if (current !== parent) inner = undefined;
+    parent = current;
+    if (make) inner ??= parent?.scope();
+    return inner;
+  }
+
+  return {
+    get timeScale() {
+      return find(false)?.timeScale ?? 1;
+    },
+    set timeScale(value) {
+      const scope = find(true);
+      if (scope) scope.timeScale = value;
+    },
+    run: (targets, action, options) =>
+      find(true)?.run(targets, action, options) ?? stoppedPlayback(),
+    play: (action, options) => find(true)?.play(action, options) ?? stoppedPlayback(),
+    set: (target, values) => find(true)?.set(target, values),
+    schedule: (callback, options) => find(true)?.schedule(callback, options) ?? stoppedTimer(),
+    stop: (target, tag) => find(false)?.stop(target, tag),
+    pause: (target) => find(true)?.pause(target),
+    resume: (target) => find(false)?.resume(target),
+    playbacks: (target, tag) => find(false)?.playbacks(target, tag) ?? [],
+    scope: () => lazyScope(find),
+    revert() {
+      if (find(false)) inner?.revert();
+      inner = undefined;
+    },
+  };
+}
+
+function componentScope(runtime: Runtime | undefined): {
+  scope: Revertible;
+  mount: () => () => void;
+} {
+  let phase: 'rendering' | 'mounted' | 'unmounted' = 'rendering';
+  const scope = lazyScope((make) => {
+    if (make && phase === 'rendering') {
+      throw new Error(
+        'useScope: the scope was used while its component was rendering. ' +
+          'Use it in an effect or an event handler.',
+      );
+    }
+    if (phase !== 'mounted') return undefined;
+    return runtime ?? (make ? (sharedRuntime ??= createRuntime()) : sharedRuntime);
+  });
+
+  function mount(): () => void {
+    phase = 'mounted';
+    if (!runtime) sharers++;
+    return () => {
+      try {
+        scope.revert();
+      } finally {
+        phase = 'unmounted';
+        if (!runtime) leaveSharedRuntime();
+      }
+    };
+  }
+  return { scope, mount };
+}
+
+/**
+ * Returns a scope for a component's effects and event handlers. It is the same object on every
+ * render, starts nothing on the server, and is reverted when the component unmounts. After that it
+ * ignores calls, and runs started on it are `'stopped'` at once.
+ * @param runtime The runtime to use. Without one, components share a runtime that is made on first
+ * use and disposed when the last of them unmounts.
+ * @example
+ * function Card() {
+ *   const scope = useScope();
+ *   const card = useRef<HTMLDivElement>(null);
+ *   useLayoutEffect(() => {
+ *     scope.run(card.current!, from(0.3, { y: 20, opacity: 0 }));
+ *   }, [scope]);
+ *   return <div ref={card} />;
+ * }
+ */
+export function useScope(runtime?: Runtime): Scope {
+  const { scope, mount } = useMemo(() => componentScope(runtime), [runtime]);
+  // An insertion effect runs before any layout effect, a child's too, and StrictMode does not
+  // repeat it: it marks the component's real life.
+  useInsertionEffect(mount, [mount]);
+  // StrictMode and <Activity> take effects down and run them again: the first round must not stay.
+  useEffect(() => () => scope.revert(), [scope]);
+  return scope;
+}

@@ -1,0 +1,81 @@
+import { checkRuntimeOptions } from './api/options.js';
+import { createRuntimeHandle, type RuntimeParts } from './api/runtime.js';
+import type { Runtime, RuntimeOptions } from './api/types.js';
+import { installBatches } from './features/batch/batch.js';
+import { installRouting } from './features/compositor/routing.js';
+import { elementAdapterFor, installDom } from './features/dom/dom.js';
+import { pauseWhileHidden } from './features/hidden-page.js';
+import { installedClock } from './features/manual-clock/installed-clock.js';
+import { Stepper, steppingCalls } from './features/manual-clock/stepper.js';
+import { installRestartCredit } from './features/restart-credit.js';
+import { installRevert } from './features/revert.js';
+import { installTimers } from './features/timers.js';
+import { sharingObstacle, spawnWorker } from './kernel/connection/spawn.js';
+import { Kernel } from './kernel/runs/kernel.js';
+import { failKernel } from './kernel/runs/release.js';
+
+type LateCode = typeof import('./loaded-late.js');
+
+/**
+ * Makes a runtime and starts its engine. It returns at once, and commands wait for the engine.
+ * @example
+ * const runtime = createRuntime();
+ * await runtime.run(card, sequence(moveBy(0.4, { x: 120 }), fadeOut(0.2))).finished;
+ */
+export function createRuntime(given: RuntimeOptions = {}): Runtime {
+  checkRuntimeOptions(given);
+  const options: RuntimeOptions = { ...given, ...(installedClock && { clock: 'manual' }) };
+  const { transport = 'auto', autoApply = true } = options;
+  const obstacle = transport === 'auto' || transport === 'shared' ? sharingObstacle() : undefined;
+  const shared = !obstacle && (transport === 'auto' || transport === 'shared');
+  const status: RuntimeParts['status'] = {
+    transport: 'pending',
+    fallbackReason: transport === 'auto' ? obstacle : undefined,
+  };
+
+  const kernel = new Kernel(options, elementAdapterFor(options));
+  let late: LateCode;
+  installDom(kernel);
+  const startCompositor = installRouting(kernel, options);
+  installRestartCredit(kernel);
+  installRevert(kernel);
+  if (options.whenHidden === 'pause') pauseWhileHidden(kernel);
+  const schedule = installTimers(kernel);
+  const batch = installBatches(kernel, shared, () => late.RowWriter);
+
+  async function startEngine(): Promise<void> {
+    if (transport === 'shared' && obstacle)
+      throw new Error(`createRuntime: transport 'shared' cannot be used: ${obstacle}. Use 'auto'.`);
+    // The worker is asked for first, so that the two downloads go on side by side.
+    const spawned = transport === 'inline' ? undefined : spawnWorker(options.worker);
+    kernel.observe({
+      closed: () => status.transport === 'pending' && spawned?.worker?.terminate(),
+    });
+    late = await import('./loaded-late.js');
+    if (kernel.closed) return;
+    // The presenter observes last, so that it asks for frames by the routes that the compositor has decided.
+    startCompositor(late.Compositor);
+    const presenter = new late.Presenter(kernel, autoApply);
+    const mayFallBack = transport === 'auto' && !options.worker;
+    const fellBack = (reason: string): string => (status.fallbackReason = reason);
+    const link = await late.connect(kernel, presenter, spawned, shared, mayFallBack && fellBack);
+    status.transport = link.transport;
+    kernel.connection.attach(link);
+  }
+
+  const ready = new Promise<void>((resolve, reject) => {
+    // Being disposed first is no failure.
+    kernel.observe({ closed: resolve });
+    startEngine().then(resolve, (error: unknown) => {
+      reject(error);
+      failKernel(kernel, error);
+    });
+  });
+  // A failure is reported, so nobody has to await `ready`.
+  ready.catch(() => {});
+
+  const stepper = kernel.manual ? new Stepper(kernel, ready) : undefined;
+  if (stepper) installedClock?.(stepper);
+  const parts = { ready, schedule, batch, autoApply, status, ...steppingCalls(stepper) };
+  return createRuntimeHandle(kernel, parts);
+}

@@ -1,0 +1,21 @@
+import { checkCount, refuseLimit } from '../../../src/check.js';
+import { LIMITS } from '../../../src/limits.js';
+import type { Runtime } from '../../api/types.js';
+import type { Kernel } from '../../kernel/seams.js';
+import { BatchStore } from './batch-store.js';
+import { checkColumns } from './columns.js';
+import type { RowWriter } from './row-writer.js';
+
+/** Returns `runtime.batch`. If `shared`, the frames of its batches go through shared memory. */
+export function installBatches(
+  kernel: Kernel,
+  shared: boolean,
+  rowWriterClass: () => typeof RowWriter,
+): Runtime['batch'] {
+  return (count, initial) => {
+    if (checkCount('batch', 'count', count, 1) > LIMITS.batchRows)
+      refuseLimit('batch', 'batchRows');
+    const columns = checkColumns('batch', initial, count);
+    return new BatchStore(kernel, rowWriterClass, count, columns, shared).whole;
+  };
+}

@@ -1,0 +1,107 @@
+import { OPACITY, channelName } from '../../../src/channels.js';
+import { ALL_TARGETS } from '../../../src/protocol/commands.js';
+import { CUSTOM, FOLLOW, LOOK_AT } from '../../../src/protocol/ops.js';
+import type { RuntimeOptions } from '../../api/types.js';
+import {
+  STYLED,
+  channelsIn,
+  eachClaim,
+  writesAny,
+  type Kernel,
+  type Run,
+} from '../../kernel/seams.js';
+
+/** The channels of each property that a compositor animates: transform, then opacity. */
+export const PROPERTY_MASKS = [(1 << OPACITY) - 1, 1 << OPACITY] as const;
+const BOTH_PROPERTIES = (2 << OPACITY) - 1;
+const NEEDS_FRAMES = 'onUpdate needs every frame';
+
+/** Names one property of the element in a slot. `index` is of PROPERTY_MASKS. */
+export function propertyId(slot: number, index: number): number {
+  return 2 * slot + index;
+}
+
+/** For each element, the routers of the runtimes that have a run on it. */
+const routersByElement = /* @__PURE__ */ new WeakMap<object, Set<Router>>();
+
+/** Decides which properties of one runtime's elements may go to the compositor. */
+export class Router {
+  /** Hears that another runtime has started or ended a run on one of this one's elements, or is about to `set` it. */
+  onOtherRuntime: ((slot: number, setMask: number) => void) | undefined;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly options: RuntimeOptions,
+  ) {}
+
+  /** Notes whether this runtime has a run on an element, and tells the other runtimes that have. */
+  setMoving(element: object, moving: boolean): void {
+    const routers = routersByElement.get(element) ?? new Set<Router>();
+    routersByElement.set(element, routers);
+    routers[moving ? 'add' : 'delete'](this);
+    this.tellOthers(element, 0);
+  }
+
+  tellOthers(element: object, setMask: number): void {
+    for (const other of this.othersOn(element))
+      other.onOtherRuntime?.(other.kernel.stores.objects.find(element) as number, setMask);
+  }
+
+  private othersOn(element: object): Router[] {
+    return [...(routersByElement.get(element) ?? [])].filter((router) => router !== this);
+  }
+
+  /** Says why a property of the element in a slot cannot go to the compositor, if it cannot. */
+  obstacle(slot: number, mask: number): string | undefined {
+    const { kernel, options } = this;
+    const { objects } = kernel.stores;
+    const element = objects.targetAt(slot);
+    if (kernel.manual) return 'the clock is manual';
+    if (options.compositor === false) return '"compositor" is false';
+    if (options.autoApply === false) return '"autoApply" is false';
+    if (!('animate' in element)) return 'the element has no animate()';
+    for (const { run, channels, named } of objects.claimsOn(slot)) {
+      const has = (op: number): boolean => (named ? run.hasOp(op) : channels.ops.includes(op));
+      // Running a node ahead runs all its actions, and a user's code may not give the same twice.
+      if (has(CUSTOM)) return 'a custom action on the element cannot be computed ahead';
+      if (!(channels.mask & mask)) continue;
+      if (has(FOLLOW) || has(LOOK_AT)) return 'follow and lookAt cannot be computed ahead';
+      if (run.settings.onUpdate) return NEEDS_FRAMES;
+    }
+    // One animation covers the whole property, and no engine knows what another is going to do to it.
+    const contested = this.othersOn(element).some(({ kernel: { stores } }) =>
+      stores.objects
+        .claimsOn(stores.objects.find(element))
+        .some(({ channels }) => channels.mask & mask),
+    );
+    return contested ? 'another runtime moves the element' : undefined;
+  }
+
+  /**
+   * Lists the properties of a run that can go to the compositor. With a `reason`, some other part of
+   * the run is streamed.
+   */
+  split(run: Run): { reason: string | undefined; properties: number[] } {
+    const { objects } = this.kernel.stores;
+    const properties: number[] = [];
+    let reason: string | undefined;
+    let movesOthers = false;
+    eachClaim(this.kernel, run, ALL_TARGETS, (store, slot, { channels }) => {
+      if (store !== objects || objects.kinds[slot] !== STYLED) {
+        movesOthers ||= writesAny(channels);
+        return;
+      }
+      PROPERTY_MASKS.forEach((mask, index) => {
+        if (!(channels.mask & mask)) return;
+        const obstacle = this.obstacle(slot, mask);
+        if (obstacle) reason ??= obstacle;
+        else properties.push(propertyId(slot, index));
+      });
+      const [other] = channelsIn(channels.mask & ~BOTH_PROPERTIES, channels.others);
+      if (other) reason ??= `"${channelName(other)}" is neither a transform nor opacity`;
+    });
+    if (properties.length && movesOthers) reason ??= 'not all its targets are elements';
+    if (properties.length && run.settings.onUpdate) reason ??= NEEDS_FRAMES;
+    return { reason, properties };
+  }
+}

@@ -1,0 +1,21 @@
+import type { RuntimeOptions } from '../../api/types.js';
+import type { Kernel, StyledAdapter } from '../../kernel/seams.js';
+import { elementAdapter } from './adapter.js';
+import { dropTransitions } from './transitions.js';
+
+/** The element adapter as one runtime has it. */
+export function elementAdapterFor({ reducedMotion = 'user' }: RuntimeOptions): StyledAdapter {
+  let preference: MediaQueryList | undefined;
+  return {
+    ...elementAdapter,
+    reducesMotion() {
+      if (reducedMotion !== 'user') return reducedMotion === 'always';
+      preference ??= globalThis.matchMedia?.('(prefers-reduced-motion: reduce)');
+      return !!preference?.matches;
+    },
+  };
+}
+
+export function installDom(kernel: Kernel): void {
+  kernel.observe({ changesDone: dropTransitions });
+}

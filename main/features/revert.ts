@@ -1,0 +1,89 @@
+import { SCALE_Z, channelName } from '../../src/channels.js';
+import {
+  WeakList,
+  setValues,
+  writtenChannels,
+  type ChannelSet,
+  type Kernel,
+  type RunScope,
+} from '../kernel/seams.js';
+import { elementAdapter } from './dom/adapter.js';
+import { saveStyle } from './dom/save.js';
+
+/** Some channels of a target, and what puts them back as they were before a change. */
+interface Original {
+  readonly channels: readonly number[];
+  readonly restore: () => void;
+}
+
+function save(kernel: Kernel, target: object, channels: readonly number[]): () => void {
+  const { stores } = kernel;
+  const wholeStore = stores.wholeStoreOf('run', target);
+  if (wholeStore) return wholeStore.saveAll(channels);
+  const store = stores.storeOf('run', target);
+  const values = new Map(channels.map((channel) => [channel, store.read('run', target, channel)]));
+  const restoreStyle = elementAdapter.matches(target)
+    ? saveStyle(target as Element, channels.map(channelName))
+    : undefined;
+  return () => {
+    setValues(kernel, target, values);
+    restoreStyle?.();
+  };
+}
+
+/** What a scope's targets showed before the scope first changed them. It keeps none of them alive. */
+class Originals {
+  /** Oldest first. */
+  private readonly byTarget = new WeakMap<object, Original[]>();
+  /** A target is in here once for each of its originals. */
+  private readonly targets = new WeakList<object>();
+
+  constructor(private readonly kernel: Kernel) {}
+
+  remember(target: object, changing: ChannelSet): void {
+    const earlier = this.byTarget.get(target) ?? [];
+    const store = this.kernel.stores.storeOf('run', target);
+    const channels = writtenChannels(changing).filter(
+      (channel) =>
+        !earlier.some((original) => original.channels.includes(channel)) &&
+        (channel !== SCALE_Z || store.hasScaleZ(target)),
+    );
+    if (!channels.length) return;
+    const restore = save(this.kernel, target, channels);
+    this.byTarget.set(target, [...earlier, { channels, restore }]);
+    this.targets.add(target);
+  }
+
+  /** It goes from the newest, so that where a whole store and one of its nodes were both changed, the oldest value wins. */
+  restore(): void {
+    for (const target of this.targets.newestFirst()) {
+      const original = this.byTarget.get(target)?.pop();
+      if (this.kernel.stores.find(target)) original?.restore();
+    }
+  }
+}
+
+/** Has each nested scope remember what it changes, and put that back when it is reverted. */
+export function installRevert(kernel: Kernel): void {
+  const byScope = new WeakMap<RunScope, Originals>();
+
+  function originalsOf(scope: RunScope): Originals {
+    const known = byScope.get(scope);
+    if (known) return known;
+    const originals = new Originals(kernel);
+    byScope.set(scope, originals);
+    scope.addCleanUp((reverted) => {
+      byScope.delete(scope);
+      // A scope around this one has remembered the same changes, and older values for them.
+      if (reverted === scope) originals.restore();
+    });
+    return originals;
+  }
+
+  kernel.observe({
+    willChange(scope, target, channels) {
+      for (let inner = scope; inner.parent; inner = inner.parent)
+        originalsOf(inner).remember(target, channels);
+    },
+  });
+}

@@ -1,0 +1,80 @@
+// The controls that change how a run's time passes.
+
+import { ALL_TARGETS } from '../../../src/protocol/commands.js';
+import { updateGates } from './invalidate.js';
+import type { Kernel } from './kernel.js';
+import { restartClock, sendClock } from './resend.js';
+import { hasBegun, timeOf } from './run-time.js';
+import type { Route, Run, RunSettings } from './run.js';
+
+/** Tells the engine of any change in whether a run is paused, or in its rate. */
+export function retime(kernel: Kernel, run: Run): void {
+  if (run.outcome || run.controls.isFinishing) return;
+  const { connection } = kernel;
+  const paused = run.wantsPause;
+  const rate = run.settings.speed * run.scope.rate;
+  if (paused === run.paused && rate === run.rate) return;
+  // A run with a time source of its own halts between two ticks, so the engine must be told the time.
+  const halts = !rate && !!run.route.timeSource;
+  if (!paused && !run.paused && !halts) return changeRate(kernel, run, rate);
+  const time = timeOf(kernel, run);
+  const begun = hasBegun(kernel, run);
+  const pausing = paused && !run.paused;
+  if (pausing) {
+    connection.commands.rewind(run.id, ALL_TARGETS, time);
+    run.changeControls().pause(connection.seq);
+  }
+  run.paused = paused;
+  run.rate = rate;
+  restartClock(kernel, run, time, begun);
+  updateGates(kernel, run, ALL_TARGETS, pausing);
+}
+
+function changeRate(kernel: Kernel, run: Run, rate: number): void {
+  const { connection } = kernel;
+  // An ending that is on its way stands, unless the run no longer heads for it.
+  if (Math.sign(rate) !== Math.sign(run.rate)) run.changeControls().discardEnding(connection.seq);
+  run.rate = rate;
+  run.clock = run.clock.withRate(rate / kernel.tickRate, connection.commandTime);
+  sendClock(kernel, run);
+}
+
+export function changeSettings(kernel: Kernel, run: Run, change: Partial<RunSettings>): void {
+  if (run.outcome) return;
+  run.settings = { ...run.settings, ...change };
+  retime(kernel, run);
+}
+
+/** Pauses or resumes one of a run's own targets. The caller then calls `retime`. */
+export function setTargetPaused(kernel: Kernel, run: Run, ref: number, paused: boolean): void {
+  const since = run.group?.pausedAt?.get(ref);
+  if (run.outcome || run.controls.isFinishing || paused === (since !== undefined)) return;
+  const { connection } = kernel;
+  const group = run.changeGroup();
+  const time = timeOf(kernel, run);
+  if (paused) (group.pausedAt ??= new Map()).set(ref, time);
+  else group.pausedAt?.delete(ref);
+  // A run with one target is simply paused by `retime`.
+  if (!group.refs) return;
+  group.overruns = true;
+  run.changeControls().pauseTarget(connection.seq);
+  connection.commands.pauseTarget(run.id, ref, paused ? time : undefined);
+  // A target that was paused for a while has its events that much later in the run.
+  for (const event of run.controls.deferred ?? [])
+    if (since !== undefined && event.ownRef === ref) event.time += time - since;
+  kernel.runs.recount(run);
+  for (const retimed of kernel.observers.retimed) retimed(run, ref);
+  updateGates(kernel, run, ref, paused);
+}
+
+/** A `keep` run has reached an end, and stays there. */
+export function rest(kernel: Kernel, run: Run): void {
+  run.changeControls().rest();
+  for (const retimed of kernel.observers.retimed) retimed(run, ALL_TARGETS);
+  kernel.runs.recount(run);
+}
+
+export function setRoute(kernel: Kernel, run: Run, route: Route): void {
+  run.route = route;
+  kernel.runs.recount(run);
+}

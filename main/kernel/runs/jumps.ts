@@ -1,0 +1,25 @@
+// The controls that take a run to another time at once. The engine answers them with a patch.
+
+import { ALL_TARGETS } from '../../../src/protocol/commands.js';
+import { retime } from './controls.js';
+import { updateGates } from './invalidate.js';
+import type { Kernel } from './kernel.js';
+import { sendFinish, sendSeek } from './resend.js';
+import type { Run } from './run.js';
+
+/** The run must not have ended. */
+export function seek(kernel: Kernel, run: Run, time: number): void {
+  sendSeek(kernel, run, Math.min(Math.max(time, 0), run.duration));
+  updateGates(kernel, run, ALL_TARGETS, true);
+  retime(kernel, run);
+}
+
+export function finish(kernel: Kernel, run: Run): void {
+  if (run.outcome || run.controls.isFinishing) return;
+  const time = run.rate < 0 ? 0 : run.duration;
+  if (time === Infinity)
+    throw new RangeError('finish: an endless run has no end to go to. Use stop().');
+  if (run.group) run.group.pausedAt = undefined;
+  sendFinish(kernel, run, time);
+  updateGates(kernel, run, ALL_TARGETS, true);
+}

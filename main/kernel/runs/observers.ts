@@ -1,0 +1,49 @@
+import type { Report } from '../../../src/protocol/messages.js';
+import type { ChannelSet } from '../targets/channel-set.js';
+import type { TargetStore } from '../targets/store.js';
+import type { RunScope } from './run-scope.js';
+import type { Outcome, Run, RunClaim } from './run.js';
+
+/** How a run leaves a target. A run that has `handedOver` is stopped, but a newer one carries on from its motion. */
+export type Departure = Outcome | 'handedOver';
+
+/** What a feature may hear of. The kernel calls features through these functions, and in no other way. */
+export interface Observer {
+  /** A run or a `set` in a scope is about to change some channels of a target. It may read the target. */
+  willChange(scope: RunScope, target: object, channels: ChannelSet): void;
+  /** Values are about to be written to a target at once, whether or not any run claims it. */
+  willSet(target: object, channels: ChannelSet): void;
+  /** A run has claimed its targets. */
+  started(run: Run): void;
+  /** A run's time will pass differently, on one `ref` or on ALL_TARGETS. With no run, every run's will. */
+  retimed(run: Run | undefined, ref: number): void;
+  /** Nothing that was computed so far may show on these channels. */
+  invalidated(store: TargetStore<RunClaim>, slot: number, channels: ChannelSet): void;
+  /** A claim is about to go. The slot still has its target. */
+  releasing(store: TargetStore<RunClaim>, slot: number, claim: RunClaim): void;
+  /** A claim has gone. If its run has finished, a frame has brought its end values. */
+  released(store: TargetStore<RunClaim>, slot: number, claim: RunClaim, how: Departure): void;
+  /** A run is about to end. It still has its claims. */
+  ending(run: Run, how: Departure): void;
+  /** A TIMER step of a run has fired, `seconds` after it last did. */
+  fired(run: Run, seconds: number): void;
+  /** A report has come from the engine. Its frames have been taken in, and its events have not. */
+  received(report: Report): void;
+  /** Gives the engine's time up to which events may be delivered, for a feature whose values lag behind the frames. */
+  eventLimit(): number;
+  /** A round of changes is over: this is called just before commands go, and after each frame and report. */
+  changesDone(): void;
+  /** The runtime has been disposed, or its engine lost. */
+  closed(): void;
+}
+
+/** For each thing that can be heard of, the functions to call. */
+export type Observers = { readonly [Name in keyof Observer]: Observer[Name][] };
+
+export function noObservers(): Observers {
+  // prettier-ignore
+  return {
+    willChange: [], willSet: [], started: [], retimed: [], invalidated: [], releasing: [], released: [],
+    ending: [], fired: [], received: [], eventLimit: [], changesDone: [], closed: [],
+  };
+}

@@ -1,0 +1,59 @@
+// The commands that make the engine compute a run's values anew. None of them touches another run.
+
+import { ALL_TARGETS } from '../../../src/protocol/commands.js';
+import type { Kernel } from './kernel.js';
+import { hasBegun, setClock, timeOf, timeOnScreen } from './run-time.js';
+import type { Run } from './run.js';
+
+/** Tells the engine and the observers a run's rate and pause. With a `time`, the run goes on from there. */
+export function sendClock(kernel: Kernel, run: Run, time?: number, fresh?: boolean): void {
+  if (run.controls.phase === 'resting') run.changeControls().retime();
+  for (const retimed of kernel.observers.retimed) retimed(run, ALL_TARGETS);
+  kernel.connection.commands.setClock(run, time, fresh);
+  kernel.runs.recount(run);
+}
+
+/** Has a run's time go on from `time`, on the page and in the engine. */
+export function restartClock(kernel: Kernel, run: Run, time: number, begun: boolean): void {
+  setClock(kernel, run, time, begun);
+  run.changeControls().discardEnding(kernel.connection.seq);
+  sendClock(kernel, run, time, !begun);
+}
+
+export function sendSeek(kernel: Kernel, run: Run, time: number): void {
+  const { connection } = kernel;
+  run.changeControls().seek(connection.seq, timeOnScreen(kernel, run));
+  connection.commands.seek(run.id, time);
+  restartClock(kernel, run, time, time > 0 || hasBegun(kernel, run));
+  kernel.runs.awaitingValues.add(run);
+}
+
+export function sendFinish(kernel: Kernel, run: Run, endTime: number): void {
+  const { connection, runs } = kernel;
+  run.changeControls().finish(connection.seq, timeOnScreen(kernel, run));
+  run.clock = runs.stoppedClock(endTime);
+  connection.commands.finish(run.id);
+  runs.recount(run);
+  runs.awaitingValues.add(run);
+}
+
+/**
+ * Asks again for the values of a seek or finish that an earlier message asked for, if they are not on
+ * screen yet. A new fence is about to shut out the answer that is on its way. It says whether it asked.
+ */
+export function resendJump(kernel: Kernel, run: Run): boolean {
+  const { awaitsValues, isFinishing, valuesSeq } = run.controls;
+  if (!awaitsValues || valuesSeq === kernel.connection.seq || kernel.screen?.hasShown(valuesSeq))
+    return false;
+  (isFinishing ? sendFinish : sendSeek)(kernel, run, timeOf(kernel, run));
+  return true;
+}
+
+/** Has the engine take back what it computed for a run beyond the time shown, and compute it again. */
+export function rewind(kernel: Kernel, run: Run, ref: number): void {
+  if (run.paused || run.controls.isFinishing) return;
+  const time = timeOf(kernel, run);
+  if (run.rate < 0 ? time <= 0 : time >= run.duration && !run.group?.overruns) return;
+  run.changeControls().discardEnding(kernel.connection.seq);
+  kernel.connection.commands.rewind(run.id, ref, time);
+}

@@ -1,0 +1,43 @@
+import type { Kernel } from './kernel.js';
+import type { Run } from './run.js';
+
+function clockOf({ screen }: Kernel, run: Run): number {
+  return run.route.timeSource?.() ?? screen?.clockFor(run.needsFrames) ?? 0;
+}
+
+/** The run's time. It is past `duration` while a target that was paused on its own makes up its time. */
+export function timeOf(kernel: Kernel, run: Run): number {
+  return run.clock.read(clockOf(kernel, run), run.group?.overruns ? Infinity : run.duration);
+}
+
+/** The time that the run's targets show. It is `timeOf`, but for a seek or finish whose values have not come. */
+export function timeOnScreen(kernel: Kernel, run: Run): number {
+  return run.controls.awaitsValues ? run.controls.timeOnScreen : timeOf(kernel, run);
+}
+
+/** Whether the screen has shown the run's first tick, which takes no time. */
+export function hasBegun(kernel: Kernel, run: Run): boolean {
+  return run.paused ? run.clock.begun : run.clock.hasBegunAt(clockOf(kernel, run));
+}
+
+/** Has the page's clock for a run go on from `time`, once the message being collected takes effect. */
+export function setClock({ runs, tickRate }: Kernel, run: Run, time: number, begun: boolean): void {
+  run.clock = runs.clockFrom(time, run.paused ? 0 : run.rate / tickRate, begun);
+}
+
+function isReady({ screen }: Kernel, run: Run): boolean {
+  return !run.route.loading && !!screen?.hasShown(run.firstSeq);
+}
+
+/** Calls `resolve` once a run is on screen, or has ended. */
+export function whenReady(kernel: Kernel, run: Run, resolve: () => void): void {
+  if (run.outcome || isReady(kernel, run)) resolve();
+  else kernel.runs.awaitingReady.set(run, resolve);
+}
+
+/** Call it when more may be on screen than was. */
+export function resolveReady(kernel: Kernel): void {
+  const { awaitingReady } = kernel.runs;
+  for (const [run, resolve] of awaitingReady)
+    if (isReady(kernel, run) && awaitingReady.delete(run)) resolve();
+}

@@ -1,0 +1,81 @@
+// The controls that reach many runs: those of a scope, or those on a target.
+
+import { ALL_TARGETS } from '../../../src/protocol/commands.js';
+import { identityOf } from '../targets/handle.js';
+import { isWhole, slotOf } from '../targets/stores.js';
+import { isTargetPaused, type Store } from './claims.js';
+import { retime, setTargetPaused } from './controls.js';
+import type { Kernel } from './kernel.js';
+import { dropTarget } from './release.js';
+import type { RunScope } from './run-scope.js';
+import type { Run } from './run.js';
+
+/** Which of a scope's runs a control is for. Without targets it is for all, and without a tag for any. */
+export interface Selection {
+  readonly scope: RunScope;
+  readonly targets?: readonly object[] | undefined;
+  readonly tag?: string | undefined;
+}
+
+/** Visits the selected runs: each with the ref of a target that is its own, or with ALL_TARGETS. */
+export function eachRun(
+  { stores, runs }: Kernel,
+  { scope, targets, tag }: Selection,
+  visit: (run: Run, ref: number) => void,
+): void {
+  const matches = (run: Run | undefined): run is Run =>
+    !!run && (tag === undefined || run.settings.tag === tag) && scope.contains(run.scope);
+  if (!targets) return runs.byId.filter(matches).forEach((run) => visit(run, ALL_TARGETS));
+  for (const target of targets) {
+    const store = stores.find(target);
+    if (!store) continue;
+    if (isWhole(target)) {
+      for (const run of runs.byId.filter(matches)) eachRefIn(store, run);
+      continue;
+    }
+    const slot = store.find(target);
+    for (const { run, named } of store.claimsOn(slot))
+      if (!named && matches(run)) visit(run, store.refOf(slot as number));
+  }
+
+  function eachRefIn(store: Store, run: Run): void {
+    if (run.group?.whole === store.whole) return visit(run, ALL_TARGETS);
+    for (const ref of run.refs)
+      if (stores.at(ref) === store && !run.hasDropped(ref)) visit(run, ref);
+  }
+}
+
+export function stopRuns(kernel: Kernel, selection: Selection): void {
+  eachRun(kernel, selection, (run, ref) => dropTarget(kernel, run, ref));
+}
+
+/** Call it after a scope's pause or time scale has changed. */
+export function retimeScope(kernel: Kernel, scope: RunScope): void {
+  for (const run of kernel.runs.byId) if (run && scope.contains(run.scope)) retime(kernel, run);
+}
+
+export function setTimeScale(kernel: Kernel, scope: RunScope, scale: number): void {
+  if (scale === scope.timeScale) return;
+  scope.timeScale = scale;
+  if (scope.parent) return retimeScope(kernel, scope);
+  kernel.connection.commands.setTimeScale(scale);
+  for (const retimed of kernel.observers.retimed) retimed(undefined, ALL_TARGETS);
+}
+
+export function setPaused(kernel: Kernel, { scope, targets }: Selection, paused: boolean): void {
+  if (!targets) {
+    scope.paused = paused;
+    return retimeScope(kernel, scope);
+  }
+  for (const target of targets) {
+    scope.setTargetPaused(identityOf(target), paused);
+    eachRun(kernel, { scope, targets: [target] }, (run, ref) => {
+      // Another scope around the run may have paused the target too.
+      if (ref !== ALL_TARGETS) {
+        const store = kernel.stores.at(ref) as Store;
+        setTargetPaused(kernel, run, ref, isTargetPaused(run, store, slotOf(ref)));
+      }
+      retime(kernel, run);
+    });
+  }
+}

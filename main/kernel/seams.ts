@@ -1,0 +1,43 @@
+// All that a feature may use of the kernel. The linter keeps features from importing any other kernel file.
+
+// A feature hears of runs as an `Observer`, which it gives to `kernel.observe`. One that only some
+// actions need is an `ActionFeature`, which their builder puts on the recipe.
+export type { ActionFeature, Kernel, Screen, StartHooks } from './runs/kernel.js';
+export type { Departure, Observer } from './runs/observers.js';
+export { recipeAt, startsAtOnce, type PreparedRun } from './runs/prepared-run.js';
+export { eachOlderClaim } from './runs/replace.js';
+
+// A feature that shows a run's values itself gives the run a `Route`, with its own time source.
+export { DEFAULT_SETTINGS, type Route, type Run, type RunClaim } from './runs/run.js';
+export { resolveReady, timeOf } from './runs/run-time.js';
+
+// A feature with targets of its own has a `FixedStore` of `StoredTarget`s. One whose targets' values are
+// text has a `StyledAdapter`.
+export type { Adapter, StyledAdapter } from './targets/adapter.js';
+export { StoredTarget, unwrap } from './targets/handle.js';
+export { STYLED } from './targets/object-store.js';
+export { FixedStore, numberTranslator, type ChannelValues } from './targets/store.js';
+export { isWhole } from './targets/stores.js';
+
+// A feature gives a scope what must be undone with it, through `RunScope.addCleanUp`.
+export type { RunScope } from './runs/run-scope.js';
+export { WeakList } from './runs/weak-list.js';
+
+// Any feature may inspect and control runs with these, and send commands through `kernel.connection`.
+export { infoOf, type ActionInfo } from './runs/action-info.js';
+export { eachClaim, type Store } from './runs/claims.js';
+export { changeSettings, retime, setRoute } from './runs/controls.js';
+export { invalidate } from './runs/invalidate.js';
+export { seek } from './runs/jumps.js';
+export { dropTarget, endRun, setValues, showValues } from './runs/release.js';
+export { retimeScope } from './runs/scope-controls.js';
+export { startRun } from './runs/start.js';
+export {
+  channelSetOf,
+  channelsIn,
+  overlap,
+  writes,
+  writesAny,
+  writtenChannels,
+  type ChannelSet,
+} from './targets/channel-set.js';

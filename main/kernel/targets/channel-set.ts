@@ -1,0 +1,47 @@
+import { FIRST_OTHER, lowestChannel } from '../../../src/channels.js';
+
+/** The channels that an action needs of one target. */
+export interface ChannelSet {
+  /** The known channels that it writes. */
+  mask: number;
+  /** The other channels that it writes. */
+  others: readonly number[];
+  /** The known channels that it only reads, as `follow` does. */
+  reads: number;
+}
+
+export const NO_OTHERS: readonly number[] = [];
+
+export function addChannel(set: ChannelSet, channel: number): void {
+  if (channel < FIRST_OTHER) set.mask |= 1 << channel;
+  else if (!set.others.includes(channel)) set.others = [...set.others, channel];
+}
+
+export function channelSetOf(channels: Iterable<number>): ChannelSet {
+  const set = { mask: 0, others: NO_OTHERS, reads: 0 };
+  for (const channel of channels) addChannel(set, channel);
+  return set;
+}
+
+/** Lists the channels of a mask, lowest first, after any `others`. */
+export function channelsIn(mask: number, others = NO_OTHERS): number[] {
+  const channels = [...others];
+  for (; mask; mask &= mask - 1) channels.push(lowestChannel(mask));
+  return channels;
+}
+
+export function writtenChannels({ mask, others }: ChannelSet): number[] {
+  return channelsIn(mask, others);
+}
+
+export function writesAny({ mask, others }: ChannelSet): boolean {
+  return mask !== 0 || others.length > 0;
+}
+
+export function writes({ mask, others }: ChannelSet, channel: number): boolean {
+  return channel < FIRST_OTHER ? !!(mask & (1 << channel)) : others.includes(channel);
+}
+
+export function overlap(a: ChannelSet, b: ChannelSet): boolean {
+  return !!(a.mask & b.mask) || a.others.some((channel) => b.others.includes(channel));
+}

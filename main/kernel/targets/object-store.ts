@@ -1,0 +1,269 @@
+import type { Translator } from '../../../src/actions/action.js';
+import {
+  FIRST_OTHER,
+  SCALE_Z,
+  channelName,
+  clampOutput,
+  defaultOf,
+  lowestChannel,
+} from '../../../src/channels.js';
+import { isNumber, refuse } from '../../../src/check.js';
+import { withRoom } from '../../../src/grow.js';
+import { ADAPTED, REDUCED } from '../../../src/protocol/commands.js';
+import type { Connection } from '../connection/connection.js';
+import type { Adapter, FrameValues, StyledAdapter } from './adapter.js';
+import { changedOf } from './changed.js';
+import type { ChannelSet } from './channel-set.js';
+import { plainAdapter } from './plain-adapter.js';
+import {
+  TargetStore,
+  numberTranslator,
+  type ChannelValues,
+  type Claim,
+  type StartValues,
+} from './store.js';
+
+// A target's kind is its adapter's index in `adapters`. The user's adapters follow these two.
+export const PLAIN = 0;
+export const STYLED = 1;
+
+// A slot's marks.
+const LACKS_SCALE_Z = 1;
+const LOST = 2;
+
+/** Stage 0: every target that is an object of its own. A target has a slot only while a run claims it. */
+export class ObjectStore<C extends Claim> extends TargetStore<C> {
+  readonly whole = undefined;
+  readonly adapters: readonly Adapter[];
+  // These two are by slot.
+  readonly targets: (object | undefined)[] = [];
+  kinds = new Uint8Array(0);
+  /** How many slots have a target of the STYLED kind. */
+  styledCount = 0;
+  /** The targets that were found destroyed, or that threw, and whose runs have not been stopped yet. */
+  readonly lost: { readonly target: object; readonly errors: unknown[] }[] = [];
+  /** The slots that are followed or looked at, each with the values that the engine was last given. */
+  readonly watched = new Map<number, number[]>();
+  private readonly slots = new Map<object, number>();
+  private readonly freeSlots: number[] = [];
+  private marks = new Uint8Array(0);
+
+  constructor(
+    connection: Connection,
+    readonly styled: StyledAdapter,
+    userAdapters: readonly Adapter[],
+  ) {
+    super(0, connection);
+    this.adapters = [plainAdapter, styled, ...userAdapters];
+  }
+
+  get size(): number {
+    return this.slots.size;
+  }
+
+  find(target: object): number | undefined {
+    return this.slots.get(target);
+  }
+
+  targetAt(slot: number): object {
+    return this.targets[slot] as object;
+  }
+
+  knownTargetAt(slot: number): object | undefined {
+    return this.targets[slot];
+  }
+
+  kindOf(target: object): number {
+    const { adapters } = this;
+    for (let kind = STYLED + 1; kind < adapters.length; kind++)
+      if (adapters[kind].matches(target)) return kind;
+    return this.styled.matches(target) ? STYLED : PLAIN;
+  }
+
+  adapterOf(target: object): Adapter {
+    return this.adapters[this.kindOf(target)];
+  }
+
+  read(where: string, target: object, channel: number): number {
+    const adapter = this.adapterOf(target);
+    if (adapter.destroyed?.(target)) return defaultOf(channel) ?? 0;
+    return checkValue(where, channel, adapter.read(target, channelName(channel)));
+  }
+
+  private has(target: object, name: string): boolean {
+    const adapter = this.adapterOf(target);
+    return !adapter.destroyed?.(target) && adapter.read(target, name) !== undefined;
+  }
+
+  hasScaleZ(target: object): boolean {
+    return this.has(target, 'scaleZ');
+  }
+
+  translatorFor(where: string, target: object): Translator {
+    const kind = this.kindOf(target);
+    if (kind === STYLED)
+      return { flat: true, translate: (...given) => this.styled.translate(target, ...given) };
+    const isColoured = (): boolean => kind !== PLAIN && this.has(target, 'r');
+    return numberTranslator(where, !this.has(target, 'z'), isColoured);
+  }
+
+  /** It puts in `out` the target's kind, its marks, the values of the known channels, then those of the others. */
+  readStart(
+    where: string,
+    target: object,
+    { mask, reads, others }: ChannelSet,
+    out: StartValues,
+  ): void {
+    const kind = this.kindOf(target);
+    const adapter = this.adapters[kind];
+    const { numbers } = out;
+    const first = numbers.push(kind, 0);
+    let marks = adapter.destroyed?.(target) ? LOST : 0;
+    const readOne = (channel: number): void => {
+      const given = marks & LOST ? 0 : adapter.read(target, channelName(channel));
+      if (channel === SCALE_Z && given === undefined) marks |= LACKS_SCALE_Z;
+      numbers.push(checkValue(where, channel, given));
+    };
+    for (let left = mask | reads; left; left &= left - 1) readOne(lowestChannel(left));
+    for (const channel of others) readOne(channel);
+    numbers[first - 1] = marks;
+  }
+
+  claim(target: object, claim: C, starts: StartValues): number {
+    const kind = starts.take();
+    const marks = starts.take();
+    let slot = this.find(target);
+    if (slot === undefined) {
+      slot = this.occupy(target, kind);
+      const reduced = kind === STYLED && this.styled.reducesMotion();
+      this.connection.commands.initNode(slot, nodeFlagsOf(kind) | (reduced ? REDUCED : 0));
+    }
+    this.marks[slot] |= marks & LACKS_SCALE_Z;
+    if (marks & LOST) this.lose(target);
+    this.load(slot, claim.channels, starts);
+    this.addClaim(slot, claim);
+    return slot;
+  }
+
+  /** Tells the engine the start values of the channels that no run claims. It has the others already. */
+  private load(slot: number, { mask, reads, others }: ChannelSet, starts: StartValues): void {
+    const { commands } = this.connection;
+    let unclaimed = mask | reads;
+    for (const { channels } of this.claimsOn(slot)) unclaimed &= ~channels.mask;
+    const values: number[] = [];
+    for (let left = mask | reads; left; left &= left - 1) {
+      const value = starts.take();
+      if (unclaimed & left & -left) values.push(value);
+    }
+    if (unclaimed) commands.load(slot, unclaimed, values);
+    for (const channel of others) {
+      const value = starts.take();
+      if (!this.isClaimed(slot, channel)) commands.set(slot, channel, value);
+    }
+    if (reads) this.watched.set(slot, []);
+  }
+
+  /** A shorter `claim`, for known channels of a target that has no slot. The caller tells the engine. */
+  claimIdle(target: object, kind: number, claim: C): number {
+    const slot = this.occupy(target, kind);
+    this.claims[slot] = claim;
+    this.gate.setOpen(slot, claim.channels.mask);
+    return slot;
+  }
+
+  private occupy(target: object, kind: number): number {
+    const slot = this.freeSlots.pop() ?? this.targets.length;
+    if (slot >= this.kinds.length) {
+      this.kinds = withRoom(this.kinds, slot + (slot >> 1) + 1);
+      this.marks = withRoom(this.marks, this.kinds.length);
+      this.gate.reserve(this.kinds.length);
+    }
+    this.kinds[slot] = kind;
+    this.marks[slot] = 0;
+    this.targets[slot] = target;
+    this.claims[slot] = undefined;
+    this.connection.slotCount = this.targets.length;
+    this.slots.set(target, slot);
+    if (kind === STYLED) {
+      this.styledCount++;
+      this.styled.retain(target);
+    }
+    return slot;
+  }
+
+  protected override freeSlot(slot: number): void {
+    const target = this.targetAt(slot);
+    if (this.kinds[slot] === STYLED) {
+      this.styledCount--;
+      this.styled.release(target);
+    }
+    this.slots.delete(target);
+    this.watched.delete(slot);
+    this.targets[slot] = undefined;
+    this.freeSlots.push(slot);
+  }
+
+  protected override isLost(slot: number): boolean {
+    return !!(this.marks[slot] & LOST);
+  }
+
+  protected override unwritableMask(slot: number): number {
+    return this.marks[slot] & LACKS_SCALE_Z ? 1 << SCALE_Z : 0;
+  }
+
+  /** Says whether a slot's target is lost, asking its adapter first whether it has been destroyed. */
+  checkLost(slot: number): boolean {
+    const target = this.targetAt(slot);
+    if (!this.isLost(slot) && this.adapters[this.kinds[slot]].destroyed?.(target))
+      this.lose(target);
+    return this.isLost(slot);
+  }
+
+  /** Shuts all the channels of a target that was destroyed or threw, and adds it to `lost`, once. */
+  readonly lose = (target: object, ...errors: unknown[]): void => {
+    const slot = this.find(target);
+    if (slot !== undefined) {
+      if (this.isLost(slot)) return;
+      this.marks[slot] |= LOST;
+      this.updateGate(slot);
+    }
+    this.lost.push({ target, errors });
+  };
+
+  /** Makes the writes that the styled adapter has queued. */
+  flush(): void {
+    this.styled.flush(this.lose);
+  }
+
+  writeNow(target: object, values: ChannelValues): void {
+    const adapter = this.adapterOf(target);
+    if (adapter.destroyed?.(target)) return;
+    const byName: Record<string, number> = {};
+    const others: string[] = [];
+    let mask = 0;
+    for (const [channel, value] of values) {
+      byName[channelName(channel)] = clampOutput(channel, value);
+      if (channel < FIRST_OTHER) mask |= 1 << channel;
+      else others.push(channelName(channel));
+    }
+    // A setter may be calling this in the middle of a frame, whose errors are not the caller's.
+    this.flush();
+    adapter.write(target, byName as FrameValues, changedOf(mask, others));
+    this.wrote = true;
+    const errors: unknown[] = [];
+    this.styled.flush((_, error) => errors.push(error));
+    if (errors.length) throw errors[0];
+  }
+}
+
+export function nodeFlagsOf(kind: number): number {
+  return kind === PLAIN ? 0 : ADAPTED;
+}
+
+/** The number that a channel starts from, given what the target's adapter read. */
+function checkValue(where: string, channel: number, given: number | undefined): number {
+  const value = given === undefined ? defaultOf(channel) : given;
+  if (isNumber(value)) return value;
+  const wanted = 'a finite number on the target';
+  return refuse(where, channelName(channel), wanted, value, 'Give the target a start value.');
+}

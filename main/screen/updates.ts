@@ -1,0 +1,40 @@
+// What follows the writing of values: `onUpdate` calls, and the end of the wait for a seek's values.
+
+import type { Kernel } from '../kernel/runs/kernel.js';
+import { hasBegun, timeOf } from '../kernel/runs/run-time.js';
+import type { Run } from '../kernel/runs/run.js';
+import { slotOf } from '../kernel/targets/stores.js';
+
+function callOnUpdate(kernel: Kernel, run: Run): void {
+  const { onUpdate } = run.settings;
+  if (!onUpdate) return;
+  kernel.runs.updating.set(run, timeOf(kernel, run));
+  for (const ref of run.refs) {
+    if (run.outcome || run.hasDropped(ref)) continue;
+    try {
+      onUpdate(kernel.stores.at(ref)?.targetAt(slotOf(ref)) as never);
+    } catch (error) {
+      kernel.report(error);
+    }
+  }
+}
+
+/** A frame has been written. */
+export function updateRuns(kernel: Kernel): void {
+  for (const [run, updatedAt] of kernel.runs.updating) {
+    const isLive = run.activity && !run.controls.awaitsValues && hasBegun(kernel, run);
+    if (isLive && timeOf(kernel, run) !== updatedAt) callOnUpdate(kernel, run);
+  }
+}
+
+/** The values of the seeks and finishes up to message `seq` have been written. */
+export function noteValuesShown(kernel: Kernel, seq: number): void {
+  const { awaitingValues } = kernel.runs;
+  if (!awaitingValues.size) return;
+  for (const run of awaitingValues) {
+    if (run.controls.valuesSeq > seq) continue;
+    awaitingValues.delete(run);
+    run.changeControls().showValues();
+    callOnUpdate(kernel, run);
+  }
+}

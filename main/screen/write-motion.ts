@@ -1,0 +1,103 @@
+// Most of what moves in bulk moves on x and y, alone or with z or rotation. These two loops do only
+// that, and measure about 1.7 times as fast as the one for any channels. Each returns at the first
+// record that is not of its sort.
+
+import type { Frame } from '../../src/protocol/frame.js';
+import type { Adapter, Changed, FrameValues } from '../kernel/targets/adapter.js';
+import type { ObjectStore } from '../kernel/targets/object-store.js';
+import type { Claim } from '../kernel/targets/store.js';
+
+export const XY = 3;
+export const XYZ = 7;
+export const XY_ROTATION = 11;
+
+/** The state that the loops share with their caller. */
+export interface WriteState {
+  readonly store: ObjectStore<Claim>;
+  /** The part of the frame's tick that has not come yet. */
+  tickLeft: number;
+  wrote: boolean;
+}
+
+type Moved = Record<'x' | 'y' | 'z' | 'rotation', number>;
+
+export function writePlainMotion(
+  { f64, f32, i32 }: Frame,
+  state: WriteState,
+  first: number,
+  end: number,
+  mask: number,
+): number {
+  const { store, tickLeft } = state;
+  const { targets, kinds } = store;
+  const { allowed } = store.gate;
+  const stride = mask === XY ? 4 : 5;
+  let target: Moved | undefined;
+  let wrote = false;
+  let record = first;
+  try {
+    for (; record < end; record += stride) {
+      const half = 2 * record;
+      const slot = i32[half];
+      const open = allowed[slot] & mask;
+      if (open !== mask || kinds[slot]) {
+        if (open) break;
+        continue;
+      }
+      target = targets[slot] as Moved;
+      wrote = true;
+      target.x = f64[record + 2] - f32[half + 1] * tickLeft;
+      // A setter may have shut the target's other channels.
+      if (allowed[slot] & 2) target.y = f64[record + 3] - f32[half + 2] * tickLeft;
+      const third = allowed[slot] & mask;
+      if (third & 8) target.rotation = f64[record + 4] - f32[half + 3] * tickLeft;
+      else if (third & 4) target.z = f64[record + 4] - f32[half + 3] * tickLeft;
+    }
+  } catch (error) {
+    store.lose(target as object, error);
+    record += stride;
+  }
+  state.wrote ||= wrote;
+  return record;
+}
+
+export function writeAdaptedMotion(
+  { f64, f32, i32 }: Frame,
+  state: WriteState,
+  first: number,
+  end: number,
+  mask: number,
+  values: Moved,
+  changed: Changed,
+): number {
+  const { store, tickLeft } = state;
+  const { targets, kinds } = store;
+  const { allowed } = store.gate;
+  const stride = mask === XY ? 4 : 5;
+  const kind = kinds[i32[2 * first]];
+  const adapter: Adapter = store.adapters[kind];
+  let target: object | undefined;
+  let wrote = false;
+  let record = first;
+  try {
+    for (; record < end; record += stride) {
+      const half = 2 * record;
+      const slot = i32[half];
+      const open = allowed[slot] & mask;
+      if (!open) continue;
+      target = targets[slot] as object;
+      if (open !== mask || kinds[slot] !== kind || adapter.destroyed?.(target)) break;
+      wrote = true;
+      values.x = f64[record + 2] - f32[half + 1] * tickLeft;
+      values.y = f64[record + 3] - f32[half + 2] * tickLeft;
+      if (mask === XY_ROTATION) values.rotation = f64[record + 4] - f32[half + 3] * tickLeft;
+      else if (mask === XYZ) values.z = f64[record + 4] - f32[half + 3] * tickLeft;
+      adapter.write(target, values as FrameValues, changed);
+    }
+  } catch (error) {
+    store.lose(target as object, error);
+    record += stride;
+  }
+  state.wrote ||= wrote;
+  return record;
+}

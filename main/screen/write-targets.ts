@@ -1,0 +1,209 @@
+import {
+  FIRST_OTHER,
+  VISIBLE,
+  channelName,
+  clampOutput,
+  countChannels,
+  lowestChannel,
+} from '../../src/channels.js';
+import {
+  COMMAND_TIMES,
+  COMMAND_TIME_WORDS,
+  END,
+  HEADER_WORDS,
+  SEQ,
+  headWords,
+  type Frame,
+} from '../../src/protocol/frame.js';
+import type { Changed, FrameValues } from '../kernel/targets/adapter.js';
+import { changedOf } from '../kernel/targets/changed.js';
+import type { ObjectStore } from '../kernel/targets/object-store.js';
+import type { Claim } from '../kernel/targets/store.js';
+import {
+  XY,
+  XYZ,
+  XY_ROTATION,
+  writeAdaptedMotion,
+  writePlainMotion,
+  type WriteState,
+} from './write-motion.js';
+
+type Writable = Record<string, number | boolean>;
+
+/** The object is written out, so that it is no hash table, and starts with fractions, so that storing one allocates nothing. */
+function newValues(): Writable {
+  // prettier-ignore
+  return {
+    x: 0.5, y: 0.5, z: 0.5, rotation: 0.5, rotationX: 0.5, rotationY: 0.5,
+    scaleX: 0.5, scaleY: 0.5, scaleZ: 0.5, skewX: 0.5, skewY: 0.5,
+    opacity: 0.5, r: 0.5, g: 0.5, b: 0.5, visible: 0.5,
+  };
+}
+
+/** The applier's inner loop: it writes frames to plain objects by name, and to others through their adapters. */
+export class TargetWriter implements WriteState {
+  tickLeft = NaN;
+  wrote = false;
+  /** What adapters are given. */
+  private readonly values = newValues();
+  /** What they are given where there are other channels too. It is kept apart so that `values` keeps its shape. */
+  private readonly mixedValues = newValues();
+  /** The other channels of the adapted target in `othersSlot`, which wait for the rest of its changes. */
+  private readonly others: string[] = [];
+  private othersSlot = 0;
+  /** By mask. All of them share `others`. */
+  private readonly changed = new Map<number, Changed>();
+  /** By channel id: the channel's place in the records of the section being written. */
+  private readonly places = new Int32Array(FIRST_OTHER);
+
+  constructor(readonly store: ObjectStore<Claim>) {}
+
+  /** It says whether anything was written. */
+  writeFrame(frame: Frame, tickLeft: number): boolean {
+    const { f64, i32 } = frame;
+    this.tickLeft = tickLeft;
+    this.wrote = false;
+    for (let at = HEADER_WORDS; at < f64[END];) {
+      const key = i32[2 * at];
+      const channels = key < 0 ? 1 : countChannels(key);
+      const stride = key === COMMAND_TIMES ? COMMAND_TIME_WORDS : headWords(channels) + channels;
+      let record = at + 1;
+      at = record + i32[2 * at + 1] * stride;
+      if (key < 0) for (; record < at; record += stride) this.writeOther(frame, record, -key);
+      else if (key === XY || key === XYZ || key === XY_ROTATION)
+        record = this.writeMotion(frame, record, at, key);
+      while (key > 0 && record < at) record = this.writeKnown(frame, record, at, key, channels);
+    }
+    this.flushOthers();
+    this.store.flush();
+    return this.wrote;
+  }
+
+  /** Writes as much of a section as the faster loops can, and returns where they stopped. */
+  private writeMotion(frame: Frame, first: number, end: number, mask: number): number {
+    if (first === end || this.others.length) return first;
+    if (!this.store.kinds[frame.i32[2 * first]])
+      return writePlainMotion(frame, this, first, end, mask);
+    const values = this.values as FrameValues;
+    return writeAdaptedMotion(frame, this, first, end, mask, values, this.changedFor(mask));
+  }
+
+  /**
+   * Returns where it stopped: at the end, or after a target that threw. Every store is written out by
+   * name, because a store by key, or a call for each value, measures several times slower. The gate is
+   * read again for each, because a setter may shut its own target's other channels.
+   */
+  private writeKnown(
+    { f64, f32, i32 }: Frame,
+    first: number,
+    end: number,
+    mask: number,
+    channels: number,
+  ): number {
+    const { store, tickLeft, values, others, places: at } = this;
+    const { targets, kinds } = store;
+    const { allowed } = store.gate;
+    const head = headWords(channels);
+    const stride = head + channels;
+    for (let left = mask, place = 0; left; left &= left - 1) at[lowestChannel(left)] = place++;
+    let allChanged: Changed | undefined;
+    let target: object | undefined;
+    let wrote = false;
+    let record = first;
+    try {
+      for (; record < end; record += stride) {
+        const slot = i32[2 * record];
+        if (others.length && slot !== this.othersSlot) this.flushOthers();
+        const open = allowed[slot] & mask;
+        if (!open) continue;
+        wrote = true;
+        target = targets[slot] as object;
+        const plain = !kinds[slot];
+        const out = plain ? (target as Writable) : others.length ? this.mixedValues : values;
+        const v = record + head;
+        const c = 2 * record + 1;
+        // prettier-ignore
+        {
+          if (open & 1) out.x = f64[v] - f32[c] * tickLeft;
+          if (open & 2 && allowed[slot] & 2) out.y = f64[v + at[1]] - f32[c + at[1]] * tickLeft;
+          if (open & 4 && allowed[slot] & 4) out.z = f64[v + at[2]] - f32[c + at[2]] * tickLeft;
+          if (open & 8 && allowed[slot] & 8) out.rotation = f64[v + at[3]] - f32[c + at[3]] * tickLeft;
+        }
+        // prettier-ignore
+        if (open > 15) {
+          if (open & 16 && allowed[slot] & 16) out.rotationX = f64[v + at[4]] - f32[c + at[4]] * tickLeft;
+          if (open & 32 && allowed[slot] & 32) out.rotationY = f64[v + at[5]] - f32[c + at[5]] * tickLeft;
+          if (open & 64 && allowed[slot] & 64) out.scaleX = f64[v + at[6]] - f32[c + at[6]] * tickLeft;
+          if (open & 128 && allowed[slot] & 128) out.scaleY = f64[v + at[7]] - f32[c + at[7]] * tickLeft;
+          if (open & 256 && allowed[slot] & 256) out.scaleZ = f64[v + at[8]] - f32[c + at[8]] * tickLeft;
+          if (open & 512 && allowed[slot] & 512) out.skewX = f64[v + at[9]] - f32[c + at[9]] * tickLeft;
+          if (open & 1024 && allowed[slot] & 1024) out.skewY = f64[v + at[10]] - f32[c + at[10]] * tickLeft;
+          if (open & 2048 && allowed[slot] & 2048) out.opacity = Math.min(Math.max(f64[v + at[11]] - f32[c + at[11]] * tickLeft, 0), 1);
+          if (open & 4096 && allowed[slot] & 4096) out.r = Math.min(Math.max(f64[v + at[12]] - f32[c + at[12]] * tickLeft, 0), 255);
+          if (open & 8192 && allowed[slot] & 8192) out.g = Math.min(Math.max(f64[v + at[13]] - f32[c + at[13]] * tickLeft, 0), 255);
+          if (open & 16384 && allowed[slot] & 16384) out.b = Math.min(Math.max(f64[v + at[14]] - f32[c + at[14]] * tickLeft, 0), 255);
+          if (open & 32768 && allowed[slot] & 32768) {
+            store.noteVisible(slot, f64[v + at[15]]);
+            const visible = clampOutput(VISIBLE, f64[v + at[15]]);
+            out.visible = plain ? !!visible : visible;
+          }
+        }
+        if (plain) continue;
+        if (others.length) this.flushOthers(open);
+        else {
+          const changed =
+            open === mask ? (allChanged ??= this.changedFor(mask)) : this.changedFor(open);
+          this.writeAdapted(slot, values, changed);
+        }
+      }
+    } catch (error) {
+      store.lose(target as object, error);
+    }
+    this.wrote ||= wrote;
+    return record + stride;
+  }
+
+  private writeAdapted(slot: number, values: Writable, changed: Changed): void {
+    const { store } = this;
+    const adapter = store.adapters[store.kinds[slot]];
+    const target = store.targetAt(slot);
+    if (adapter.destroyed?.(target)) store.lose(target);
+    else adapter.write(target, values as FrameValues, changed);
+  }
+
+  private writeOther({ f64, f32, i32 }: Frame, record: number, channel: number): void {
+    const { store } = this;
+    const slot = i32[2 * record];
+    if (slot !== this.othersSlot) this.flushOthers();
+    if (!store.gate.admitsOther(slot, channel, f64[SEQ])) return;
+    this.wrote = true;
+    this.othersSlot = slot;
+    const target = store.targetAt(slot);
+    const out = store.kinds[slot] ? this.mixedValues : (target as Writable);
+    if (store.kinds[slot]) this.others.push(channelName(channel));
+    try {
+      out[channelName(channel)] = f64[record + 1] - f32[2 * record + 1] * this.tickLeft;
+    } catch (error) {
+      store.lose(target, error);
+    }
+  }
+
+  private changedFor(mask: number): Changed {
+    let changed = this.changed.get(mask);
+    if (!changed) this.changed.set(mask, (changed = changedOf(mask, this.others)));
+    return changed;
+  }
+
+  /** Gives an adapter the other channels that are waiting, with the known ones of `mask`. */
+  private flushOthers(mask = 0): void {
+    const { others, othersSlot, store } = this;
+    if (!others.length) return;
+    const target = store.targetAt(othersSlot);
+    try {
+      this.writeAdapted(othersSlot, this.mixedValues, this.changedFor(mask));
+    } catch (error) {
+      store.lose(target, error);
+    }
+    others.length = 0;
+  }
+}
