@@ -46,7 +46,9 @@ const shared = {
   },
 };
 
-const drivesItsOwnBrowser = ['test/e2e/**', 'test/package/**'];
+const soakTests = 'test/**/*.soak.test.ts';
+/** These have projects of their own, which `npm run test:slow` runs. */
+const slowTests = [soakTests, 'test/e2e/**', 'test/package/**'];
 
 // Projects run one after another (groupOrder): tests on the real clock suffer when they compete.
 function nodeProject(
@@ -102,7 +104,7 @@ function browserProject(
       include: isolated ? ['test/**/*.test.{ts,tsx}'] : withoutIsolation,
       exclude: [
         '**/*.node.test.*',
-        ...drivesItsOwnBrowser,
+        ...slowTests,
         ...(browser === 'chromium' ? [] : ['**/*.chromium.browser.test.*']),
       ],
       setupFiles: ['test/support/check-isolation.ts'],
@@ -115,7 +117,7 @@ function browserProject(
         screenshotFailures: false,
         fileParallelism: false,
         // Several test runs may share a machine. A port that is taken gives way to the next.
-        api: { host, port: 20_000 + ((process.pid * 4 + groupOrder) % 10_000), strictPort: false },
+        api: { host, port: 20_000 + ((process.pid * 4 + 2 * +isolated) % 10_000), strictPort: false },
         provider: browser === 'chromium' ? drivenChromium() : openOnly(browser, isolated),
         instances: [{ browser }],
       },
@@ -146,12 +148,13 @@ export default defineConfig({
     projects: [
       nodeProject('node', 0, {
         include: ['test/**/*.test.{ts,tsx}'],
-        exclude: ['**/*.browser.test.*', ...drivesItsOwnBrowser],
+        exclude: ['**/*.browser.test.*', ...slowTests],
         testTimeout: 30_000,
         hookTimeout: 30_000,
       }),
-      browserProject('isolated', 1, true),
-      browserProject('plain', 2, false),
+      browserProject('isolated', 0, true),
+      browserProject('plain', 0, false),
+      nodeProject('soak', 2, { include: [soakTests], ...slow }),
       nodeProject('e2e', 3, { include: ['test/e2e/**/*.e2e.test.ts'], ...slow }),
       nodeProject('package', 4, {
         include: ['test/package/*.node.test.ts'],

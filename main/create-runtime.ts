@@ -6,8 +6,7 @@ import { installRouting } from './features/compositor/routing.js';
 import { elementAdapterFor, installDom } from './features/dom/dom.js';
 import { pauseWhileHidden } from './features/hidden-page.js';
 import { installedClock } from './features/manual-clock/installed-clock.js';
-import { Stepper, steppingCalls } from './features/manual-clock/stepper.js';
-import { installRestartCredit } from './features/restart-credit.js';
+import { ManualClock, steppingCalls } from './features/manual-clock/manual-clock.js';
 import { installRevert } from './features/revert.js';
 import { installTimers } from './features/timers.js';
 import { sharingObstacle, spawnWorker } from './kernel/connection/spawn.js';
@@ -37,7 +36,6 @@ export function createRuntime(given: RuntimeOptions = {}): Runtime {
   let late: LateCode;
   installDom(kernel);
   const startCompositor = installRouting(kernel, options);
-  installRestartCredit(kernel);
   installRevert(kernel);
   if (options.whenHidden === 'pause') pauseWhileHidden(kernel);
   const schedule = installTimers(kernel);
@@ -53,6 +51,7 @@ export function createRuntime(given: RuntimeOptions = {}): Runtime {
     });
     late = await import('./loaded-late.js');
     if (kernel.closed) return;
+    late.installRestartCredit(kernel);
     // The presenter observes last, so that it asks for frames by the routes that the compositor has decided.
     startCompositor(late.Compositor);
     const presenter = new late.Presenter(kernel, autoApply);
@@ -74,8 +73,8 @@ export function createRuntime(given: RuntimeOptions = {}): Runtime {
   // A failure is reported, so nobody has to await `ready`.
   ready.catch(() => {});
 
-  const stepper = kernel.manual ? new Stepper(kernel, ready) : undefined;
-  if (stepper) installedClock?.(stepper);
-  const parts = { ready, schedule, batch, autoApply, status, ...steppingCalls(stepper) };
+  const clock = kernel.manual ? new ManualClock(kernel, ready, () => late.Stepper) : undefined;
+  if (clock) installedClock?.(clock);
+  const parts = { ready, schedule, batch, autoApply, status, ...steppingCalls(clock) };
   return createRuntimeHandle(kernel, parts);
 }

@@ -87,7 +87,8 @@ export function deriveShortNames() {
     const isProtocol = path.startsWith('src/protocol/');
     walk(path, (node, around) => {
       // A string that is one word may be used as a key.
-      if (node.type === 'Literal' && typeof node.value === 'string') kept.add(node.value);
+      const isValue = node.type === 'Literal' && around[0].type !== 'TSLiteralType';
+      if (isValue && typeof node.value === 'string') kept.add(node.value);
       if (node.type === 'TSParameterProperty') {
         const parameter = /** @type {SyntaxNode} */ (node.parameter);
         members.add(identifierOf(parameter.left ?? parameter));
@@ -97,7 +98,8 @@ export function deriveShortNames() {
       if (around[0]?.type === 'ExportNamedDeclaration') kept.add(identifierOf(node.id) ?? '');
       const name = propertyOf(node);
       if (!name) return;
-      uses.set(name, (uses.get(name) ?? 0) + 1);
+      // The page's code is what users wait for, so its names come first.
+      uses.set(name, (uses.get(name) ?? 0) + (path.startsWith('main/') ? 10 : 1));
       if (MEMBERS.test(node.type ?? '')) members.add(name);
       // The protocol's classes stay on one thread, and its interfaces describe what is posted.
       const crossesThreads = isProtocol && around.some(({ type }) => type === 'TSInterfaceBody');

@@ -62,11 +62,14 @@ async function bundle(entry, platform, outer) {
       {
         name: 'nested-workers',
         setup(plugin) {
-          plugin.onLoad({ filter: /\.ts$|dist.main.kernel.connection.spawn\.js$/ }, async ({ path }) => {
-            const code = await readFile(path, 'utf8');
-            const contents = await rewriteWorkerUrls(code, path, platform, [...outer, entry]);
-            return { contents, loader: 'ts' };
-          });
+          plugin.onLoad(
+            { filter: /\.ts$|dist.main.kernel.connection.spawn\.js$/ },
+            async ({ path }) => {
+              const code = await readFile(path, 'utf8');
+              const contents = await rewriteWorkerUrls(code, path, platform, [...outer, entry]);
+              return { contents, loader: 'ts' };
+            },
+          );
         },
       },
     ],

@@ -1,6 +1,7 @@
 import { LatestFrame, type FrameSink } from '../src/engine/frame-writer.js';
 import { END, SERIAL, type Frame } from '../src/protocol/frame.js';
 import type { Port, Receipt } from '../src/protocol/messages.js';
+import { allocateRing } from '../src/protocol/ring-layout.js';
 import { Ring } from '../src/protocol/ring.js';
 
 const FIRST_WORDS = 512;
@@ -33,9 +34,8 @@ export class RingSink implements FrameSink {
   }
 
   private makeRing(words: number): Ring {
-    const ring = Ring.create(
-      Math.max(2, this.readerFrames + (words > LARGE_WORDS ? -1 : 1)),
-      words,
+    const ring = new Ring(
+      allocateRing(Math.max(2, this.readerFrames + (words > LARGE_WORDS ? -1 : 1)), words),
     );
     this.unsentRing = ring.buffer;
     return ring;

@@ -1,7 +1,6 @@
 import { channelId } from '../../src/channels.js';
 import { checkNumber, checkObject } from '../../src/check.js';
-import { BYTES, DROPPED, TICKS, TICK_MS } from '../../src/protocol/frame.js';
-import type { Kernel } from '../kernel/runs/kernel.js';
+import type { Kernel, ScreenStats } from '../kernel/runs/kernel.js';
 import { closeKernel } from '../kernel/runs/release.js';
 import { createScope, type Schedule } from './scope.js';
 import type { Runtime, Scope } from './types.js';
@@ -13,6 +12,8 @@ export interface RuntimeParts extends Pick<Runtime, 'ready' | 'batch' | 'step' |
   /** These two change when the engine starts. */
   readonly status: { transport: Runtime['transport']; fallbackReason: string | undefined };
 }
+
+const NO_FRAMES_YET: ScreenStats = { ticks: 0, droppedTicks: 0, tickMs: 0, applyMs: 0, bytes: 0 };
 
 /** Says whether anything was written to any target since the last call. */
 function takeWritten({ stores: { byStage } }: Kernel): boolean {
@@ -44,19 +45,12 @@ export function createRuntimeHandle(
       if (!kernel.manual) kernel.screen?.apply(now);
       return takeWritten(kernel);
     },
-    stats() {
-      const header = kernel.screen?.header;
-      return {
-        nodes: stores.byStage.reduce((count, store) => count + (store?.size ?? 0), 0),
-        playbacks: kernel.runs.listedCount,
-        ticks: header?.[TICKS] ?? 0,
-        droppedTicks: header?.[DROPPED] ?? 0,
-        tickMs: header?.[TICK_MS] ?? 0,
-        applyMs: kernel.screen?.applyMs ?? 0,
-        bytes: header?.[BYTES] ?? 0,
-        fallbackReason: status.fallbackReason,
-      };
-    },
+    stats: () => ({
+      nodes: stores.byStage.reduce((count, store) => count + (store?.size ?? 0), 0),
+      playbacks: kernel.runs.listedCount,
+      ...(kernel.screen?.stats() ?? NO_FRAMES_YET),
+      fallbackReason: status.fallbackReason,
+    }),
     dispose: () => closeKernel(kernel),
   };
   const runtime = Object.assign(

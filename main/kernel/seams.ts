@@ -16,7 +16,13 @@ export { resolveReady, timeOf } from './runs/run-time.js';
 export type { Adapter, StyledAdapter } from './targets/adapter.js';
 export { StoredTarget, unwrap } from './targets/handle.js';
 export { STYLED } from './targets/object-store.js';
-export { FixedStore, numberTranslator, type ChannelValues } from './targets/store.js';
+export {
+  FixedStore,
+  numberTranslator,
+  type ChannelValues,
+  type FrameWriter,
+} from './targets/store.js';
+export type { WriteGate } from './targets/write-gate.js';
 export { isWhole } from './targets/stores.js';
 
 // A feature gives a scope what must be undone with it, through `RunScope.addCleanUp`.

@@ -1,5 +1,5 @@
+import { ALL_TARGETS } from '../../src/protocol/commands.js';
 import * as event from '../../src/protocol/events.js';
-import { rest } from '../kernel/runs/controls.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
 import type { DeferredEvent } from '../kernel/runs/pending-controls.js';
 import { endRun, stopLostTargets, stopRunsOn } from '../kernel/runs/release.js';
@@ -92,8 +92,10 @@ export class EventQueue {
     stopLostTargets(kernel);
     // One of the deferred callbacks may have controlled the run.
     if (!run.controls.acceptsEnding(seq) || run.outcome) return;
-    if (run.settings.keep && !run.controls.isFinishing) rest(kernel, run);
-    else endRun(kernel, run, 'finished');
+    if (!run.settings.keep || run.controls.isFinishing) return endRun(kernel, run, 'finished');
+    run.changeControls().rest();
+    for (const retimed of kernel.observers.retimed) retimed(run, ALL_TARGETS);
+    kernel.runs.recount(run);
   }
 
   private call(run: Run, seq: number, events: Float64Array, at: number): void {

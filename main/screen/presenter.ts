@@ -1,6 +1,6 @@
-import { Frame, SEQ } from '../../src/protocol/frame.js';
+import { BYTES, DROPPED, Frame, SEQ, TICKS, TICK_MS } from '../../src/protocol/frame.js';
 import type { Report } from '../../src/protocol/messages.js';
-import type { Kernel, Screen } from '../kernel/runs/kernel.js';
+import type { Kernel, Screen, ScreenStats } from '../kernel/runs/kernel.js';
 import { stopLostTargets } from '../kernel/runs/release.js';
 import { resolveReady } from '../kernel/runs/run-time.js';
 import { EventQueue } from './event-queue.js';
@@ -15,7 +15,7 @@ import { sendWatched } from './watched.js';
 export class Presenter implements Screen {
   showing = false;
   // It starts as a fraction so that it is stored as one, and writing it allocates nothing.
-  applyMs = NaN;
+  private applyMs = NaN;
   private readonly stages: Stages;
   private readonly reader: FrameReader;
   private readonly clock: ScreenClock;
@@ -68,8 +68,15 @@ export class Presenter implements Screen {
     return this.reader.shown;
   }
 
-  get header(): Float64Array | undefined {
-    return this.reader.newest?.f64;
+  stats(): ScreenStats {
+    const header = this.reader.newest?.f64;
+    return {
+      ticks: header?.[TICKS] ?? 0,
+      droppedTicks: header?.[DROPPED] ?? 0,
+      tickMs: header?.[TICK_MS] ?? 0,
+      applyMs: this.applyMs,
+      bytes: header?.[BYTES] ?? 0,
+    };
   }
 
   engineTime(now: number): number {

@@ -3,7 +3,8 @@ import type { Report } from '../../src/protocol/messages.js';
 import { Ring } from '../../src/protocol/ring.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
 import type { RunClaim } from '../kernel/runs/run.js';
-import type { FixedStore, TargetStore } from '../kernel/targets/store.js';
+import type { FixedStore, FrameWriter, TargetStore } from '../kernel/targets/store.js';
+import { WriteGate } from '../kernel/targets/write-gate.js';
 import { FrameReader, type FrameTarget } from './frame-reader.js';
 import { TargetWriter } from './write-targets.js';
 
@@ -12,12 +13,16 @@ class StageView implements FrameTarget {
   readonly reader: FrameReader;
   /** Hears of each frame before it is written. */
   onFrame: ((frame: Frame) => void) | undefined;
+  private readonly gate: WriteGate;
+  private readonly writer: FrameWriter;
 
   constructor(
     { tickMs, connection }: Kernel,
     private readonly store: TargetStore<RunClaim>,
-    private readonly writer: Pick<FixedStore<RunClaim>, 'writeFrame'>,
+    createWriter: (gate: WriteGate) => FrameWriter,
   ) {
+    this.gate = store.gate = new WriteGate(store, connection);
+    this.writer = createWriter(this.gate);
     const { stage } = store;
     this.reader = new FrameReader(tickMs, (ack, buffers) =>
       connection.link?.acknowledge({ stage, ack, buffers }),
@@ -26,12 +31,12 @@ class StageView implements FrameTarget {
 
   showFrame(frame: Frame, { tickLeft }: FrameReader): void {
     this.onFrame?.(frame);
-    this.store.gate.beginFrame(frame.f64[SEQ]);
+    this.gate.beginFrame(frame.f64[SEQ]);
     if (this.writer.writeFrame(frame, tickLeft)) this.store.wrote = true;
   }
 
   showPatch(patch: Frame): void {
-    this.store.gate.beginPatch(patch.f64[SEQ]);
+    this.gate.beginPatch(patch.f64[SEQ]);
     if (this.writer.writeFrame(patch, 0)) this.store.wrote = true;
   }
 }
@@ -44,19 +49,24 @@ export class Stages {
   private readonly views: (StageView | undefined)[];
 
   constructor(private readonly kernel: Kernel) {
-    const { objects } = kernel.stores;
-    this.first = new StageView(kernel, objects, new TargetWriter(objects));
+    const { stores } = kernel;
+    const [objects, ...others] = stores.byStage;
+    this.first = new StageView(kernel, objects, (gate) => new TargetWriter(objects, gate));
     this.views = [this.first];
+    for (const store of others) if (store) this.add(store);
+    stores.onAdd = (store) => this.add(store);
+  }
+
+  private add(store: FixedStore<RunClaim>): void {
+    const view = new StageView(this.kernel, store, (gate) => store.createWriter(gate));
+    view.reader.ring = store.ring && new Ring(store.ring);
+    this.views[store.stage] = view;
   }
 
   private viewOf(stage: number): StageView | undefined {
-    const store = this.kernel.stores.byStage[stage] as FixedStore<RunClaim> | undefined;
-    if (store && !this.views[stage]) {
-      const view = (this.views[stage] = new StageView(this.kernel, store, store));
-      view.reader.ring = store.ring;
-    }
     // The view of a closed store is let go here, and its frames with it.
-    return (this.views[stage] = store && this.views[stage]);
+    if (!this.kernel.stores.byStage[stage]) this.views[stage] = undefined;
+    return this.views[stage];
   }
 
   /** Takes in a report's frames, and writes its patches at once. */
@@ -70,7 +80,7 @@ export class Stages {
   show(engineTime: number): boolean {
     const { first } = this;
     let news = first.reader.read(engineTime, first);
-    for (let stage = 1; stage < this.kernel.stores.byStage.length; stage++) {
+    for (let stage = 1; stage < this.views.length; stage++) {
       const view = this.viewOf(stage);
       if (view?.reader.read(first.reader.shown, view)) news = true;
     }

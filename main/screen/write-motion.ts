@@ -4,8 +4,9 @@
 
 import type { Frame } from '../../src/protocol/frame.js';
 import type { Adapter, Changed, FrameValues } from '../kernel/targets/adapter.js';
+import type { Claim } from '../kernel/targets/claim.js';
 import type { ObjectStore } from '../kernel/targets/object-store.js';
-import type { Claim } from '../kernel/targets/store.js';
+import type { WriteGate } from '../kernel/targets/write-gate.js';
 
 export const XY = 3;
 export const XYZ = 7;
@@ -14,6 +15,7 @@ export const XY_ROTATION = 11;
 /** The state that the loops share with their caller. */
 export interface WriteState {
   readonly store: ObjectStore<Claim>;
+  readonly gate: WriteGate;
   /** The part of the frame's tick that has not come yet. */
   tickLeft: number;
   wrote: boolean;
@@ -30,7 +32,7 @@ export function writePlainMotion(
 ): number {
   const { store, tickLeft } = state;
   const { targets, kinds } = store;
-  const { allowed } = store.gate;
+  const { allowed } = state.gate;
   const stride = mask === XY ? 4 : 5;
   let target: Moved | undefined;
   let wrote = false;
@@ -72,7 +74,7 @@ export function writeAdaptedMotion(
 ): number {
   const { store, tickLeft } = state;
   const { targets, kinds } = store;
-  const { allowed } = store.gate;
+  const { allowed } = state.gate;
   const stride = mask === XY ? 4 : 5;
   const kind = kinds[i32[2 * first]];
   const adapter: Adapter = store.adapters[kind];

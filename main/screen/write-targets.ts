@@ -17,8 +17,10 @@ import {
 } from '../../src/protocol/frame.js';
 import type { Changed, FrameValues } from '../kernel/targets/adapter.js';
 import { changedOf } from '../kernel/targets/changed.js';
+import type { Claim } from '../kernel/targets/claim.js';
 import type { ObjectStore } from '../kernel/targets/object-store.js';
-import type { Claim } from '../kernel/targets/store.js';
+import type { FrameWriter } from '../kernel/targets/store.js';
+import type { WriteGate } from '../kernel/targets/write-gate.js';
 import {
   XY,
   XYZ,
@@ -41,7 +43,7 @@ function newValues(): Writable {
 }
 
 /** The applier's inner loop: it writes frames to plain objects by name, and to others through their adapters. */
-export class TargetWriter implements WriteState {
+export class TargetWriter implements FrameWriter, WriteState {
   tickLeft = NaN;
   wrote = false;
   /** What adapters are given. */
@@ -56,9 +58,11 @@ export class TargetWriter implements WriteState {
   /** By channel id: the channel's place in the records of the section being written. */
   private readonly places = new Int32Array(FIRST_OTHER);
 
-  constructor(readonly store: ObjectStore<Claim>) {}
+  constructor(
+    readonly store: ObjectStore<Claim>,
+    readonly gate: WriteGate,
+  ) {}
 
-  /** It says whether anything was written. */
   writeFrame(frame: Frame, tickLeft: number): boolean {
     const { f64, i32 } = frame;
     this.tickLeft = tickLeft;
@@ -102,7 +106,7 @@ export class TargetWriter implements WriteState {
   ): number {
     const { store, tickLeft, values, others, places: at } = this;
     const { targets, kinds } = store;
-    const { allowed } = store.gate;
+    const { allowed } = this.gate;
     const head = headWords(channels);
     const stride = head + channels;
     for (let left = mask, place = 0; left; left &= left - 1) at[lowestChannel(left)] = place++;
@@ -175,7 +179,7 @@ export class TargetWriter implements WriteState {
     const { store } = this;
     const slot = i32[2 * record];
     if (slot !== this.othersSlot) this.flushOthers();
-    if (!store.gate.admitsOther(slot, channel, f64[SEQ])) return;
+    if (!this.gate.admitsOther(slot, channel, f64[SEQ])) return;
     this.wrote = true;
     this.othersSlot = slot;
     const target = store.targetAt(slot);

@@ -1,7 +1,7 @@
 import { checkNumber } from '../../src/check.js';
-import { TICKS } from '../../src/protocol/frame.js';
 import { installClock } from '../features/manual-clock/installed-clock.js';
-import { drained, type Stepper } from '../features/manual-clock/stepper.js';
+import type { ManualClock } from '../features/manual-clock/manual-clock.js';
+import { drained } from '../features/manual-clock/stepper.js';
 import { timeOf, type Kernel, type Run } from '../kernel/seams.js';
 
 /** `settle` gives up after this much of the animations' time. */
@@ -24,7 +24,7 @@ export interface TestClock {
 
 /** One runtime's way through an `advance`. */
 interface Leg {
-  readonly stepper: Stepper;
+  readonly clock: ManualClock;
   /** The seconds it has been through. */
   time: number;
   /** The ticks still to run, once it has begun. */
@@ -43,7 +43,7 @@ function secondsLeft(kernel: Kernel, run: Run): number {
   return rate ? (rate < 0 ? time : duration - time) / Math.abs(rate) : Infinity;
 }
 
-const ticksRun = ({ screen }: Kernel): number => screen?.header?.[TICKS] ?? 0;
+const ticksRun = ({ screen }: Kernel): number => screen?.stats().ticks ?? 0;
 
 /**
  * Gives every runtime made from now on a manual clock, so that a test can drive code that makes its
@@ -55,31 +55,31 @@ const ticksRun = ({ screen }: Kernel): number => screen?.header?.[TICKS] ?? 0;
  * clock.restore();
  */
 export function installTestClock(): TestClock {
-  const steppers = new Set<Stepper>();
-  let onNewRuntime: ((stepper: Stepper) => void) | undefined;
-  const restore = installClock((stepper) => {
-    steppers.add(stepper);
-    onNewRuntime?.(stepper);
+  const clocks = new Set<ManualClock>();
+  let onNewRuntime: ((clock: ManualClock) => void) | undefined;
+  const restore = installClock((clock) => {
+    clocks.add(clock);
+    onNewRuntime?.(clock);
   });
 
   /** Runtimes take turns tick by tick, so that what one sets off in another happens at its time. */
   async function advanceAll(seconds: number): Promise<void> {
     // Async code may be about to make the first runtime.
     await drained();
-    for (const stepper of steppers) if (stepper.kernel.closed) steppers.delete(stepper);
-    const legs = Array.from(steppers, (stepper): Leg => ({ stepper, time: 0 }));
+    for (const clock of clocks) if (clock.kernel.closed) clocks.delete(clock);
+    const legs = Array.from(clocks, (clock): Leg => ({ clock, time: 0 }));
     let now = (): number => 0;
-    onNewRuntime = (stepper) => void legs.push({ stepper, time: now() });
+    onNewRuntime = (clock) => void legs.push({ clock, time: now() });
     while (legs.length) {
       const leg = legs.reduce((first, other) => (other.time < first.time ? other : first));
-      const { stepper, time } = leg;
-      const { kernel } = stepper;
+      const { clock, time } = leg;
+      const { kernel } = clock;
       const starting = leg.left === undefined;
-      leg.left ??= stepper.ticksFor(Math.max(seconds - time, 0));
+      leg.left ??= clock.ticksFor(Math.max(seconds - time, 0));
       const ticks = legs.length > 1 ? Math.min(leg.left, +!starting) : leg.left;
       const before = ticksRun(kernel);
       now = () => time + (ticksRun(kernel) - before) / kernel.tickRate;
-      await stepper.step(ticks, starting);
+      await clock.step(ticks, starting);
       leg.time += ticks / kernel.tickRate;
       leg.left -= ticks;
       if (!leg.left || kernel.closed) legs.splice(legs.indexOf(leg), 1);
@@ -90,7 +90,7 @@ export function installTestClock(): TestClock {
   /** The seconds to the soonest ending, and at least one tick. */
   function nextStride(): number {
     let soonest = Infinity;
-    for (const { kernel } of steppers) {
+    for (const { kernel } of clocks) {
       for (const run of kernel.runs.byId)
         if (run)
           soonest = Math.min(soonest, Math.max(secondsLeft(kernel, run), 1 / kernel.tickRate));

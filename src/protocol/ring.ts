@@ -1,33 +1,17 @@
 import { LIMITS } from '../limits.js';
 import { Frame, SERIAL } from './frame.js';
+import { ACKS, CONTROL_WORDS, LOCKS } from './ring-layout.js';
 
 /** A lock's value while the engine writes; otherwise it counts the readers. */
 const WRITING = -1;
-const MOST_FRAMES = 62;
-const LOCKS = 2;
-const ACKS = LOCKS + MOST_FRAMES;
-const CONTROL_WORDS = (ACKS + LIMITS.batchReaders) / 2;
 
 /**
- * Frames in shared memory, for one writer and any number of readers. Nobody waits: the engine takes
- * the oldest frame that no reader has locked, and a reader takes any that is not being written.
- *
- *   i32      | frames | unused | a lock for each frame | an ack for each reader | the frames
- *   writer     maker             everyone, atomically    that reader
- *
- * An ack is 1 + the serial that its reader has shown in full, or 0 where there is no reader.
+ * Reads and writes the frames of a ring. Nobody waits: the engine takes the oldest frame that no reader
+ * has locked, and a reader takes any that is not being written.
  */
 export class Ring {
   readonly frames: Frame[] = [];
   private readonly control: Int32Array;
-
-  static create(frames: number, words: number): Ring {
-    const count = Math.min(frames, MOST_FRAMES);
-    const buffer = new SharedArrayBuffer((CONTROL_WORDS + count * words) * 8);
-    // Reader 0 is the page, and is there from the start.
-    Object.assign(new Int32Array(buffer), { 0: count, [ACKS]: 1 });
-    return new Ring(buffer);
-  }
 
   constructor(readonly buffer: SharedArrayBuffer) {
     this.control = new Int32Array(buffer, 0, CONTROL_WORDS * 2);
@@ -67,14 +51,6 @@ export class Ring {
 
   endWrite(index: number): void {
     Atomics.store(this.control, LOCKS + index, 0);
-  }
-
-  /** A free reader's number, or -1. */
-  addReader(): number {
-    for (let reader = 0; reader < LIMITS.batchReaders; reader++) {
-      if (!Atomics.compareExchange(this.control, ACKS + reader, 0, 1)) return reader;
-    }
-    return -1;
   }
 
   /** With a serial of -1, the reader leaves. */

@@ -8,9 +8,8 @@ import {
   clampOutput,
 } from '../../../src/channels.js';
 import { refuse, refuseLimit } from '../../../src/check.js';
-import { HEADER_WORDS, type Frame } from '../../../src/protocol/frame.js';
 import type { SharedParts } from '../../../src/protocol/messages.js';
-import { Ring } from '../../../src/protocol/ring.js';
+import { addRingReader, allocateRing } from '../../../src/protocol/ring-layout.js';
 import { VERSION } from '../../../src/version.js';
 import type { SharedBatch } from '../../api/types.js';
 import {
@@ -23,8 +22,10 @@ import {
   writtenChannels,
   type ChannelSet,
   type ChannelValues,
+  type FrameWriter,
   type Kernel,
   type RunClaim,
+  type WriteGate,
 } from '../../kernel/seams.js';
 import { checkColumns, type Columns } from './columns.js';
 import { BatchHandle, RowHandle } from './handles.js';
@@ -32,34 +33,33 @@ import type { RowWriter } from './row-writer.js';
 
 /** The engine writes one frame while readers are spread over the others. */
 const RING_FRAMES = 4;
-/** This is room for the heads of the lanes' sections. */
-const SPARE_WORDS = 512;
+/** This is room for a frame's header, and for the heads of the lanes' sections. */
+const SPARE_WORDS = 528;
 
 /**
  * Readers on other threads may never look at their messages, so a batch's ring cannot be replaced. It has
  * room for each row to be sent both by lanes and by cells. Pages that are never written cost no memory.
  */
-function createRing(size: number, channels: readonly number[]): Ring {
+function createRing(size: number, channels: readonly number[]): SharedArrayBuffer {
   // A uniform scale moves scaleZ in the engine even where the batch has no column for it.
   const scaleZWords = channels.includes(SCALE_X) ? 3.5 : 0;
   const rowWords = channels.reduce(
     (words, channel) => words + (channel < FIRST_OTHER ? 3.5 : 5),
     2 + scaleZWords,
   );
-  return Ring.create(RING_FRAMES, Math.ceil(HEADER_WORDS + SPARE_WORDS + size * rowWords));
+  return allocateRing(RING_FRAMES, Math.ceil(SPARE_WORDS + size * rowWords));
 }
 
 /** The page's side of one batch: a row's slot is its index, and its values are in one array for each channel. */
 export class BatchStore extends FixedStore<RunClaim> {
   readonly whole: BatchHandle;
   readonly rows = new Map<number, RowHandle>();
-  ring: Ring | undefined;
+  ring: SharedArrayBuffer | undefined;
   /** By channel id. */
   private readonly columns: Float32Array[] = [];
   private readonly channelIds: number[];
-  private writer: RowWriter | undefined;
 
-  /** `rowWriterClass` is loaded beside the worker, and so can be asked for once a frame has come. */
+  /** `rowWriterClass` is loaded beside the worker, and so can be asked for once the screen is there. */
   constructor(
     private readonly kernel: Kernel,
     private readonly rowWriterClass: () => typeof RowWriter,
@@ -71,10 +71,9 @@ export class BatchStore extends FixedStore<RunClaim> {
     this.channelIds = [...initial.keys()];
     for (const channel of this.channelIds) this.columns[channel] = new Float32Array(size);
     if (shared) this.ring = createRing(size, this.channelIds);
-    this.gate.reserve(size);
     this.whole = new BatchHandle(this, Object.freeze(this.columnsByName((column) => column)));
-    kernel.stores.byStage.push(this);
-    this.connection.commands.openStage(this.stage, size, this.ring?.buffer);
+    kernel.stores.add(this);
+    this.connection.commands.openStage(this.stage, size, this.ring);
     this.fill(initial);
   }
 
@@ -132,9 +131,8 @@ export class BatchStore extends FixedStore<RunClaim> {
       this.columnOf(where, channel === SCALE_Z && !this.hasScaleZ() ? SCALE_X : channel);
   }
 
-  writeFrame(frame: Frame, tickLeft: number): boolean {
-    this.writer ??= new (this.rowWriterClass())(this, this.columns);
-    return this.writer.write(frame, tickLeft);
+  createWriter(gate: WriteGate): FrameWriter {
+    return new (this.rowWriterClass())(this, gate, this.columns);
   }
 
   writeSlot(slot: number, values: ChannelValues): void {
@@ -171,7 +169,7 @@ export class BatchStore extends FixedStore<RunClaim> {
   share(): SharedBatch {
     const { kernel, connection, ring } = this;
     kernel.stores.storeOf('share', this.whole);
-    const reader = ring?.addReader() ?? 0;
+    const reader = ring ? addRingReader(ring) : 0;
     if (reader < 0) refuseLimit('share', 'batchReaders');
     const ports = ring ? undefined : new MessageChannel();
     connection.commands.shareStage(this.stage, ports?.port1);
@@ -183,7 +181,7 @@ export class BatchStore extends FixedStore<RunClaim> {
       seq: connection.seq,
       values,
       tickMs: kernel.tickMs,
-      ring: ring?.buffer,
+      ring,
       reader,
       port: ports?.port2,
     };

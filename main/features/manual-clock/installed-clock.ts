@@ -1,7 +1,7 @@
-import type { Stepper } from './stepper.js';
+import type { ManualClock } from './manual-clock.js';
 
-/** Is given the stepper of each runtime that is made while it is installed. */
-export type InstalledClock = (stepper: Stepper) => void;
+/** It is given the manual clock of each runtime that is made while it is installed. */
+export type InstalledClock = (clock: ManualClock) => void;
 
 /** `installTestClock` reaches runtimes that the test never sees being made, so this one thing is global. */
 export let installedClock: InstalledClock | undefined;

@@ -1,6 +1,4 @@
-import { checkCount, checkNumber, refuse } from '../../../src/check.js';
 import type { Report } from '../../../src/protocol/messages.js';
-import type { Runtime } from '../../api/types.js';
 import type { Kernel } from '../../kernel/seams.js';
 
 /** Resolves once every microtask has run. A message does that at once, and fake timers leave it alone. */
@@ -15,45 +13,20 @@ export function drained(): Promise<void> {
   });
 }
 
-/** Drives a manual clock. */
+/** Has an engine on a manual clock run ticks, and lets promise chains run between them. */
 export class Stepper {
-  private last: Promise<void>;
-  /** The ticks that `advance` has run beyond the seconds that it was asked for. */
-  private ahead = 0;
-  private runsSeen = 0;
   /** Hears the engine's answer to a step, or nothing if the runtime closes first. */
   private onAnswer: ((report?: Report) => void) | undefined;
 
-  /** `ready` settles when there is an engine, or never will be. */
-  constructor(
-    readonly kernel: Kernel,
-    ready: Promise<void>,
-  ) {
-    this.last = ready.catch(() => {});
+  constructor(private readonly kernel: Kernel) {
     kernel.observe({
       received: (report) => report.stepped === undefined || this.onAnswer?.(report),
       closed: () => this.onAnswer?.(),
     });
   }
 
-  /** With `startFirst`, runs that are waiting get their first tick before any time passes. */
-  step(ticks: number, startFirst = false): Promise<void> {
-    return (this.last = this.last.then(() => this.runTicks(ticks, startFirst)));
-  }
-
-  /** The ticks that `advance` runs for some seconds. Each call counts as their being run. */
-  ticksFor(seconds: number): number {
-    const { tickRate, runs } = this.kernel;
-    const exact = seconds * tickRate;
-    // Rounding up finishes an action of that length; carrying the excess keeps many small calls in time.
-    if (runs.createdCount !== this.runsSeen && exact >= 1) this.ahead = 0;
-    this.runsSeen = runs.createdCount;
-    const ticks = Math.max(0, Math.ceil(exact - this.ahead - 1e-6));
-    this.ahead += ticks - exact;
-    return ticks;
-  }
-
-  private async runTicks(ticks: number, startFirst: boolean): Promise<void> {
+  /** Only one call may be going on at a time. With `startFirst`, waiting runs get their first tick before any time passes. */
+  async runTicks(ticks: number, startFirst: boolean): Promise<void> {
     const { kernel } = this;
     // Async code that the test has set going may be about to start a run.
     if (startFirst) await drained();
@@ -80,18 +53,4 @@ export class Stepper {
       kernel.connection.flush({ ticks, startFirst });
     });
   }
-}
-
-/** Returns `runtime.step` and `runtime.advance`, which throw where there is no stepper. */
-export function steppingCalls(stepper: Stepper | undefined): Pick<Runtime, 'step' | 'advance'> {
-  const remedy = "Use createRuntime({ clock: 'manual' }).";
-  const manual = (where: string): Stepper =>
-    stepper ?? refuse(where, 'clock', "'manual'", 'realtime', remedy);
-  return {
-    step: (ticks = 1) => manual('step').step(checkCount('step', 'ticks', ticks)),
-    advance(seconds) {
-      const ticks = manual('advance').ticksFor(checkNumber('advance', 'seconds', seconds, 0));
-      return manual('advance').step(ticks, true);
-    },
-  };
 }

@@ -67,13 +67,6 @@ export function setTargetPaused(kernel: Kernel, run: Run, ref: number, paused: b
   updateGates(kernel, run, ref, paused);
 }
 
-/** A `keep` run has reached an end, and stays there. */
-export function rest(kernel: Kernel, run: Run): void {
-  run.changeControls().rest();
-  for (const retimed of kernel.observers.retimed) retimed(run, ALL_TARGETS);
-  kernel.runs.recount(run);
-}
-
 export function setRoute(kernel: Kernel, run: Run, route: Route): void {
   run.route = route;
   kernel.runs.recount(run);

@@ -22,7 +22,7 @@ export function invalidate(
     if (run === cause || !overlap(claim.channels, channels)) continue;
     if (!cause || !resendJump(kernel, run)) rewind(kernel, run, controlRef(store, slot, claim));
   }
-  store.gate.fence(slot, channels);
+  store.gate?.fence(slot, channels);
 }
 
 /** Opens or shuts a run's channels after a control. If the run has `moved`, what was computed before is shut out. */
@@ -30,7 +30,7 @@ export function updateGates(kernel: Kernel, run: Run, onlyRef: number, moved: bo
   // A setter may be calling in the middle of a frame, and what the frame has queued must not land afterwards.
   kernel.stores.objects.flush();
   eachClaim(kernel, run, onlyRef, (store, slot, { channels }) => {
-    store.updateGate(slot);
+    store.gate?.update(slot);
     if (moved) invalidate(kernel, store, slot, channels, run);
   });
 }

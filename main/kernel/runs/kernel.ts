@@ -16,6 +16,9 @@ export interface KernelOptions {
   readonly onError?: (error: Error) => void;
 }
 
+/** The part of `runtime.stats()` that the frames tell. */
+export type ScreenStats = Record<'ticks' | 'droppedTicks' | 'tickMs' | 'applyMs' | 'bytes', number>;
+
 /** What the kernel and the features may ask of the screen, which is loaded later than they are. */
 export interface Screen {
   /** Whether a frame is being written, or its events delivered. */
@@ -24,10 +27,6 @@ export interface Screen {
   readonly needsEachTick: boolean;
   /** The engine's time, in ms, that the frames have shown. */
   readonly shownTime: number;
-  /** The header of the engine's newest frame. */
-  readonly header: Float64Array | undefined;
-  /** What the latest frame's writes took, in ms. */
-  readonly applyMs: number;
   /** The engine's time, in ms, at a `performance.now()` of this thread. */
   engineTime(now: number): number;
   /** The engine's clock at one of its times, going by the frame on screen. */
@@ -36,6 +35,7 @@ export interface Screen {
   clockFor(needsFrames: boolean): number;
   /** Whether the effects of a command message are on screen. */
   hasShown(seq: number): boolean;
+  stats(): ScreenStats;
   /** Shows the values for the timestamp of one of the user's own frames. */
   apply(now: number): void;
   /** Tells the engine where users have moved the targets that are followed or looked at. */

@@ -45,7 +45,7 @@ function pauseTargets(kernel: Kernel, run: Run): void {
   }
   if (!run.group?.pausedAt) return;
   run.paused = run.wantsPause;
-  eachClaim(kernel, run, ALL_TARGETS, (store, slot) => store.updateGate(slot));
+  eachClaim(kernel, run, ALL_TARGETS, (store, slot) => store.gate?.update(slot));
 }
 
 export function launch(kernel: Kernel, run: Run, prepared: PreparedRun, starts: StartValues): void {

@@ -1,5 +1,5 @@
 import { writesAny, type ChannelSet } from '../targets/channel-set.js';
-import type { Claim } from '../targets/store.js';
+import type { Claim } from '../targets/claim.js';
 import { NO_ACTION, type ActionInfo } from './action-info.js';
 import { PendingControls, type ControlState } from './pending-controls.js';
 import type { RunClock } from './run-clock.js';

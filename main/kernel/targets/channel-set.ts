@@ -10,6 +10,8 @@ export interface ChannelSet {
   reads: number;
 }
 
+/** In place of a mask: all the known channels, and the others too. */
+export const EVERY_CHANNEL = -1;
 export const NO_OTHERS: readonly number[] = [];
 
 export function addChannel(set: ChannelSet, channel: number): void {

@@ -13,15 +13,10 @@ import { ADAPTED, REDUCED } from '../../../src/protocol/commands.js';
 import type { Connection } from '../connection/connection.js';
 import type { Adapter, FrameValues, StyledAdapter } from './adapter.js';
 import { changedOf } from './changed.js';
-import type { ChannelSet } from './channel-set.js';
+import { EVERY_CHANNEL, type ChannelSet } from './channel-set.js';
+import type { Claim } from './claim.js';
 import { plainAdapter } from './plain-adapter.js';
-import {
-  TargetStore,
-  numberTranslator,
-  type ChannelValues,
-  type Claim,
-  type StartValues,
-} from './store.js';
+import { TargetStore, numberTranslator, type ChannelValues, type StartValues } from './store.js';
 
 // A target's kind is its adapter's index in `adapters`. The user's adapters follow these two.
 export const PLAIN = 0;
@@ -167,7 +162,7 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
   claimIdle(target: object, kind: number, claim: C): number {
     const slot = this.occupy(target, kind);
     this.claims[slot] = claim;
-    this.gate.setOpen(slot, claim.channels.mask);
+    this.gate?.setOpen(slot, claim.channels.mask);
     return slot;
   }
 
@@ -176,7 +171,6 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     if (slot >= this.kinds.length) {
       this.kinds = withRoom(this.kinds, slot + (slot >> 1) + 1);
       this.marks = withRoom(this.marks, this.kinds.length);
-      this.gate.reserve(this.kinds.length);
     }
     this.kinds[slot] = kind;
     this.marks[slot] = 0;
@@ -203,11 +197,12 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     this.freeSlots.push(slot);
   }
 
-  protected override isLost(slot: number): boolean {
+  private isLost(slot: number): boolean {
     return !!(this.marks[slot] & LOST);
   }
 
-  protected override unwritableMask(slot: number): number {
+  override unwritableMask(slot: number): number {
+    if (this.isLost(slot)) return EVERY_CHANNEL;
     return this.marks[slot] & LACKS_SCALE_Z ? 1 << SCALE_Z : 0;
   }
 
@@ -225,7 +220,7 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     if (slot !== undefined) {
       if (this.isLost(slot)) return;
       this.marks[slot] |= LOST;
-      this.updateGate(slot);
+      this.gate?.update(slot);
     }
     this.lost.push({ target, errors });
   };

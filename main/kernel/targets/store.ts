@@ -3,21 +3,10 @@ import { BLINKING } from '../../../src/channels.js';
 import { refuse } from '../../../src/check.js';
 import { STAGE_SIZE } from '../../../src/protocol/commands.js';
 import type { Frame } from '../../../src/protocol/frame.js';
-import type { Ring } from '../../../src/protocol/ring.js';
 import type { Connection } from '../connection/connection.js';
 import { writes, type ChannelSet } from './channel-set.js';
-import { WriteGate } from './write-gate.js';
-
-/** A run's right to write some channels of a target. Its targets that have the same action share one claim. */
-export interface Claim {
-  readonly run: {
-    /** Whether frames are kept off one of the run's own targets, or with no ref, off a named one. */
-    keepsFramesOff(ownRef?: number): boolean;
-  };
-  readonly channels: ChannelSet;
-  /** Whether the action names the target itself, as `targeted` and `follow` do, so that it is not the run's own. */
-  readonly named: boolean;
-}
+import type { Claim } from './claim.js';
+import type { WriteGate } from './write-gate.js';
 
 /** Values by channel id. */
 export type ChannelValues = ReadonlyMap<number, number>;
@@ -32,11 +21,18 @@ export class StartValues {
   }
 }
 
+/** Writes one store's frames to its targets. */
+export interface FrameWriter {
+  /** Writes what the gate allows, short of `tickLeft` of each value's change, and says whether there was anything. */
+  writeFrame(frame: Frame, tickLeft: number): boolean;
+}
+
 const NO_CLAIMS: readonly never[] = [];
 
 /** The page's side of one of the engine's stages: its targets by slot, and the claims on them. */
 export abstract class TargetStore<C extends Claim> {
-  readonly gate: WriteGate;
+  /** The screen gives the store its gate. Until then there are no frames to keep out. */
+  gate: WriteGate | undefined;
   /** Whether anything was written since this was last cleared. */
   wrote = false;
   /** The slots that the frame on screen shows in a blink, each with the whole value of its `visible` channel. */
@@ -47,9 +43,7 @@ export abstract class TargetStore<C extends Claim> {
   constructor(
     readonly stage: number,
     protected readonly connection: Connection,
-  ) {
-    this.gate = new WriteGate(connection);
-  }
+  ) {}
 
   /** How many nodes the store has. */
   abstract readonly size: number;
@@ -75,18 +69,18 @@ export abstract class TargetStore<C extends Claim> {
   /** Called when a slot's last claim has gone. */
   protected freeSlot(_slot: number): void {}
 
-  /** Whether nothing at all may be written to a slot's target. */
-  protected isLost(_slot: number): boolean {
-    return false;
-  }
-
-  /** The known channels that must never be written to a slot's target. */
-  protected unwritableMask(_slot: number): number {
+  /** The channels that must never be written to a slot's target: a mask of known ones, or EVERY_CHANNEL. */
+  unwritableMask(_slot: number): number {
     return 0;
   }
 
   refOf(slot: number): number {
     return this.stage * STAGE_SIZE + slot;
+  }
+
+  /** No slot from this one on has ever been claimed. */
+  get claimedEnd(): number {
+    return this.claims.length;
   }
 
   /** A target with no slot has no claims. */
@@ -102,29 +96,17 @@ export abstract class TargetStore<C extends Claim> {
 
   addClaim(slot: number, claim: C): void {
     this.claims[slot] = this.claims[slot] ? [...this.claimsOn(slot), claim] : claim;
-    this.updateGate(slot);
+    this.gate?.update(slot);
   }
 
   removeClaim(slot: number, claim: C): void {
     if (!this.claims[slot]) return;
     const left = this.claimsOn(slot).filter((other) => other !== claim);
     this.claims[slot] = left.length > 1 ? left : left[0];
-    this.updateGate(slot);
+    this.gate?.update(slot);
     if (left.length) return;
     this.blinking.delete(slot);
     this.freeSlot(slot);
-  }
-
-  /** Works out from a slot's claims which of its channels are open. */
-  updateGate(slot: number): void {
-    let mask = 0;
-    let others: number[] | undefined;
-    for (const { run, channels, named } of this.isLost(slot) ? NO_CLAIMS : this.claimsOn(slot)) {
-      if (run.keepsFramesOff(named ? undefined : this.refOf(slot))) continue;
-      mask |= channels.mask;
-      for (const channel of channels.others) (others ??= []).push(channel);
-    }
-    this.gate.setOpen(slot, mask & ~this.unwritableMask(slot), others);
   }
 
   /** A frame is writing this value to a slot's `visible` channel. */
@@ -141,7 +123,7 @@ export abstract class TargetStore<C extends Claim> {
 export abstract class FixedStore<C extends Claim> extends TargetStore<C> {
   abstract override readonly whole: object;
   /** The store's frames, where memory is shared. */
-  abstract readonly ring: Ring | undefined;
+  abstract readonly ring: SharedArrayBuffer | undefined;
   /** Throws for a call that gave one of the store's targets to another runtime, or gave it after the store was closed. */
   abstract refuseClosed(where: string, target: object): never;
   /** Throws for a call that gave `whole` where one target is needed. */
@@ -151,8 +133,7 @@ export abstract class FixedStore<C extends Claim> extends TargetStore<C> {
   /** Returns what puts some channels of every node back as they are now. */
   abstract saveAll(channels: readonly number[]): () => void;
   abstract writeSlot(slot: number, values: ChannelValues): void;
-  /** Writes what the gate allows of a frame, and says whether there was anything. */
-  abstract writeFrame(frame: Frame, tickLeft: number): boolean;
+  abstract createWriter(gate: WriteGate): FrameWriter;
 
   claim(target: object, claim: C): number {
     const slot = this.find(target) as number;

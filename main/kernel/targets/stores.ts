@@ -1,8 +1,9 @@
 import { checkObject, isObject, refuse } from '../../../src/check.js';
 import { STAGE_SIZE } from '../../../src/protocol/commands.js';
+import type { Claim } from './claim.js';
 import { StoredTarget, identityOf } from './handle.js';
 import { PLAIN, type ObjectStore } from './object-store.js';
-import type { Claim, FixedStore, TargetStore } from './store.js';
+import type { FixedStore, TargetStore } from './store.js';
 
 export function slotOf(ref: number): number {
   return ref % STAGE_SIZE;
@@ -14,6 +15,8 @@ export class Stores<C extends Claim> {
   readonly byStage: [ObjectStore<C>, ...(FixedStore<C> | undefined)[]];
   /** Counts the calls that may have changed what a target shows, so that a reader can tell whether to read again. */
   revision = 0;
+  /** The screen hears of each new store, before anything in it is claimed. */
+  onAdd: ((store: FixedStore<C>) => void) | undefined;
 
   constructor(readonly objects: ObjectStore<C>) {
     this.byStage = [objects];
@@ -45,6 +48,12 @@ export class Stores<C extends Claim> {
   refOf(target: object): number {
     const store = this.storeOf('run', target);
     return store.refOf(store.find(target) as number);
+  }
+
+  /** The store's `stage` must be the length of `byStage`. */
+  add(store: FixedStore<C>): void {
+    this.byStage.push(store);
+    this.onAdd?.(store);
   }
 
   close({ stage }: FixedStore<C>): void {

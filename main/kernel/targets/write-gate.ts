@@ -1,11 +1,21 @@
 import { withRoom } from '../../../src/grow.js';
-import type { ChannelSet } from './channel-set.js';
+import { EVERY_CHANNEL, type ChannelSet } from './channel-set.js';
+import type { Claim } from './claim.js';
 
 /** Channels that a frame may not write unless the engine had applied message `seq` when it made the frame. */
 interface Fence {
   readonly seq: number;
   /** Three numbers for each range of slots: the first slot, the slot after the last, and a mask. */
   readonly ranges: number[];
+}
+
+/** What a gate needs of its store. */
+interface Gated {
+  readonly size: number;
+  readonly claimedEnd: number;
+  claimsOn(slot: number): readonly Claim[];
+  refOf(slot: number): number;
+  unwritableMask(slot: number): number;
 }
 
 /**
@@ -27,15 +37,39 @@ export class WriteGate {
   /** Oldest first. */
   private fences: Fence[] = [];
 
-  constructor(private readonly connection: { readonly seq: number }) {}
+  /** The store may have claims already, but the engine must not have been told of them. */
+  constructor(
+    private readonly store: Gated,
+    private readonly connection: { readonly seq: number },
+  ) {
+    this.reserve(store.size);
+    for (let slot = 0; slot < store.claimedEnd; slot++) this.update(slot);
+  }
 
-  reserve(slots: number): void {
+  private reserve(slots: number): void {
     this.open = withRoom(this.open, slots);
     this.writable = withRoom(this.writable, slots);
   }
 
+  /** Works out from a slot's claims which of its channels are open. */
+  update(slot: number): void {
+    const { store } = this;
+    const unwritable = store.unwritableMask(slot);
+    let mask = 0;
+    let others: number[] | undefined;
+    for (const { run, channels, named } of unwritable === EVERY_CHANNEL
+      ? []
+      : store.claimsOn(slot)) {
+      if (run.keepsFramesOff(named ? undefined : store.refOf(slot))) continue;
+      mask |= channels.mask;
+      for (const channel of channels.others) (others ??= []).push(channel);
+    }
+    this.setOpen(slot, mask & ~unwritable, others);
+  }
+
   /** Opens these channels of a slot, and no others. One that opens is fenced, since frames may be about an earlier run. */
   setOpen(slot: number, mask: number, others?: readonly number[]): void {
+    if (slot >= this.open.length) this.reserve(slot + (slot >> 1) + 1);
     const before = this.openOthers.size ? this.openOthers.get(slot) : undefined;
     if (others) {
       const { seq } = this.connection;
