@@ -50,7 +50,7 @@ const soakTests = 'test/**/*.soak.test.ts';
 /** These have projects of their own, which `npm run test:slow` runs. */
 const slowTests = [soakTests, 'test/e2e/**', 'test/package/**'];
 
-// Projects run one after another (groupOrder): tests on the real clock suffer when they compete.
+// Projects with one groupOrder run side by side, each a file at a time: most tests wait on the real clock.
 function nodeProject(
   name: string,
   groupOrder: number,
@@ -87,22 +87,29 @@ function drivenChromium(): ReturnType<typeof playwright> {
   return playwright({ launchOptions: { executablePath: findChromium(), args } });
 }
 
+const compositorTests = 'test/main/compositor/*.test.ts';
+
+/** `place` counts the browser projects from 0. */
 function browserProject(
   name: string,
-  groupOrder: number,
+  place: number,
   isolated: boolean,
+  include: string[],
+  exclude: string[] = [],
 ): TestProjectInlineConfiguration {
   return {
     ...shared,
     root,
     plugins: [testWorkers('browser')],
-    cacheDir: `node_modules/.vite/${browser}`,
+    cacheDir: `node_modules/.vite/${browser}-${name}`,
     server: { headers: isolated ? isolation : {} },
     test: {
       name,
-      sequence: { groupOrder },
-      include: isolated ? ['test/**/*.test.{ts,tsx}'] : withoutIsolation,
+      // The other browsers need a screen each, and take turns.
+      sequence: { groupOrder: browser === 'chromium' ? 0 : place },
+      include,
       exclude: [
+        ...exclude,
         '**/*.node.test.*',
         ...slowTests,
         ...(browser === 'chromium' ? [] : ['**/*.chromium.browser.test.*']),
@@ -117,7 +124,7 @@ function browserProject(
         screenshotFailures: false,
         fileParallelism: false,
         // Several test runs may share a machine. A port that is taken gives way to the next.
-        api: { host, port: 20_000 + ((process.pid * 4 + 2 * +isolated) % 10_000), strictPort: false },
+        api: { host, port: 20_000 + ((process.pid * 4 + place) % 10_000), strictPort: false },
         provider: browser === 'chromium' ? drivenChromium() : openOnly(browser, isolated),
         instances: [{ browser }],
       },
@@ -152,11 +159,12 @@ export default defineConfig({
         testTimeout: 30_000,
         hookTimeout: 30_000,
       }),
-      browserProject('isolated', 0, true),
-      browserProject('plain', 0, false),
-      nodeProject('soak', 2, { include: [soakTests], ...slow }),
-      nodeProject('e2e', 3, { include: ['test/e2e/**/*.e2e.test.ts'], ...slow }),
-      nodeProject('package', 4, {
+      browserProject('isolated', 0, true, ['test/**/*.test.{ts,tsx}'], [compositorTests]),
+      browserProject('compositor', 1, true, [compositorTests]),
+      browserProject('plain', 2, false, withoutIsolation),
+      nodeProject('soak', 3, { include: [soakTests], ...slow }),
+      nodeProject('e2e', 4, { include: ['test/e2e/**/*.e2e.test.ts'], ...slow }),
+      nodeProject('package', 5, {
         include: ['test/package/*.node.test.ts'],
         globalSetup: 'test/package/support/install.ts',
         ...slow,

@@ -21,9 +21,10 @@ type LateCode = typeof import('./loaded-late.js');
  * const runtime = createRuntime();
  * await runtime.run(card, sequence(moveBy(0.4, { x: 120 }), fadeOut(0.2))).finished;
  */
-export function createRuntime(given: RuntimeOptions = {}): Runtime {
-  checkRuntimeOptions(given);
-  const options: RuntimeOptions = { ...given, ...(installedClock && { clock: 'manual' }) };
+export function createRuntime(options: RuntimeOptions = {}): Runtime {
+  checkRuntimeOptions(options);
+  // The copy keeps later changes to the user's object from reaching the runtime.
+  options = { ...options, ...(installedClock && { clock: 'manual' }) };
   const { transport = 'auto', autoApply = true } = options;
   const obstacle = transport === 'auto' || transport === 'shared' ? sharingObstacle() : undefined;
   const shared = !obstacle && (transport === 'auto' || transport === 'shared');

@@ -9,6 +9,8 @@ import { createRuntime, ease, fadeOut, moveBy, sequence } from 'tickwright';
 const leave = sequence(ease(moveBy(0.4, { x: 120 }), 'backOut'), fadeOut(0.2));
 createRuntime().run(document.querySelector('.card'), leave);`;
 
+export const GSAP_APP = `import { gsap } from 'gsap'; gsap.to('.card', { x: 120 });`;
+
 /** @param {(string | Uint8Array)[]} files */
 const gzipped = (files) =>
   files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0);

@@ -39,7 +39,7 @@ function buildId() {
 }
 
 async function emitModules() {
-  const shortNames = deriveShortNames();
+  const shortNames = deriveShortNames(root);
   await esbuild.build({
     absWorkingDir: root,
     entryPoints: sourceFiles,

@@ -3,7 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseSync } from 'vite';
-import { root } from './entries.mjs';
+import { exportsOf, mentionedBy } from './declarations.mjs';
+import { root, sourceEntries } from './entries.mjs';
 import { filesIn, sourceFiles } from './sources.mjs';
 
 /** @typedef {{ type?: string, [key: string]: unknown }} SyntaxNode */
@@ -61,11 +62,16 @@ function isInCast(around) {
   return around[0]?.type === 'TSTypeLiteral' && outer?.type === 'TSAsExpression';
 }
 
-/** The names of the platform, of comlink, and of the public API as it is recorded. */
-function outsideNames() {
-  const names = new Set(
-    readFileSync(join(root, 'test/package/api.snapshot.txt'), 'utf8').match(/\w+/g),
-  );
+/**
+ * The names of the platform, of comlink, and of the public API.
+ * @param {string} packageFolder
+ */
+function outsideNames(packageFolder) {
+  const exported = Object.keys(sourceEntries)
+    .flatMap((entry) => exportsOf(packageFolder, entry))
+    .map(({ declaration }) => declaration);
+  const publicApi = [...exported, ...mentionedBy(exported)];
+  const names = new Set(publicApi.flatMap(({ text }) => text.match(/\w+/g) ?? []));
   for (const path of [
     ...filesIn('node_modules/@typescript', /lib\.(dom|es|webworker)[\w.]*\.d\.ts$/),
     'node_modules/comlink/dist/esm/comlink.mjs',
@@ -76,10 +82,11 @@ function outsideNames() {
 
 /**
  * A short name for each internal member of a class or interface. The most used get the shortest.
+ * @param {string} packageFolder Holds the package's dist/, with its declarations.
  * @returns {Record<string, string>}
  */
-export function deriveShortNames() {
-  const kept = outsideNames();
+export function deriveShortNames(packageFolder) {
+  const kept = outsideNames(packageFolder);
   const members = new Set();
   /** @type {Map<string, number>} */
   const uses = new Map();

@@ -1,9 +1,9 @@
 // Prints what a small app ships. With --modules, also what the page's part is made of.
-import { SMALL_APP, weighApp } from './app-size.mjs';
+import { GSAP_APP, SMALL_APP, weighApp } from './app-size.mjs';
 import { root } from './entries.mjs';
 
 const app = await weighApp(SMALL_APP, root);
-const gsap = await weighApp(`import { gsap } from 'gsap'; gsap.to('.card', { x: 120 });`, root);
+const gsap = await weighApp(GSAP_APP, root);
 
 console.log('A small app (runtime, a few actions, an element), built by Vite and gzipped:');
 for (const [part, bytes] of Object.entries({

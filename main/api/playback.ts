@@ -3,107 +3,122 @@ import { changeSettings } from '../kernel/runs/controls.js';
 import { finish, seek } from '../kernel/runs/jumps.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
 import { endRun } from '../kernel/runs/release.js';
+import type { RunScope } from '../kernel/runs/run-scope.js';
 import { timeOf, whenReady } from '../kernel/runs/run-time.js';
 import type { Outcome, Run } from '../kernel/runs/run.js';
-import { Handle, unwrap } from '../kernel/targets/handle.js';
 import type { Playback } from './types.js';
 
-/** What users have of a run. Any member may be called on a Proxy of it, so each begins by unwrapping. */
-class PlaybackHandle extends Handle implements Playback {
-  readonly #kernel: Kernel;
-  readonly #run: Run;
-  /** The promises are made when first asked for, since most runs are never awaited. */
-  #promises: { ready?: Promise<void>; finished?: Promise<Outcome> } | undefined;
+const RUN = /* @__PURE__ */ Symbol('tickwright');
 
-  constructor(kernel: Kernel, run: Run) {
-    super();
-    this.#kernel = kernel;
-    this.#run = run;
-  }
+/** A playback finds its kernel here, which spares each of many thousands a field. */
+export const kernelOfScope = /* @__PURE__ */ new WeakMap<RunScope, Kernel>();
+// The promises are made when they are first asked for, since most runs are never awaited.
+const readyPromises = /* @__PURE__ */ new WeakMap<Run, Promise<void>>();
+const finishedPromises = /* @__PURE__ */ new WeakMap<Run, Promise<Outcome>>();
 
-  static #unwrap(playback: PlaybackHandle): PlaybackHandle {
-    return #run in playback ? playback : unwrap(playback);
+const kernelOf = (run: Run): Kernel => kernelOfScope.get(run.scope) as Kernel;
+
+function promiseOf<T>(
+  promises: WeakMap<Run, Promise<T>>,
+  run: Run,
+  wait: (resolve: (value: T) => void) => void,
+): Promise<T> {
+  const promise = promises.get(run) ?? new Promise(wait);
+  promises.set(run, promise);
+  return promise;
+}
+
+function returnThis(this: Run): Run {
+  return this;
+}
+
+/**
+ * What users have of a run. The run is behind a function, which shows nothing of it and passes through a
+ * Proxy as it is. A private field would not pass, and a hidden property measures a tenth of a run's start.
+ */
+class PlaybackHandle implements Playback {
+  declare private readonly [RUN]: () => Run;
+
+  constructor(run: Run) {
+    this[RUN] = returnThis.bind(run);
   }
 
   get ready(): Promise<void> {
-    const self = PlaybackHandle.#unwrap(this);
-    return ((self.#promises ??= {}).ready ??= new Promise((resolve) =>
-      whenReady(self.#kernel, self.#run, resolve),
-    ));
+    const run = this[RUN]();
+    return promiseOf(readyPromises, run, (resolve) => whenReady(kernelOf(run), run, resolve));
   }
 
   get finished(): Promise<Outcome> {
-    const self = PlaybackHandle.#unwrap(this);
-    return ((self.#promises ??= {}).finished ??= new Promise((resolve) =>
-      self.#kernel.runs.whenEnded(self.#run, resolve),
-    ));
+    const run = this[RUN]();
+    return promiseOf(finishedPromises, run, (resolve) =>
+      kernelOf(run).runs.whenEnded(run, resolve),
+    );
   }
 
   get state(): Playback['state'] {
-    const { outcome, paused, controls } = PlaybackHandle.#unwrap(this).#run;
+    const { outcome, paused, controls } = this[RUN]();
     return outcome ?? (paused && !controls.isFinishing ? 'paused' : 'running');
   }
 
   get route(): Playback['route'] {
-    return PlaybackHandle.#unwrap(this).#run.route.name;
+    return this[RUN]().route.name;
   }
 
   get routeReason(): string | undefined {
-    return PlaybackHandle.#unwrap(this).#run.route.reason;
+    return this[RUN]().route.reason;
   }
 
   get duration(): number {
-    return PlaybackHandle.#unwrap(this).#run.duration;
+    return this[RUN]().duration;
   }
 
   get time(): number {
-    const self = PlaybackHandle.#unwrap(this);
-    return Math.min(timeOf(self.#kernel, self.#run), self.#run.duration);
+    const run = this[RUN]();
+    return Math.min(timeOf(kernelOf(run), run), run.duration);
   }
 
   get speed(): number {
-    return PlaybackHandle.#unwrap(this).#run.settings.speed;
+    return this[RUN]().settings.speed;
   }
 
   set speed(speed: number) {
-    const self = PlaybackHandle.#unwrap(this);
-    changeSettings(self.#kernel, self.#run, { speed: checkNumber('playback', 'speed', speed) });
+    const run = this[RUN]();
+    changeSettings(kernelOf(run), run, { speed: checkNumber('playback', 'speed', speed) });
   }
 
   pause(): void {
-    const self = PlaybackHandle.#unwrap(this);
-    changeSettings(self.#kernel, self.#run, { paused: true });
+    const run = this[RUN]();
+    changeSettings(kernelOf(run), run, { paused: true });
   }
 
   resume(): void {
-    const self = PlaybackHandle.#unwrap(this);
-    changeSettings(self.#kernel, self.#run, { paused: false });
+    const run = this[RUN]();
+    changeSettings(kernelOf(run), run, { paused: false });
   }
 
   stop(): void {
-    const self = PlaybackHandle.#unwrap(this);
-    endRun(self.#kernel, self.#run);
+    const run = this[RUN]();
+    endRun(kernelOf(run), run);
   }
 
   finish(): void {
-    const self = PlaybackHandle.#unwrap(this);
-    finish(self.#kernel, self.#run);
+    const run = this[RUN]();
+    finish(kernelOf(run), run);
   }
 
   seek(timeOrLabel: number | string): void {
-    const self = PlaybackHandle.#unwrap(this);
-    const run = self.#run;
+    const run = this[RUN]();
     const isLabel = typeof timeOrLabel === 'string';
     if (!isLabel && timeOrLabel !== run.duration) checkNumber('seek', 'time', timeOrLabel);
     if (run.outcome) return;
     const time = isLabel ? run.channels.findLabel?.(timeOrLabel) : timeOrLabel;
     if (time === undefined || time === Infinity)
       refuse('seek', 'timeOrLabel', 'a time or the name of a label() in the action', timeOrLabel);
-    seek(self.#kernel, run, time);
+    seek(kernelOf(run), run, time);
   }
 }
 
 /** A run has one playback, however often it is asked for. */
-export function playbackOf(kernel: Kernel, run: Run): Playback {
-  return (run.playback ??= new PlaybackHandle(kernel, run)) as Playback;
+export function playbackOf(run: Run): Playback {
+  return (run.playback ??= new PlaybackHandle(run)) as Playback;
 }

@@ -16,7 +16,7 @@ import {
 import { startRun } from '../kernel/runs/start.js';
 import { writtenChannels } from '../kernel/targets/channel-set.js';
 import { readRunOptions } from './options.js';
-import { playbackOf } from './playback.js';
+import { kernelOfScope, playbackOf } from './playback.js';
 import { set } from './set.js';
 import type { RunOptions, Scope, Target, Timer } from './types.js';
 
@@ -25,6 +25,8 @@ export type Schedule = (scope: RunScope, ...given: Parameters<Scope['schedule']>
 
 /** What users have of a scope. Its members are closures, so it shows no state and works behind a Proxy. */
 export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule): Scope {
+  kernelOfScope.set(scope, kernel);
+
   function select(where: string, target: Target | undefined, tag?: string): Selection {
     checkType(where, 'tag', tag, 'string');
     const targets = target === undefined ? undefined : kernel.stores.listOf(where, target);
@@ -47,7 +49,7 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
           targets: checkObject('run', 'targets', targets),
           action,
         });
-      return playbackOf(kernel, run);
+      return playbackOf(run);
     },
     play(action, options) {
       const [channel] = writtenChannels(infoOf(recipeOf('play', action)));
@@ -56,7 +58,7 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
         refuse('play', 'action', 'one with a target for each step', channelName(channel), remedy);
       }
       const request = { ...readRunOptions('play', options), scope, targets: undefined, action };
-      return playbackOf(kernel, startRun(kernel, request));
+      return playbackOf(startRun(kernel, request));
     },
     set: (targets, values) => set(kernel, scope, targets, values),
     schedule: (callback, options) => schedule(scope, callback, options),
@@ -70,7 +72,7 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
         select('playbacks', target, tag),
         (run) => run.settings.unlisted || found.add(run),
       );
-      return [...found].sort((a, b) => a.order - b.order).map((run) => playbackOf(kernel, run));
+      return [...found].sort((a, b) => a.order - b.order).map(playbackOf);
     },
     scope() {
       const nested = new RunScope(scope);

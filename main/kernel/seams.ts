@@ -14,7 +14,7 @@ export { resolveReady, timeOf } from './runs/run-time.js';
 // A feature with targets of its own has a `FixedStore` of `StoredTarget`s. One whose targets' values are
 // text has a `StyledAdapter`.
 export type { Adapter, StyledAdapter } from './targets/adapter.js';
-export { StoredTarget, unwrap } from './targets/handle.js';
+export { StoredTarget } from './targets/stored-target.js';
 export { STYLED } from './targets/object-store.js';
 export {
   FixedStore,

@@ -3,6 +3,7 @@
 /** Every op is below this. A step's head in the command stream has room for no more. */
 export const OP_LIMIT = 256;
 
+// The leaves.
 export const BY = 0;
 export const TO = 1;
 export const MULTIPLY = 2;
@@ -26,14 +27,16 @@ export const DELAY = 19;
 export const CALL = 20;
 export const REMOVE = 21;
 export const TIMER = 22;
-export const SEQUENCE = 23;
-export const SPAWN = 24;
-export const REPEAT = 25;
-export const SPEED = 26;
-export const EASE = 27;
-export const REVERSE_TIME = 28;
-export const YOYO = 29;
-export const TARGETED = 30;
+
+// The steps that have children.
+export const SEQUENCE = 128;
+export const SPAWN = 129;
+export const REPEAT = 130;
+export const SPEED = 131;
+export const EASE = 132;
+export const REVERSE_TIME = 133;
+export const YOYO = 134;
+export const TARGETED = 135;
 
 /** What a SWITCH does to its channel. */
 export const OFF = 0;

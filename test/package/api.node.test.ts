@@ -1,11 +1,12 @@
+import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
+import { exportsOf, mentionedBy } from '../../scripts/declarations.mjs';
 import { sourceEntries } from '../../scripts/entries.mjs';
-import { exportsOf, mentionedBy } from './support/declarations.js';
 
-const { app } = inject('packed');
+const installed = join(inject('packed').app, 'node_modules/tickwright');
 const entries = Object.keys(sourceEntries).map((entry) => ({
   entry,
-  exports: exportsOf(app, entry),
+  exports: exportsOf(installed, entry),
 }));
 const declarations = entries.flatMap(({ exports }) =>
   exports.map(({ declaration }) => declaration),

@@ -6,9 +6,10 @@ import { importMap, ISOLATION, page, serveFolder, useBrowser, type Reply } from 
 const { app } = inject('packed');
 const visit = useBrowser();
 const WORKER = '/node_modules/tickwright/dist/worker/entry.js';
+const LATE_CODE = '/node_modules/tickwright/dist/main/loaded-late.js';
 
 /** A page that gives an outcome only if every promise settles, before and after the fault. */
-async function visitWith(options: string, alter: (path: string, reply: Reply) => void) {
+async function visitWith(options: string, alter: (path: string, reply: Reply) => unknown) {
   writeFiles(app, {
     'faults/index.html': page('./main.js', importMap()),
     'faults/main.js': `import { createRuntime, moveBy } from 'tickwright';
@@ -103,4 +104,33 @@ test('a copied worker from another version says so', async () => {
   );
   expectOneReport(outcome, /0\.0\.1/);
   expect(outcome.ready).toContain(manifest.version);
+});
+
+test('the worker and the late page code are asked for together, and neither waits for the other', async () => {
+  const waiting: (() => void)[] = [];
+  const outcome = await visitWith('', async (path) => {
+    if (path !== WORKER && path !== LATE_CODE) return;
+    await new Promise<void>((resolve) => {
+      if (waiting.push(resolve) === 2) for (const answer of waiting) answer();
+    });
+  });
+  expect(outcome).toMatchObject({ transport: 'shared', x: 20, errors: [], warnings: [] });
+});
+
+test("a worker that fails before the late page code has come is noticed, and 'auto' runs inline", async () => {
+  let answerLateCode!: () => void;
+  const workerFailed = new Promise<void>((resolve) => (answerLateCode = resolve));
+  const outcome = await visitWith('', async (path, reply) => {
+    if (path === LATE_CODE) await workerFailed;
+    // The worker reports to the server as it throws.
+    if (path === WORKER) reply.body = `fetch('/failing'); throw new Error('broken build')`;
+    if (path === '/failing') answerLateCode();
+  });
+  expect(outcome).toMatchObject({ transport: 'inline', x: 20, errors: [], uncaught: [] });
+  expect(outcome.fallbackReason).toContain('broken build');
+});
+
+test('page code that does not load gives one report, and its runs end stopped', async () => {
+  const outcome = await visitWith('', (path, reply) => path === LATE_CODE && (reply.status = 404));
+  expectOneReport(outcome, /loaded-late/);
 });

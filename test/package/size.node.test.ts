@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { beforeAll, expect, inject, test } from 'vitest';
-import { SMALL_APP, weighApp } from '../../scripts/app-size.mjs';
+import { GSAP_APP, SMALL_APP, weighApp } from '../../scripts/app-size.mjs';
+import { root } from '../../scripts/entries.mjs';
 
 const installed = join(inject('packed').app, 'node_modules/tickwright');
 let small: Awaited<ReturnType<typeof weighApp>>;
@@ -8,18 +9,24 @@ beforeAll(async () => {
   small = await weighApp(SMALL_APP, installed);
 });
 
-// The goal is 14 kB on the page and 28 kB with the worker, and it is not met. These are ceilings
-// just above the present size, which only keep it from growing unnoticed.
-const PAGE_CEILING = 33_000;
-const TOTAL_CEILING = 60_000;
+// The first ceiling is just above the present size, which leaves the rest of GSAP's for what is to come.
+const UP_FRONT_CEILING = 25_500;
+const TOTAL_CEILING = 72_000;
 
-test("a small app's gzipped size on the page stays under its ceiling", () => {
-  expect(small.pageBytes).toBeLessThanOrEqual(PAGE_CEILING);
+test('a small app loads less up front than it would with GSAP', async () => {
+  const gsap = await weighApp(GSAP_APP, root);
+  expect(small.upFrontBytes).toBeLessThanOrEqual(Math.min(UP_FRONT_CEILING, gsap.allBytes));
 });
 
-test("a small app's gzipped size with its worker stays under its ceiling", () => {
-  expect(small.workerBytes).toBeGreaterThan(0);
-  expect(small.pageBytes + small.workerBytes).toBeLessThanOrEqual(TOTAL_CEILING);
+test('a small app stays under its ceiling in all', () => {
+  expect(Math.min(small.lateBytes, small.workerBytes)).toBeGreaterThan(0);
+  expect(small.allBytes).toBeLessThanOrEqual(TOTAL_CEILING);
+});
+
+test('the screen and comlink are not loaded up front', () => {
+  const late = small.pageModules.filter(({ path }) => /^main\/screen\/|comlink/.test(path));
+  expect(late).not.toEqual([]);
+  expect(late.filter(({ upFront }) => upFront)).toEqual([]);
 });
 
 test('the engine reaches the page only through the lazy import of the inline transport', () => {
@@ -31,6 +38,7 @@ test.each([
   ['timeline', 'tickwright', /timeline/],
   ['from', 'tickwright', /entrances|from/],
   ['springTo', 'tickwright', /spring/],
+  ['label', 'tickwright', /labels/],
   ['followPath', 'tickwright', /path/],
   ['useScope', 'tickwright/react', /react/],
 ])('an app ships the code of %s only if it imports it', async (name, entry, modules) => {

@@ -9,14 +9,16 @@ import { run } from './support/install.js';
 const { app, tarball } = inject('packed');
 const installed = join(app, 'node_modules/tickwright');
 
-test("the version that page and worker compare is package.json's", () => {
+test("the version that page and worker compare begins with package.json's", () => {
   expect(VERSION).toBe(manifest.version);
 });
 
 test('the tarball holds the build, the README and the licence, and nothing else', () => {
   expect(readdirSync(installed).sort()).toEqual(['LICENSE', 'README.md', 'dist', 'package.json']);
   const built = readdirSync(join(installed, 'dist'), { recursive: true, withFileTypes: true });
-  expect(built.filter((file) => file.isFile() && !/\.(js|d\.ts)$/.test(file.name))).toEqual([]);
+  expect(built.filter((file) => file.isFile() && !/\.(js|js\.map|d\.ts)$/.test(file.name))).toEqual(
+    [],
+  );
 });
 
 test('installing it brings only comlink', () => {

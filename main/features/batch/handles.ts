@@ -1,6 +1,6 @@
 import { refuse } from '../../../src/check.js';
 import type { Batch, Row, SharedBatch } from '../../api/types.js';
-import { StoredTarget, unwrap } from '../../kernel/seams.js';
+import { StoredTarget } from '../../kernel/seams.js';
 
 /** What a batch's handle asks of its store. */
 interface BatchControls {
@@ -40,7 +40,7 @@ export class BatchHandle extends StoredTarget implements Batch {
     const { rows, size } = storeOf(this);
     if (!(Number.isInteger(index) && index >= 0 && index < size))
       refuse('at', 'index', `a whole number from 0 to ${size - 1}`, index);
-    const row = rows.get(index) ?? new RowHandle(unwrap(this), index);
+    const row = rows.get(index) ?? new RowHandle(StoredTarget.identityOf(this), index);
     rows.set(index, row);
     return row;
   }

@@ -61,7 +61,7 @@ export class Router {
     if (options.autoApply === false) return '"autoApply" is false';
     if (!('animate' in element)) return 'the element has no animate()';
     for (const { run, channels, named } of objects.claimsOn(slot)) {
-      const has = (op: number): boolean => (named ? run.hasOp(op) : channels.ops.includes(op));
+      const has = (op: number): boolean => (named ? run.hasOp(op) : channels.ops.has(op));
       // Running a node ahead runs all its actions, and a user's code may not give the same twice.
       if (has(CUSTOM)) return 'a custom action on the element cannot be computed ahead';
       if (!(channels.mask & mask)) continue;

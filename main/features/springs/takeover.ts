@@ -17,7 +17,7 @@ import {
 } from '../../kernel/seams.js';
 
 function isOnlySprings({ ops }: ActionInfo): boolean {
-  return ops.includes(SPRING) && ops.every((op) => [SPRING, SPAWN, TARGETED].includes(op));
+  return ops.has(SPRING) && ops.list.every((op) => [SPRING, SPAWN, TARGETED].includes(op));
 }
 
 function beginsWithSpring({ op, children }: Recipe): boolean {

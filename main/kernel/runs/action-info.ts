@@ -2,11 +2,12 @@ import type { Recipe } from '../../../src/actions/action.js';
 import type { Label } from '../../../src/actions/labels.js';
 import * as op from '../../../src/protocol/ops.js';
 import { NO_OTHERS, addChannel, channelSetOf, type ChannelSet } from '../targets/channel-set.js';
+import { NO_OPS, type OpSet } from './op-set.js';
 
 /** What the page must know of an action to run it. As a channel set, it is that of the run's own target. */
 export interface ActionInfo extends ChannelSet {
-  /** The kinds of step in the action, each once. */
-  readonly ops: number[];
+  /** The kinds of step in the action. */
+  ops: OpSet;
   /** Whether any of its steps ends somewhere that depends on where it starts. */
   relative: boolean;
   /** How many targets its `perRow` numbers are enough for. */
@@ -26,7 +27,7 @@ const XYZ = 7;
 
 function emptyInfo(): ActionInfo {
   // prettier-ignore
-  return { mask: 0, others: NO_OTHERS, reads: 0, ops: [], relative: false, rows: UNLIMITED_ROWS, namedTargets: undefined, features: undefined, findLabel: undefined };
+  return { mask: 0, others: NO_OTHERS, reads: 0, ops: NO_OPS, relative: false, rows: UNLIMITED_ROWS, namedTargets: undefined, features: undefined, findLabel: undefined };
 }
 
 /** The info of a run that has no action: one that has not been launched, or has ended. */
@@ -56,7 +57,7 @@ function addStep(info: ActionInfo, action: Recipe, step: Recipe, channels: Chann
   const { op: kind, children, subject, params, duration, feature } = step;
   for (let index = 0; index < step.channels.length; index++)
     addChannel(channels, step.channels[index]);
-  if (!info.ops.includes(kind)) info.ops.push(kind);
+  info.ops = info.ops.with(kind);
   info.relative ||= isRelative(step);
   if (typeof duration !== 'number') info.rows = Math.min(info.rows, duration.length);
   for (let index = 0; index < params.length; index++) {
@@ -86,13 +87,6 @@ export function isSimple({ others, rows, namedTargets, features, findLabel }: Ac
   );
 }
 
-function isSame(a: ActionInfo, b: ActionInfo): boolean {
-  if (a.mask !== b.mask || a.relative !== b.relative || a.ops.length !== b.ops.length) return false;
-  for (let index = 0; index < a.ops.length; index++)
-    if (a.ops[index] !== b.ops[index]) return false;
-  return true;
-}
-
 /** Actions that are built in a loop differ only in their numbers, so they share one info. */
 let latestSimple = NO_ACTION;
 
@@ -100,6 +94,10 @@ export function infoOf(recipe: Recipe): ActionInfo {
   if (recipe.info) return recipe.info as ActionInfo;
   let info = emptyInfo();
   addStep(info, recipe, recipe, info);
-  if (isSimple(info)) info = latestSimple = isSame(info, latestSimple) ? latestSimple : info;
+  if (isSimple(info)) {
+    const { mask, ops, relative } = latestSimple;
+    if (info.mask === mask && info.ops === ops && info.relative === relative) info = latestSimple;
+    else latestSimple = info;
+  }
   return (recipe.info = info);
 }

@@ -2,7 +2,7 @@ import { Action, recipeOf } from '../../../src/actions/action.js';
 import { CHANNELS, lowestChannel } from '../../../src/channels.js';
 import { isNumber } from '../../../src/check.js';
 import { LIMITS } from '../../../src/limits.js';
-import { StoredTarget } from '../targets/handle.js';
+import { StoredTarget } from '../targets/stored-target.js';
 import { STYLED, nodeFlagsOf } from '../targets/object-store.js';
 import { infoOf, isSimple } from './action-info.js';
 import type { Kernel } from './kernel.js';
@@ -43,7 +43,9 @@ export function quickStart(
     starts[count++] = value;
   }
   if (connection.closed) return undefined;
-  for (const willChange of observers.willChange) willChange(scope, target, info);
+  // These loops count, because an iterator is slow until the code is compiled, and most starts come before that.
+  const { willChange, started } = observers;
+  for (let index = 0; index < willChange.length; index++) willChange[index](scope, target, info);
   // No user code runs from here on, so these checks stay true.
   if (
     reading !== readings ||
@@ -64,6 +66,6 @@ export function quickStart(
   runs.add(run);
   connection.commands.startOne(run.id, run.program, run.ref, nodeFlagsOf(kind), mask, starts);
   runs.recount(run);
-  for (const started of observers.started) started(run);
+  for (let index = 0; index < started.length; index++) started[index](run);
   return run;
 }

@@ -130,7 +130,7 @@ export class Run {
   }
 
   hasOp(op: number): boolean {
-    return this.infos.some(({ ops }) => ops.includes(op));
+    return this.infos.some(({ ops }) => ops.has(op));
   }
 
   hasDropped(ref: number): boolean {

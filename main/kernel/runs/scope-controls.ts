@@ -1,7 +1,7 @@
 // The controls that reach many runs: those of a scope, or those on a target.
 
 import { ALL_TARGETS } from '../../../src/protocol/commands.js';
-import { identityOf } from '../targets/handle.js';
+import { StoredTarget } from '../targets/stored-target.js';
 import { isWhole, slotOf } from '../targets/stores.js';
 import { isTargetPaused, type Store } from './claims.js';
 import { retime, setTargetPaused } from './controls.js';
@@ -68,7 +68,7 @@ export function setPaused(kernel: Kernel, { scope, targets }: Selection, paused:
     return retimeScope(kernel, scope);
   }
   for (const target of targets) {
-    scope.setTargetPaused(identityOf(target), paused);
+    scope.setTargetPaused(StoredTarget.identityOf(target), paused);
     eachRun(kernel, { scope, targets: [target] }, (run, ref) => {
       // Another scope around the run may have paused the target too.
       if (ref !== ALL_TARGETS) {

@@ -1,7 +1,7 @@
 import { checkObject, isObject, refuse } from '../../../src/check.js';
 import { STAGE_SIZE } from '../../../src/protocol/commands.js';
 import type { Claim } from './claim.js';
-import { StoredTarget, identityOf } from './handle.js';
+import { StoredTarget } from './stored-target.js';
 import { PLAIN, type ObjectStore } from './object-store.js';
 import type { FixedStore, TargetStore } from './store.js';
 
@@ -92,5 +92,7 @@ function ownStoreOf<C extends Claim>(target: StoredTarget): FixedStore<C> {
 
 /** Whether a target stands for all the nodes of a store. */
 export function isWhole(target: object): boolean {
-  return target instanceof StoredTarget && ownStoreOf(target).whole === identityOf(target);
+  return (
+    target instanceof StoredTarget && ownStoreOf(target).whole === StoredTarget.identityOf(target)
+  );
 }

@@ -19,11 +19,11 @@ export interface Reply {
   body: string;
 }
 
-/** Serves until the test ends. `alter` may change a reply before it is sent. */
+/** Serves until the test ends. `alter` may change a reply, or keep it waiting, before it is sent. */
 export async function serveFolder(
   folder: string,
   headers: Record<string, string> = {},
-  alter?: (path: string, reply: Reply) => void,
+  alter?: (path: string, reply: Reply) => unknown,
 ) {
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url!, 'http://127.0.0.1');
@@ -35,7 +35,7 @@ export async function serveFolder(
       headers: { 'Content-Type': type, ...headers },
       body: body ?? '',
     };
-    alter?.(path, reply);
+    await alter?.(path, reply);
     response.writeHead(reply.status, reply.headers).end(reply.body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

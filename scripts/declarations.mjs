@@ -2,27 +2,28 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseSync } from 'vite';
-import { manifest } from '../../../scripts/entries.mjs';
+import { manifest } from './entries.mjs';
 
-export interface Declaration {
-  name: string;
-  file: string;
-  /** Without comments. Overloads are joined. */
-  text: string;
-  doc: string;
-  mentions: string[];
-}
+/**
+ * @typedef {object} Declaration
+ * @property {string} name
+ * @property {string} file
+ * @property {string} text Without comments. Overloads are joined.
+ * @property {string} doc
+ * @property {string[]} mentions
+ */
 
-interface Module {
-  declared: Map<string, Declaration>;
-  /** Names that stand for another: imports, re-exports and renamed exports. */
-  links: Map<string, { file: string; name: string }>;
-  exported: string[];
-}
+/**
+ * @typedef {object} Module
+ * @property {Map<string, Declaration>} declared
+ * @property {Map<string, { file: string; name: string }>} links Names that stand for another: imports, re-exports and renamed exports.
+ * @property {string[]} exported
+ */
 
-const modules = new Map<string, Module>();
+/** @type {Map<string, Module>} */
+const modules = new Map();
 
-function mentionsIn(node, found: string[] = []) {
+function mentionsIn(node, found = []) {
   if (typeof node !== 'object' || node === null) return found;
   const named =
     node.typeName ??
@@ -35,13 +36,17 @@ function mentionsIn(node, found: string[] = []) {
   return found;
 }
 
-function read(file: string): Module {
+/**
+ * @param {string} file
+ * @returns {Module}
+ */
+function read(file) {
   const known = modules.get(file);
   if (known) return known;
-  const module: Module = { declared: new Map(), links: new Map(), exported: [] };
+  const module = { declared: new Map(), links: new Map(), exported: [] };
   modules.set(file, module);
   const source = readFileSync(file, 'utf8');
-  const beside = (path: string) => join(dirname(file), path.replace(/\.js$/, '.d.ts'));
+  const beside = (path) => join(dirname(file), path.replace(/\.js$/, '.d.ts'));
   let previousEnd = 0;
 
   for (const statement of parseSync(file, source).program.body) {
@@ -73,7 +78,7 @@ function read(file: string): Module {
         });
       }
     } else {
-      const node = isExport ? statement.declaration! : statement;
+      const node = isExport ? statement.declaration : statement;
       const name = declaredName(node);
       if (!name) continue;
       const text = source
@@ -83,26 +88,35 @@ function read(file: string): Module {
       const overload = module.declared.get(name);
       if (overload) overload.text += `\n${text}`;
       else module.declared.set(name, { name, file, text, doc, mentions: [] });
-      mentionsIn(node, module.declared.get(name)!.mentions);
+      mentionsIn(node, module.declared.get(name).mentions);
       if (isExport && !overload) module.exported.push(name);
     }
   }
   return module;
 }
 
-const nameOf = (node): string => node.name ?? node.value;
-const declaredName = (node): string | undefined => (node.declarations?.[0] ?? node).id?.name;
+const nameOf = (node) => node.name ?? node.value;
+const declaredName = (node) => (node.declarations?.[0] ?? node).id?.name;
 
-function find(file: string, name: string): Declaration | undefined {
+/**
+ * @param {string} file
+ * @param {string} name
+ * @returns {Declaration | undefined}
+ */
+function find(file, name) {
   const { declared, links } = read(file);
   const link = links.get(name);
   return declared.get(name) ?? (link && find(link.file, link.name));
 }
 
-/** The exports of an entry, such as 'tickwright/pixi', as installed in an app. */
-export function exportsOf(app: string, entry: string) {
+/**
+ * The exports of an entry, such as 'tickwright/pixi'.
+ * @param {string} packageFolder Holds the package's dist/.
+ * @param {string} entry
+ */
+export function exportsOf(packageFolder, entry) {
   const { types } = manifest.exports[entry.replace(manifest.name, '.')];
-  const file = join(app, 'node_modules', manifest.name, types);
+  const file = join(packageFolder, types);
   return read(file)
     .exported.toSorted()
     .map((name) => {
@@ -112,8 +126,11 @@ export function exportsOf(app: string, entry: string) {
     });
 }
 
-/** What these declarations mention, however indirectly, and which is not among them. */
-export function mentionedBy(declarations: Declaration[]) {
+/**
+ * What these declarations mention, however indirectly, and which is not among them.
+ * @param {Declaration[]} declarations
+ */
+export function mentionedBy(declarations) {
   const all = new Set(declarations);
   for (const { file, mentions } of all) {
     for (const name of mentions) {

@@ -1,0 +1,28 @@
+/** The most sets that are remembered. An app has a few dozen, and only generated actions come near this. */
+const MOST_REMEMBERED = 4096;
+let remembered = 0;
+
+/**
+ * A set of ops that never changes. Adding the same op to a set gives the same set again, so the many actions
+ * of one shape that a loop builds allocate none, and can be compared by identity.
+ */
+export class OpSet {
+  /** By op. */
+  private readonly larger: (OpSet | undefined)[] = [];
+
+  constructor(readonly list: readonly number[]) {}
+
+  has(op: number): boolean {
+    return this.list.includes(op);
+  }
+
+  with(op: number): OpSet {
+    const known = this.larger[op];
+    if (known) return known;
+    const set = this.has(op) ? this : new OpSet([...this.list, op]);
+    if (remembered++ < MOST_REMEMBERED) this.larger[op] = set;
+    return set;
+  }
+}
+
+export const NO_OPS = /* @__PURE__ */ new OpSet([]);
