@@ -27,7 +27,7 @@ export function refuseLimit(where: string, limit: keyof typeof LIMITS): never {
   throw new RangeError(`${where}: past the limit "${limit}" of ${LIMITS[limit]}. Use fewer.`);
 }
 
-/** Whether it is a number that a channel can hold. */
+/** Whether a value is a number that a channel can hold. */
 export function isNumber(value: unknown): value is number {
   return typeof value === 'number' && Math.abs(value) <= LIMITS.magnitude;
 }
@@ -64,7 +64,7 @@ export function checkObject<T>(where: string, name: string, value: T): T & objec
   return isObject(value) ? value : refuse(where, name, 'an object', value);
 }
 
-/** Passes `undefined`: for options. */
+/** This check is for options, and so lets `undefined` pass. */
 export function checkType(where: string, name: string, value: unknown, type: string): void {
   if (value !== undefined && typeof value !== type) refuse(where, name, `a ${type}`, value);
 }

@@ -37,7 +37,7 @@ export const batch = {
     })),
   targets: (rows, sizes) => [
     atLeast(
-      `${sizes[0]}: frame, times below GSAP on objects`,
+      `${sizes[0]}: frame, times faster than GSAP on objects`,
       figure(rows, 'batch', sizes[0], 'lead'),
       25,
     ),

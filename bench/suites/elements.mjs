@@ -42,7 +42,7 @@ export const elements = {
     const of = (name, key) => figure(rows, name, size, key);
     return [
       atLeast(
-        'running CPU, times below GSAP',
+        'running CPU, times less than GSAP',
         ratio(of('gsap', 'msPerSecond'), of('tickwright', 'msPerSecond')),
         50,
       ),

@@ -25,10 +25,10 @@ function targetsAt(rows, size) {
   const lead = (key) => ratio(bestOf(rows, PEERS, size, key), ours(key));
   const overBare = ratio(ours('tickMs'), figure(rows, 'bare', size, 'tickMs'));
   return [
-    atLeast(`${size}: frame, times below the fastest peer`, lead('frameMs'), 8),
-    atLeast(`${size}: start, times below the fastest peer`, lead('startMs'), 1.5),
+    atLeast(`${size}: frame, times faster than the fastest peer`, lead('frameMs'), 8),
+    atLeast(`${size}: start, times faster than the fastest peer`, lead('startMs'), 1.5),
     atLeast(
-      `${size}: start until moving, times below the fastest peer`,
+      `${size}: start until moving, times faster than the fastest peer`,
       lead('untilMovingMs'),
       1.5,
     ),

@@ -22,8 +22,8 @@ function rendererSuite({ scene, title, leastLead, rivals }) {
       const frameMs = (name) => figure(rows, name, size, 'frameMs');
       const lead = (peer) => ratio(frameMs(peer), frameMs('shared'));
       return [
-        atLeast('frame, times below GSAP', lead('gsap'), leastLead),
-        ...rivals.map((rival) => above(`frame, times below ${rival}`, lead(rival), 1)),
+        atLeast('frame, times faster than GSAP', lead('gsap'), leastLead),
+        ...rivals.map((rival) => above(`frame, times faster than ${rival}`, lead(rival), 1)),
         movedEachFrame(rows),
       ];
     },

@@ -25,7 +25,11 @@ export const tree = {
   },
   compare: (rows) => withLead(rows, PEERS),
   targets: (rows, [size]) => [
-    atLeast('frame, times below the faster GSAP timeline', figure(rows, 'shared', size, 'lead'), 8),
+    atLeast(
+      'frame, times faster than the faster GSAP timeline',
+      figure(rows, 'shared', size, 'lead'),
+      8,
+    ),
     ...holds60Hz(rows, 'shared', size),
     movedEachFrame(rows),
   ],

@@ -3,7 +3,7 @@
 // A feature hears of runs as an `Observer`, which it gives to `kernel.observe`. One that only some
 // actions need is an `ActionFeature`, which their builder puts on the recipe.
 export type { ActionFeature, Kernel, Screen, StartHooks } from './runs/kernel.js';
-export type { Departure, Observer } from './runs/observers.js';
+export type { Observer } from './runs/observers.js';
 export { recipeAt, startsAtOnce, type PreparedRun } from './runs/prepared-run.js';
 export { eachOlderClaim } from './runs/replace.js';
 
@@ -13,7 +13,7 @@ export { resolveReady, timeOf } from './runs/run-time.js';
 
 // A feature with targets of its own has a `FixedStore` of `StoredTarget`s. One whose targets' values are
 // text has a `StyledAdapter`.
-export type { Adapter, StyledAdapter } from './targets/adapter.js';
+export type { StyledAdapter } from './targets/adapter.js';
 export { StoredTarget } from './targets/stored-target.js';
 export { STYLED } from './targets/object-store.js';
 export {
@@ -23,7 +23,6 @@ export {
   type FrameWriter,
 } from './targets/store.js';
 export type { WriteGate } from './targets/write-gate.js';
-export { isWhole } from './targets/stores.js';
 
 // A feature gives a scope what must be undone with it, through `RunScope.addCleanUp`.
 export type { RunScope } from './runs/run-scope.js';

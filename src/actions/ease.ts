@@ -23,7 +23,7 @@ export type Easing =
 
 /** How many straight pieces stand for a function. */
 const PIECES = 1024;
-/** For `back`, `elastic` and `power`. */
+/** The numbers that `back`, `elastic` and `power` have when none is given. */
 const DEFAULT_ARGUMENTS = [1.70158, 0.3, 2];
 
 let named: Map<unknown, readonly number[]> | undefined;

@@ -81,15 +81,15 @@ export const CHILD_UNIT = 67_108_864;
 
 /** One task's commands. */
 export interface CommandMessage {
-  /** Counts up from 1. Frames and events carry the latest that the engine had applied. */
+  /** Messages are numbered from 1. Frames and events carry the latest that the engine had applied. */
   readonly seq: number;
   /** The stream of numbers, in pieces. None is empty. */
   readonly chunks: readonly Float64Array[];
-  /** How many slots stage 0 needs by the end of them, so that the engine grows once. */
+  /** How many slots stage 0 needs after these commands, so that the engine grows once. */
   readonly slots: number;
   /** What is not a number, named in the stream by its index. */
   readonly objects: readonly unknown[];
-  /** Manual clock: ticks to run after the commands. The engine stops early at a tick with events. */
+  /** On a manual clock, the ticks to run after the commands. The engine stops early at a tick with events. */
   readonly step?: { readonly ticks: number; readonly startFirst: boolean } | undefined;
 }
 
@@ -118,7 +118,7 @@ export class CommandReader {
     return () => void Object.assign(this, { numbers, at, nextChunk });
   }
 
-  /** For ids and counts: as small integers they are not boxed when stored. */
+  /** Reads an id or a count as a small integer, which is not boxed when it is stored. */
   integer(): number {
     return this.number() | 0;
   }

@@ -11,7 +11,7 @@ export const EVENT_VALUE = 4;
 export const RUN_TIME = 5;
 /** The `TIME` of the frame that must be shown first. */
 export const FRAME_TIME = 6;
-/** The last commands that the engine had applied. */
+/** The last command message that the engine had applied. */
 export const EVENT_SEQ = 7;
 /** The run's own target, which differs from EVENT_REF inside `targeted`. */
 export const EVENT_OWN_REF = 8;

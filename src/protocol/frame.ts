@@ -11,7 +11,7 @@
 
 /** Counts frames from 1. */
 export const SERIAL = 0;
-/** The last commands applied. */
+/** The last command message that the engine had applied. */
 export const SEQ = 1;
 /** When the tick was due, in ms since the epoch. On a manual clock, the serial. */
 export const TIME = 2;
@@ -30,7 +30,7 @@ export const BYTES = 10;
 export const HEADER_WORDS = 11;
 
 /**
- * The key of the section that says where commands landed, which comes first. Its records are three
+ * The key of the section that says when each recent command message was applied, which comes first. Its records are three
  * float64: seq, the clock before the next tick, and the clock at which fresh runs are at time 0.
  */
 export const COMMAND_TIMES = 0;

@@ -7,7 +7,7 @@ export interface Port<Incoming, Outgoing> {
   onmessage: ((event: { data: Incoming }) => void) | null;
   postMessage(message: Outgoing, transfer: ArrayBuffer[]): void;
   close(): void;
-  /** Node's: whether listening keeps the process alive. */
+  /** Only Node's ports have these two, which say whether listening keeps the process alive. */
   ref?(): void;
   unref?(): void;
 }
@@ -20,7 +20,7 @@ export interface Settings {
 
 /** What comlink carries. */
 export interface EngineApi {
-  /** Its name and meaning never change, so that any two versions can tell that they differ. */
+  /** The name and meaning of this method never change, so that any two builds can tell that they differ. */
   version(): string;
   start(settings: Settings, port: Port<Receipt, Report>): void;
   command(commands: CommandMessage): void;
@@ -35,7 +35,7 @@ export interface SentCustom {
 
 /** The keyframes of one element's transform, or of its opacity. */
 export interface KeyframePlan {
-  /** The commands that asked for it. */
+  /** The command message that asked for the plan. */
   readonly seq: number;
   readonly slot: number;
   /** The channels whose values each key holds, lowest first. */
@@ -44,7 +44,7 @@ export interface KeyframePlan {
   readonly time: number;
   /** The ms in one unit of the keys' times. */
   readonly unit: number;
-  /** Fewer than two if nothing is going to move. */
+  /** There are fewer than two keys if nothing is going to move. */
   readonly keys: readonly FittedKeyframe[];
   /** What follows the last key: nothing more, the first key again, or a plan yet to be asked for. */
   readonly after: 'rest' | 'loop' | 'more';
@@ -54,7 +54,7 @@ export type StageBuffer = readonly [stage: number, buffer: ArrayBuffer];
 
 /** What the engine tells the page: at most one a tick, and one after commands that cannot wait. */
 export interface Report {
-  /** The commands that have been dealt with in full. */
+  /** The last command message that has been dealt with in full. */
   readonly seq: number;
   /** Stage 0's frames are in here from now on. */
   readonly ring?: SharedArrayBuffer | undefined;
@@ -80,7 +80,7 @@ export interface Receipt {
   readonly stage: number;
   /** The serial shown in full, or -1 when the reader leaves. */
   readonly ack: number;
-  /** Frames it is done with. */
+  /** The frames that the reader is done with. */
   readonly buffers: ArrayBuffer[];
 }
 
@@ -103,7 +103,7 @@ export interface SharedParts {
   readonly count: number;
   /** The ids that the engine knows the channels of `values` by. */
   readonly channels: readonly (readonly [name: string, id: number])[];
-  /** `values` may be newer than frames that had not seen this message of commands. */
+  /** `values` may be newer than frames that had not seen this command message. */
   readonly seq: number;
   readonly values: Readonly<Record<string, Float32Array>>;
   readonly tickMs: number;
@@ -114,7 +114,7 @@ export interface SharedParts {
   readonly port: object | undefined;
 }
 
-/** Dresses an emitter as the endpoint that comlink expects. Listeners are never removed. */
+/** Wraps an emitter as the endpoint that comlink expects. Listeners are never removed. */
 export function endpointOf(emitter: Emitter): object {
   return {
     postMessage: (message: unknown, transfer: unknown) => emitter.postMessage(message, transfer),

@@ -4,22 +4,22 @@ import { describe, expect, test } from 'vitest';
 import { manualRuntime, testRuntime, transports, until } from '../support/runtimes.js';
 import { offsetWorker } from '../worker/fixtures/start.js';
 
-/** A loaded machine is late by this much. The fault was 500 ms. */
-const SLACK_MS = 300;
-
-/** Pauses and resumes a timer of 0.6 s after 0.5 s, and gives the ms from its start to its firing. */
+/** Pauses and resumes a timer of 1 s after 0.8 s, beside one of 1.5 s that is left alone. */
 async function pausedTimer(options: RuntimeOptions, justBeforePause = (_runtime) => {}) {
   const runtime = testRuntime(options);
   await runtime.ready;
   const start = performance.now();
-  let firedAt = 0;
-  const timer = runtime.schedule(() => (firedAt = performance.now()), { delay: 0.6, times: 1 });
-  await until(() => performance.now() - start > 500);
+  const fired: [name: string, ms: number][] = [];
+  const timerOf = (name: string, delay: number) =>
+    runtime.schedule(() => fired.push([name, performance.now() - start]), { delay, times: 1 });
+  const timer = timerOf('paused', 1);
+  timerOf('left alone', 1.5);
+  await until(() => performance.now() - start > 800);
   justBeforePause(runtime);
   timer.pause();
   timer.resume();
-  await until(() => firedAt > 0);
-  return firedAt - start;
+  await until(() => fired.length === 2);
+  return fired;
 }
 
 test('a timer that is paused and resumed while nothing is streamed keeps its time', async () => {
@@ -28,9 +28,9 @@ test('a timer that is paused and resumed while nothing is streamed keeps its tim
     pausedTimer({ transport, autoApply: false }),
     pausedTimer({ transport }, (runtime) => runtime.run({ x: 0 }, moveBy(9, { x: 1 }))),
   ]);
-  for (const ms of await Promise.all(cases)) {
-    expect(ms).toBeGreaterThan(600 - 1000 / 60);
-    expect(ms).toBeLessThan(600 + SLACK_MS);
+  for (const [[first, ms]] of await Promise.all(cases)) {
+    expect(first).toBe('paused');
+    expect(ms).toBeGreaterThan(1000 - 1000 / 60);
   }
 });
 
@@ -43,8 +43,7 @@ describe.each<[string, RuntimeOptions]>([
     await runtime.ready;
     const start = performance.now();
     const playback = runtime.play(delay(10_000));
-    await until(() => playback.time > 0.15 || performance.now() - start > 150 + SLACK_MS);
-    expect(playback.time).toBeGreaterThan(0.15);
+    await until(() => playback.time > 0.15);
     expect(playback.time * 1000).toBeLessThan(performance.now() - start + 1000 / 60);
     playback.pause();
     const { time } = playback;

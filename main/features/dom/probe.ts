@@ -86,7 +86,7 @@ export function toColor(element: Element, text: string): number[] | undefined {
     // Newer colour spaces compute to themselves, but a mix computes to the space it is made in.
     if (!text.startsWith('rgb')) {
       const mix = `color-mix(in srgb,${text},${text})`;
-      // On a detached element, because an animation would turn the result into Oklab again.
+      // The mix is computed on a detached element, because an animation would turn the result into Oklab again.
       text = probe(declare(element, 'color', mix), 'color', mix);
     }
   }

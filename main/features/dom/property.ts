@@ -24,7 +24,7 @@ export interface Property extends Value {
   readonly spellings: Map<string, string>;
 }
 
-/** Call it before a property is given another shape or spelling. */
+/** Lets a call that throws take back a property's new shape or spelling. It must come before the change. */
 export function noteChange(property: Property): void {
   const before = { ...property, spellings: new Map(property.spellings) };
   pass?.undoers.push(() => Object.assign(property, before));

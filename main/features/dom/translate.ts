@@ -7,7 +7,7 @@ import { parseValue } from './value.js';
 
 type Channels = Record<string, number>;
 
-/** Whether it is laid out as HTML is, which an outermost `<svg>` is too. */
+/** Whether an element is laid out as HTML is, which an outermost `<svg>` is too. */
 const hasCssBox = (element: Element): boolean =>
   !(element as Partial<SVGElement>).ownerSVGElement &&
   (element.localName === 'svg' || !('ownerSVGElement' in element));
