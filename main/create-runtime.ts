@@ -1,3 +1,4 @@
+import { toError } from '../src/check.js';
 import { checkRuntimeOptions } from './api/options.js';
 import { createRuntimeHandle, type RuntimeParts } from './api/runtime.js';
 import type { Runtime, RuntimeOptions } from './api/types.js';
@@ -9,7 +10,7 @@ import { installedClock } from './features/manual-clock/installed-clock.js';
 import { ManualClock, steppingCalls } from './features/manual-clock/manual-clock.js';
 import { installRevert } from './features/revert.js';
 import { installTimers } from './features/timers.js';
-import { sharingObstacle, spawnWorker } from './kernel/connection/spawn.js';
+import { loadInlineEngine, sharingObstacle, spawnWorker } from './kernel/connection/spawn.js';
 import { Kernel } from './kernel/runs/kernel.js';
 import { failKernel } from './kernel/runs/release.js';
 
@@ -45,12 +46,15 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
   async function startEngine(): Promise<void> {
     if (transport === 'shared' && obstacle)
       throw new Error(`createRuntime: transport 'shared' cannot be used: ${obstacle}. Use 'auto'.`);
-    // The worker is asked for first, so that the two downloads go on side by side.
+    // The engine is asked for first, so that the two downloads go on side by side. `connect` hears of a failure.
     const spawned = transport === 'inline' ? undefined : spawnWorker(options.worker);
+    if (!spawned) loadInlineEngine().catch(() => {});
     kernel.observe({
       closed: () => status.transport === 'pending' && spawned?.worker?.terminate(),
     });
-    late = await import('./loaded-late.js');
+    late = await import('./loaded-late.js').catch((cause: unknown) => {
+      throw new Error(`Part of Tickwright did not load: ${toError(cause).message}`, { cause });
+    });
     if (kernel.closed) return;
     late.installRestartCredit(kernel);
     // The presenter observes last, so that it asks for frames by the routes that the compositor has decided.

@@ -1,12 +1,12 @@
 import { toError } from '../../src/check.js';
 import type { Report, Settings } from '../../src/protocol/messages.js';
 import type { Link } from '../kernel/connection/link.js';
-import type { SpawnedWorker } from '../kernel/connection/spawn.js';
+import { loadInlineEngine, type SpawnedWorker } from '../kernel/connection/spawn.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
 import { linkWorker } from './worker-link.js';
 
 async function linkInline(settings: Settings, receive: (report: Report) => void): Promise<Link> {
-  const { startInline } = await import('../../worker/inline.js');
+  const { startInline } = await loadInlineEngine();
   const engine = startInline({ ...settings, shared: false });
   const { port } = engine;
   port.onmessage = ({ data }) => receive(data);

@@ -55,10 +55,11 @@ export class ScreenClock {
 
   /**
    * A run that needs frames has the time of the frame on screen, and while frames flow the other runs keep
-   * in step with it. When none flow, those have the time that a frame would show if one came now.
+   * in step with it. When none flow, those have the engine's time of one tick ago: a run that is
+   * resumed gains up to a tick, so any later time could make its callbacks early.
    */
   for(needsFrames: boolean): number {
     if (needsFrames || (this.framesFlow && !globalThis.document?.hidden)) return this.shownClock;
-    return this.at(this.reader.displayTime(performance.now()));
+    return this.at(this.reader.engineTime(performance.now()) - this.kernel.tickMs);
   }
 }

@@ -106,15 +106,18 @@ test('a copied worker from another version says so', async () => {
   expect(outcome.ready).toContain(manifest.version);
 });
 
-test('the worker and the late page code are asked for together, and neither waits for the other', async () => {
+test.each([
+  ['shared', WORKER],
+  ['inline', WORKER.replace('entry', 'inline')],
+])('the %s engine and the late page code are asked for together', async (transport, engine) => {
   const waiting: (() => void)[] = [];
-  const outcome = await visitWith('', async (path) => {
-    if (path !== WORKER && path !== LATE_CODE) return;
+  const outcome = await visitWith(`transport: '${transport}'`, async (path) => {
+    if (path !== engine && path !== LATE_CODE) return;
     await new Promise<void>((resolve) => {
       if (waiting.push(resolve) === 2) for (const answer of waiting) answer();
     });
   });
-  expect(outcome).toMatchObject({ transport: 'shared', x: 20, errors: [], warnings: [] });
+  expect(outcome).toMatchObject({ transport, x: 20, errors: [], warnings: [] });
 });
 
 test("a worker that fails before the late page code has come is noticed, and 'auto' runs inline", async () => {
@@ -132,5 +135,5 @@ test("a worker that fails before the late page code has come is noticed, and 'au
 
 test('page code that does not load gives one report, and its runs end stopped', async () => {
   const outcome = await visitWith('', (path, reply) => path === LATE_CODE && (reply.status = 404));
-  expectOneReport(outcome, /loaded-late/);
+  expectOneReport(outcome, /^Part of Tickwright did not load.*loaded-late/);
 });

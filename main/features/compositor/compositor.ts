@@ -54,8 +54,8 @@ export class Compositor {
       eventLimit: () => (this.animations.size ? this.clock.styledTime : Infinity),
       changesDone: () => this.requestPlans(),
     });
-    router.onOtherRuntime = (slot, setMask) => {
-      this.eachAnimation(kernel.stores.objects, slot, setMask, this.cancel);
+    router.onOtherRuntime = (slot, mask) => {
+      this.eachAnimation(kernel.stores.objects, slot, mask, this.cancel);
       this.stale.add(propertyId(slot, 0)).add(propertyId(slot, 1));
       kernel.connection.queueFlush();
     };

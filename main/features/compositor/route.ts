@@ -26,25 +26,25 @@ const routersByElement = /* @__PURE__ */ new WeakMap<object, Set<Router>>();
 
 /** Decides which properties of one runtime's elements may go to the compositor. */
 export class Router {
-  /** Hears that another runtime has started or ended a run on one of this one's elements, or is about to `set` it. */
-  onOtherRuntime: ((slot: number, setMask: number) => void) | undefined;
+  /** Hears that another runtime is going to write some channels of one of this one's elements, or with no mask, has left some. */
+  onOtherRuntime: ((slot: number, mask: number) => void) | undefined;
 
   constructor(
     private readonly kernel: Kernel,
     private readonly options: RuntimeOptions,
   ) {}
 
-  /** Notes whether this runtime has a run on an element, and tells the other runtimes that have. */
-  setMoving(element: object, moving: boolean): void {
+  /** Notes whether this runtime has a run on an element. It tells the other runtimes that have one, with any `newMask` that it has claimed. */
+  setMoving(element: object, moving: boolean, newMask = 0): void {
     const routers = routersByElement.get(element) ?? new Set<Router>();
     routersByElement.set(element, routers);
     routers[moving ? 'add' : 'delete'](this);
-    this.tellOthers(element, 0);
+    this.tellOthers(element, newMask);
   }
 
-  tellOthers(element: object, setMask: number): void {
+  tellOthers(element: object, mask: number): void {
     for (const other of this.othersOn(element))
-      other.onOtherRuntime?.(other.kernel.stores.objects.find(element) as number, setMask);
+      other.onOtherRuntime?.(other.kernel.stores.objects.find(element) as number, mask);
   }
 
   private othersOn(element: object): Router[] {

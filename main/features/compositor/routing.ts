@@ -19,9 +19,9 @@ export function installRouting(
   kernel.observe({
     started(run) {
       if (!objects.styledCount) return;
-      eachClaim(kernel, run, ALL_TARGETS, (store, slot) => {
+      eachClaim(kernel, run, ALL_TARGETS, (store, slot, { channels }) => {
         if (store === objects && objects.kinds[slot] === STYLED)
-          router.setMoving(objects.targetAt(slot), true);
+          router.setMoving(objects.targetAt(slot), true, channels.mask);
       });
       if (compositor) return compositor.start(run);
       const { reason, properties } = router.split(run);

@@ -43,7 +43,11 @@ export const elementAdapter: Omit<StyledAdapter<Element>, 'reducesMotion'> = {
     for (const channel of [...CHANNELS.filter((known) => changed[known]), ...changed.others]) {
       const [name, index] = locate(channel);
       if (property?.name !== name) touched.add((property = propertyOf(element, name, true)));
-      property.numbers[index] = values[channel]!;
+      // A media element throws on a volume beyond 0..1, which an easing may overshoot to.
+      const isVolume = name === '.volume' && 'paused' in element;
+      property.numbers[index] = isVolume
+        ? Math.min(Math.max(values[channel], 0), 1)
+        : values[channel];
       property.own = true;
     }
     for (property of touched) if (!property.shown) pending.set(property, textOf(property));
@@ -56,6 +60,8 @@ export const elementAdapter: Omit<StyledAdapter<Element>, 'reducesMotion'> = {
       try {
         writeText(property, text);
       } catch (error) {
+        // The element has kept another value than `numbers`, so the next reader must ask the element.
+        property.own = false;
         onError(property.element, error);
       }
     }

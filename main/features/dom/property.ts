@@ -83,9 +83,6 @@ export function textOf(property: Property): string {
   const { name, numbers, spellings } = property;
   if (name === 'transform') return transformWriter([numbers])(numbers);
   if (name === 'visibility') return numbers[0] ? 'visible' : 'hidden';
-  // A media element throws on a volume beyond these, which an easing may overshoot to.
-  if (name === '.volume' && 'paused' in property.element)
-    return String(Math.min(Math.max(numbers[0], 0), 1));
   const text = spellings.get(keyOf(numbers)) ?? formatValue(name, property);
   // An easing may overshoot to a negative width, and `z-index` takes whole numbers only.
   const refused = text && /^[a-z]/.test(name) && globalThis.CSS?.supports?.(name, text) === false;

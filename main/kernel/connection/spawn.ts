@@ -34,6 +34,11 @@ function makeDefaultWorker(): object {
   );
 }
 
+/** The same engine for this thread, which most pages never fetch. */
+export function loadInlineEngine(): Promise<typeof import('../../../worker/inline.js')> {
+  return import('../../../worker/inline.js');
+}
+
 export function spawnWorker(make = makeDefaultWorker): SpawnedWorker {
   try {
     const worker = make() as AnyWorker;

@@ -1,4 +1,4 @@
-import { fadeOut, moveBy, type RuntimeOptions } from 'tickwright';
+import { fadeOut, from, moveBy, type RuntimeOptions } from 'tickwright';
 import { expect, test } from 'vitest';
 import { testRuntime, until } from '../../support/runtimes.js';
 import { animationsOf, box, handedOver, matrixOf } from './stage.js';
@@ -51,5 +51,12 @@ test("a set shows at once on an element that another runtime's animation covers"
   const { e, f } = matrixOf(element);
   expect(f).toBe(50);
   await until(() => animationsOf(element).length > 0 && matrixOf(element).e > e + 10);
+  expect(matrixOf(element).f).toBe(50);
+});
+
+test("a from shows its start at once on an element that another runtime's animation covers", async () => {
+  const element = box();
+  await handedOver(testRuntime().run(element, moveBy(100, { x: 10_000 })), element);
+  testRuntime().run(element, from(100, { y: 50 }));
   expect(matrixOf(element).f).toBe(50);
 });

@@ -1,4 +1,4 @@
-import { ease, moveBy, to } from 'tickwright';
+import { by, ease, moveBy, to } from 'tickwright';
 import { describe, expect, test } from 'vitest';
 import { manualRuntime, testRuntime, transports } from '../../support/runtimes.js';
 
@@ -46,4 +46,18 @@ test('an element that a setter stops in the middle of a frame is not written aft
   runtime.run(stopper, moveBy(1, { x: 100 }));
   await runtime.step(2);
   expect(element.style.transform).toBe('scale(2)');
+});
+
+test('the next run starts from what an element has, and not from what it refused', async () => {
+  const errors: Error[] = [];
+  const runtime = manualRuntime('inline', { onError: (error) => errors.push(error) });
+  const input = Object.assign(document.createElement('input'), { maxLength: 10 });
+  const audio = document.createElement('audio');
+  runtime.set(input, { maxLength: -500 });
+  runtime.set(audio, { volume: 3 });
+  expect([runtime.get(input, 'maxLength'), runtime.get(audio, 'volume')]).toEqual([10, 1]);
+  runtime.run(input, to(1, { maxLength: 20 }));
+  runtime.run(audio, by(1, { volume: -0.5 }));
+  await runtime.advance(1);
+  expect([input.maxLength, audio.volume, errors.length]).toEqual([20, 0.5, 1]);
 });
