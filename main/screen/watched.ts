@@ -17,7 +17,7 @@ export function sendWatched({ stores: { objects }, connection }: Kernel): void {
         // The target's getter may have ended its runs, and another target may have the slot by now.
         if (objects.find(target) !== slot) break;
         if (!Number.isNaN(value) && value !== sent[channel])
-          connection.commands.load(slot, 1 << channel, [value]);
+          connection.commands.load(slot, 1 << channel, Float64Array.of(value));
         sent[channel] = value;
       }
     } catch (error) {

@@ -1,11 +1,4 @@
-import {
-  FIRST_OTHER,
-  VISIBLE,
-  channelName,
-  clampOutput,
-  countChannels,
-  lowestChannel,
-} from '../../src/channels.js';
+import { VISIBLE, channelName, clampOutput, countChannels } from '../../src/channels.js';
 import {
   COMMAND_TIMES,
   COMMAND_TIME_WORDS,
@@ -55,8 +48,6 @@ export class TargetWriter implements FrameWriter, WriteState {
   private othersSlot = 0;
   /** By mask. All of them share `others`. */
   private readonly changed = new Map<number, Changed>();
-  /** By channel id: the channel's place in the records of the section being written. */
-  private readonly places = new Int32Array(FIRST_OTHER);
 
   constructor(
     readonly store: ObjectStore<Claim>,
@@ -94,8 +85,8 @@ export class TargetWriter implements FrameWriter, WriteState {
 
   /**
    * Returns where it stopped: at the end, or after a target that threw. Every store is written out by
-   * name, because a store by key, or a call for each value, measures several times slower. The gate is
-   * read again for each, because a setter may shut its own target's other channels.
+   * name, because a store by key, or a call for each value, measures several times slower. A setter may
+   * shut its own target's other channels, so the gate is read again once its revision has changed.
    */
   private writeKnown(
     { f64, f32, i32 }: Frame,
@@ -104,12 +95,11 @@ export class TargetWriter implements FrameWriter, WriteState {
     mask: number,
     channels: number,
   ): number {
-    const { store, tickLeft, values, others, places: at } = this;
+    const { store, gate, tickLeft, values, others } = this;
     const { targets, kinds } = store;
-    const { allowed } = this.gate;
+    const { allowed } = gate;
     const head = headWords(channels);
     const stride = head + channels;
-    for (let left = mask, place = 0; left; left &= left - 1) at[lowestChannel(left)] = place++;
     let allChanged: Changed | undefined;
     let target: object | undefined;
     let wrote = false;
@@ -120,35 +110,37 @@ export class TargetWriter implements FrameWriter, WriteState {
         if (others.length && slot !== this.othersSlot) this.flushOthers();
         const open = allowed[slot] & mask;
         if (!open) continue;
+        const seen = gate.revision;
         wrote = true;
         target = targets[slot] as object;
         const plain = !kinds[slot];
         const out = plain ? (target as Writable) : others.length ? this.mixedValues : values;
-        const v = record + head;
-        const c = 2 * record + 1;
+        // These index the record's next value and its next change.
+        let v = record + head;
+        let c = 2 * record + 1;
         // prettier-ignore
         {
-          if (open & 1) out.x = f64[v] - f32[c] * tickLeft;
-          if (open & 2 && allowed[slot] & 2) out.y = f64[v + at[1]] - f32[c + at[1]] * tickLeft;
-          if (open & 4 && allowed[slot] & 4) out.z = f64[v + at[2]] - f32[c + at[2]] * tickLeft;
-          if (open & 8 && allowed[slot] & 8) out.rotation = f64[v + at[3]] - f32[c + at[3]] * tickLeft;
+          if (mask & 1) { if (open & 1) out.x = f64[v] - f32[c] * tickLeft; v++; c++; }
+          if (mask & 2) { if ((gate.revision === seen ? open : allowed[slot]) & 2) out.y = f64[v] - f32[c] * tickLeft; v++; c++; }
+          if (mask & 4) { if ((gate.revision === seen ? open : allowed[slot]) & 4) out.z = f64[v] - f32[c] * tickLeft; v++; c++; }
+          if (mask & 8) { if ((gate.revision === seen ? open : allowed[slot]) & 8) out.rotation = f64[v] - f32[c] * tickLeft; v++; c++; }
         }
         // prettier-ignore
-        if (open > 15) {
-          if (open & 16 && allowed[slot] & 16) out.rotationX = f64[v + at[4]] - f32[c + at[4]] * tickLeft;
-          if (open & 32 && allowed[slot] & 32) out.rotationY = f64[v + at[5]] - f32[c + at[5]] * tickLeft;
-          if (open & 64 && allowed[slot] & 64) out.scaleX = f64[v + at[6]] - f32[c + at[6]] * tickLeft;
-          if (open & 128 && allowed[slot] & 128) out.scaleY = f64[v + at[7]] - f32[c + at[7]] * tickLeft;
-          if (open & 256 && allowed[slot] & 256) out.scaleZ = f64[v + at[8]] - f32[c + at[8]] * tickLeft;
-          if (open & 512 && allowed[slot] & 512) out.skewX = f64[v + at[9]] - f32[c + at[9]] * tickLeft;
-          if (open & 1024 && allowed[slot] & 1024) out.skewY = f64[v + at[10]] - f32[c + at[10]] * tickLeft;
-          if (open & 2048 && allowed[slot] & 2048) out.opacity = Math.min(Math.max(f64[v + at[11]] - f32[c + at[11]] * tickLeft, 0), 1);
-          if (open & 4096 && allowed[slot] & 4096) out.r = Math.min(Math.max(f64[v + at[12]] - f32[c + at[12]] * tickLeft, 0), 255);
-          if (open & 8192 && allowed[slot] & 8192) out.g = Math.min(Math.max(f64[v + at[13]] - f32[c + at[13]] * tickLeft, 0), 255);
-          if (open & 16384 && allowed[slot] & 16384) out.b = Math.min(Math.max(f64[v + at[14]] - f32[c + at[14]] * tickLeft, 0), 255);
-          if (open & 32768 && allowed[slot] & 32768) {
-            store.noteVisible(slot, f64[v + at[15]]);
-            const visible = clampOutput(VISIBLE, f64[v + at[15]]);
+        if (mask > 15) {
+          if (mask & 16) { if ((gate.revision === seen ? open : allowed[slot]) & 16) out.rotationX = f64[v] - f32[c] * tickLeft; v++; c++; }
+          if (mask & 32) { if ((gate.revision === seen ? open : allowed[slot]) & 32) out.rotationY = f64[v] - f32[c] * tickLeft; v++; c++; }
+          if (mask & 64) { if ((gate.revision === seen ? open : allowed[slot]) & 64) out.scaleX = f64[v] - f32[c] * tickLeft; v++; c++; }
+          if (mask & 128) { if ((gate.revision === seen ? open : allowed[slot]) & 128) out.scaleY = f64[v] - f32[c] * tickLeft; v++; c++; }
+          if (mask & 256) { if ((gate.revision === seen ? open : allowed[slot]) & 256) out.scaleZ = f64[v] - f32[c] * tickLeft; v++; c++; }
+          if (mask & 512) { if ((gate.revision === seen ? open : allowed[slot]) & 512) out.skewX = f64[v] - f32[c] * tickLeft; v++; c++; }
+          if (mask & 1024) { if ((gate.revision === seen ? open : allowed[slot]) & 1024) out.skewY = f64[v] - f32[c] * tickLeft; v++; c++; }
+          if (mask & 2048) { if ((gate.revision === seen ? open : allowed[slot]) & 2048) out.opacity = Math.min(Math.max(f64[v] - f32[c] * tickLeft, 0), 1); v++; c++; }
+          if (mask & 4096) { if ((gate.revision === seen ? open : allowed[slot]) & 4096) out.r = Math.min(Math.max(f64[v] - f32[c] * tickLeft, 0), 255); v++; c++; }
+          if (mask & 8192) { if ((gate.revision === seen ? open : allowed[slot]) & 8192) out.g = Math.min(Math.max(f64[v] - f32[c] * tickLeft, 0), 255); v++; c++; }
+          if (mask & 16384) { if ((gate.revision === seen ? open : allowed[slot]) & 16384) out.b = Math.min(Math.max(f64[v] - f32[c] * tickLeft, 0), 255); v++; c++; }
+          if (allowed[slot] & mask & 32768) {
+            store.noteVisible(slot, f64[v]);
+            const visible = clampOutput(VISIBLE, f64[v]);
             out.visible = plain ? !!visible : visible;
           }
         }

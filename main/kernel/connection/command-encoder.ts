@@ -1,7 +1,6 @@
 import type { Recipe } from '../../../src/actions/action.js';
 import type { CustomSubject } from '../../../src/actions/custom.js';
 import { amountAt } from '../../../src/actions/per-row.js';
-import { countChannels } from '../../../src/channels.js';
 import { CommandWriter } from '../../../src/protocol/command-writer.js';
 import * as code from '../../../src/protocol/commands.js';
 import { CUSTOM, hasSubject } from '../../../src/protocol/ops.js';
@@ -101,10 +100,20 @@ export class CommandEncoder {
     this.writer.push(code.INIT_NODE, slot, nodeFlags);
   }
 
-  /** `values` has one number for each channel in `mask`, lowest first. */
-  load(slot: number, mask: number, values: readonly number[]): void {
-    this.writer.push(code.LOAD, slot, mask);
-    for (const value of values) this.writer.push(value);
+  /** `values` begins with one number for each channel in `mask`, lowest first. */
+  load(slot: number, mask: number, values: Float64Array): void {
+    this.writer.push(code.LOAD, slot);
+    this.writeValues(mask, values);
+  }
+
+  private writeValues(mask: number, values: Float64Array): void {
+    const { writer } = this;
+    writer.reserve(1 + values.length);
+    const { numbers } = writer;
+    let at = writer.length;
+    numbers[at++] = mask;
+    for (let left = mask, index = 0; left; left &= left - 1) numbers[at++] = values[index++];
+    writer.length = at;
   }
 
   set(ref: number, channel: number, value: number): void {
@@ -136,19 +145,8 @@ export class CommandEncoder {
     mask: number,
     values: Float64Array,
   ): void {
-    const { writer } = this;
-    const count = countChannels(mask);
-    writer.reserve(6 + count);
-    const { numbers } = writer;
-    let at = writer.length;
-    numbers[at++] = code.START_ONE;
-    numbers[at++] = run;
-    numbers[at++] = program;
-    numbers[at++] = slot;
-    numbers[at++] = nodeFlags;
-    numbers[at++] = mask;
-    for (let index = 0; index < count; index++) numbers[at++] = values[index];
-    writer.length = at;
+    this.writer.push(code.START_ONE, run, program, slot, nodeFlags);
+    this.writeValues(mask, values);
   }
 
   /** Without a `time`, the run goes on from wherever it is. If `fresh`, its next tick takes no time. */

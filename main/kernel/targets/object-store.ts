@@ -26,6 +26,9 @@ export const STYLED = 1;
 const LACKS_SCALE_Z = 1;
 const LOST = 2;
 
+/** The values that `load` is sending. No user code runs while this is in use. */
+const loaded = /* @__PURE__ */ new Float64Array(FIRST_OTHER);
+
 /** Stage 0: every target that is an object of its own. A target has a slot only while a run claims it. */
 export class ObjectStore<C extends Claim> extends TargetStore<C> {
   readonly whole = undefined;
@@ -112,21 +115,21 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     const kind = this.kindOf(target);
     const adapter = this.adapters[kind];
     const { numbers } = out;
-    const first = numbers.push(kind, 0);
-    let marks = adapter.destroyed?.(target) ? LOST : 0;
-    const readOne = (channel: number): void => {
-      const given = marks & LOST ? 0 : adapter.read(target, channelName(channel));
-      if (channel === SCALE_Z && given === undefined) marks |= LACKS_SCALE_Z;
+    const lost = !!adapter.destroyed?.(target);
+    const marksAt = numbers.length + 1;
+    numbers.push(kind, lost ? LOST : 0);
+    // One loop takes the known channels and then the others. Every target of a list comes through here.
+    for (let left = mask | reads, other = 0; left || other < others.length; left &= left - 1) {
+      const channel = left ? lowestChannel(left) : others[other++];
+      const given = lost ? 0 : adapter.read(target, channelName(channel));
+      if (channel === SCALE_Z && given === undefined) numbers[marksAt] = LACKS_SCALE_Z;
       numbers.push(checkValue(where, channel, given));
-    };
-    for (let left = mask | reads; left; left &= left - 1) readOne(lowestChannel(left));
-    for (const channel of others) readOne(channel);
-    numbers[first - 1] = marks;
+    }
   }
 
   claim(target: object, claim: C, starts: StartValues): number {
-    const kind = starts.take();
-    const marks = starts.take();
+    const kind = starts.take() | 0;
+    const marks = starts.take() | 0;
     let slot = this.find(target);
     if (slot === undefined) {
       slot = this.occupy(target, kind);
@@ -143,17 +146,18 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
   /** Tells the engine the start values of the channels that no run claims. It has the others already. */
   private load(slot: number, { mask, reads, others }: ChannelSet, starts: StartValues): void {
     const { commands } = this.connection;
-    let unclaimed = mask | reads;
-    for (const { channels } of this.claimsOn(slot)) unclaimed &= ~channels.mask;
-    const values: number[] = [];
-    for (let left = mask | reads; left; left &= left - 1) {
+    const known = mask | reads;
+    let unclaimed = known;
+    if (this.claims[slot])
+      for (const { channels } of this.claimsOn(slot)) unclaimed &= ~channels.mask;
+    for (let left = known, count = 0; left; left &= left - 1) {
       const value = starts.take();
-      if (unclaimed & left & -left) values.push(value);
+      if (unclaimed & left & -left) loaded[count++] = value;
     }
-    if (unclaimed) commands.load(slot, unclaimed, values);
-    for (const channel of others) {
+    if (unclaimed) commands.load(slot, unclaimed, loaded);
+    for (let index = 0; index < others.length; index++) {
       const value = starts.take();
-      if (!this.isClaimed(slot, channel)) commands.set(slot, channel, value);
+      if (!this.isClaimed(slot, others[index])) commands.set(slot, others[index], value);
     }
     if (reads) this.watched.set(slot, []);
   }

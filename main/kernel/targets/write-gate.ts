@@ -25,7 +25,7 @@ interface Gated {
 export class WriteGate {
   /**
    * For each slot, the known channels that the frame being written may write. A writer keeps this array
-   * for the whole frame, and reads it before every store, because a setter may shut any channel.
+   * for the whole frame, and heeds it before every store, because a setter may shut any channel.
    */
   allowed = new Int32Array(0);
   /** Counts the changes to what is writable. */
@@ -57,12 +57,12 @@ export class WriteGate {
     const unwritable = store.unwritableMask(slot);
     let mask = 0;
     let others: number[] | undefined;
-    for (const { run, channels, named } of unwritable === EVERY_CHANNEL
-      ? []
-      : store.claimsOn(slot)) {
+    const claims = store.claimsOn(slot);
+    for (let index = 0; index < claims.length && unwritable !== EVERY_CHANNEL; index++) {
+      const { run, channels, named } = claims[index];
       if (run.keepsFramesOff(named ? undefined : store.refOf(slot))) continue;
       mask |= channels.mask;
-      for (const channel of channels.others) (others ??= []).push(channel);
+      if (channels.others.length) others = [...(others ?? []), ...channels.others];
     }
     this.setOpen(slot, mask & ~unwritable, others);
   }
