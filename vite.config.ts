@@ -47,6 +47,11 @@ const shared = {
 };
 
 const soakTests = 'test/**/*.soak.test.ts';
+/** These keep both cores busy. `npm test` runs them in Chromium, and Node runs them with the soak tests. */
+const stressTests = [
+  'test/main/{limits,random-commands}.test.ts',
+  'test/main/games/{share,large-batch,large-batch-no-wasm}.test.ts',
+];
 /** These have projects of their own, which `npm run test:slow` runs. */
 const slowTests = [soakTests, 'test/e2e/**', 'test/package/**'];
 
@@ -155,14 +160,14 @@ export default defineConfig({
     projects: [
       nodeProject('node', 0, {
         include: ['test/**/*.test.{ts,tsx}'],
-        exclude: ['**/*.browser.test.*', ...slowTests],
+        exclude: ['**/*.browser.test.*', ...slowTests, ...stressTests],
         testTimeout: 30_000,
         hookTimeout: 30_000,
       }),
       browserProject('isolated', 0, true, ['test/**/*.test.{ts,tsx}'], [compositorTests]),
       browserProject('compositor', 1, true, [compositorTests]),
       browserProject('plain', 2, false, withoutIsolation),
-      nodeProject('soak', 3, { include: [soakTests], ...slow }),
+      nodeProject('soak', 3, { include: [soakTests, ...stressTests], ...slow }),
       nodeProject('e2e', 4, { include: ['test/e2e/**/*.e2e.test.ts'], ...slow }),
       nodeProject('package', 5, {
         include: ['test/package/*.node.test.ts'],
