@@ -1,16 +1,17 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
+import { exportsOf } from '../../scripts/declarations.mjs';
 import { root, sourceEntries } from '../../scripts/entries.mjs';
-import { exportsOf } from './support/declarations.js';
 import { run, writeFiles } from './support/install.js';
 import { codeBlocks } from './support/markdown.js';
 
 const { app } = inject('packed');
+const installed = join(app, 'node_modules/tickwright');
 
 const entryOf = new Map<string, string>();
 for (const entry of Object.keys(sourceEntries)) {
-  for (const { name } of exportsOf(app, entry)) entryOf.set(name, entryOf.get(name) ?? entry);
+  for (const { name } of exportsOf(installed, entry)) entryOf.set(name, entryOf.get(name) ?? entry);
 }
 
 /**

@@ -25,7 +25,8 @@ describe.each(transports)('%s', (transport) => {
       const other = runtime.run(bystander, moveBy(0.1, { x: 10 }));
       if (clock === 'manual') await runtime.advance(0.1);
       expect([await refused.finished, await other.finished]).toEqual(['stopped', 'finished']);
-      expect([errors.length, bystander.style.transform]).toEqual([1, 'translate(10px, 0px)']);
+      expect(errors).toHaveLength(1);
+      expect(new DOMMatrix(bystander.style.transform).toString()).toBe('matrix(1, 0, 0, 1, 10, 0)');
     },
   );
 });
