@@ -27,8 +27,9 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
   // The copy keeps later changes to the user's object from reaching the runtime.
   options = { ...options, ...(installedClock && { clock: 'manual' }) };
   const { transport = 'auto', autoApply = true } = options;
-  const obstacle = transport === 'auto' || transport === 'shared' ? sharingObstacle() : undefined;
-  const shared = !obstacle && (transport === 'auto' || transport === 'shared');
+  const wantsSharing = transport === 'auto' || transport === 'shared';
+  const obstacle = wantsSharing ? sharingObstacle() : undefined;
+  const shared = wantsSharing && !obstacle;
   const status: RuntimeParts['status'] = {
     transport: 'pending',
     fallbackReason: transport === 'auto' ? obstacle : undefined,

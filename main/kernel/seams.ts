@@ -38,6 +38,7 @@ export { dropTarget, endRun, setValues, showValues } from './runs/release.js';
 export { retimeScope } from './runs/scope-controls.js';
 export { startRun } from './runs/start.js';
 export {
+  EVERY_CHANNEL,
   channelSetOf,
   channelsIn,
   overlap,

@@ -1,11 +1,13 @@
-import { VISIBLE, channelName, clampOutput, countChannels } from '../../src/channels.js';
+import { VISIBLE, channelName, clampOutput } from '../../src/channels.js';
 import {
   COMMAND_TIMES,
   COMMAND_TIME_WORDS,
   END,
   HEADER_WORDS,
   SEQ,
+  channelsPerRecord,
   headWords,
+  isOtherChannel,
   type Frame,
 } from '../../src/protocol/frame.js';
 import type { Changed, FrameValues } from '../kernel/targets/adapter.js';
@@ -60,11 +62,12 @@ export class TargetWriter implements FrameWriter, WriteState {
     this.wrote = false;
     for (let at = HEADER_WORDS; at < f64[END];) {
       const key = i32[2 * at];
-      const channels = key < 0 ? 1 : countChannels(key);
+      const channels = channelsPerRecord(key);
       const stride = key === COMMAND_TIMES ? COMMAND_TIME_WORDS : headWords(channels) + channels;
       let record = at + 1;
       at = record + i32[2 * at + 1] * stride;
-      if (key < 0) for (; record < at; record += stride) this.writeOther(frame, record, -key);
+      if (isOtherChannel(key))
+        for (; record < at; record += stride) this.writeOther(frame, record, -key);
       else if (key === XY || key === XYZ || key === XY_ROTATION)
         record = this.writeMotion(frame, record, at, key);
       while (key > 0 && record < at) record = this.writeKnown(frame, record, at, key, channels);

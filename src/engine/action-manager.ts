@@ -1,7 +1,8 @@
 import { ADAPTED, FRESH, PAUSED } from '../protocol/commands.js';
+import { isOtherChannel } from '../protocol/frame.js';
 import { IN_UNSENT } from './cells.js';
 import { BEFORE, EPSILON, NO_TICK } from './cursor.js';
-import { isOtherChannel, type FrameSink } from './frame-writer.js';
+import type { FrameSink } from './frame-writer.js';
 import { LaneBuilder } from './lane-builder.js';
 import { AWAKE, IN_LANES, LANES_REFUSED, Stage, isNamedTarget } from './stage.js';
 import type { TrackRunner } from './track-runner.js';

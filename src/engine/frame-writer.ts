@@ -1,13 +1,5 @@
 import { END, Frame, HEADER_WORDS } from '../protocol/frame.js';
 
-/**
- * A section's key is a mask of known channels, or minus the id of one other channel. This tells
- * whether it is the second kind.
- */
-export function isOtherChannel(key: number): boolean {
-  return key < 0;
-}
-
 /** Where one stage's frames go. */
 export interface FrameSink {
   readonly bytes: number;

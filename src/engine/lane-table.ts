@@ -1,8 +1,8 @@
-import { VISIBLE, countChannels, lowestChannel } from '../channels.js';
+import { VISIBLE, lowestChannel } from '../channels.js';
 import type { Curve } from '../easing/curve.js';
 import { withRoom } from '../grow.js';
-import { DENSE, headWords } from '../protocol/frame.js';
-import { isOtherChannel, type FrameWriter } from './frame-writer.js';
+import { DENSE, channelsPerRecord, headWords, isOtherChannel } from '../protocol/frame.js';
+import type { FrameWriter } from './frame-writer.js';
 import {
   LANE_END,
   LANE_START,
@@ -65,7 +65,7 @@ export class LaneTable {
     inBatch: boolean,
   ) {
     this.mayBeDense = inBatch && !cubic && key > 0 && key < 1 << VISIBLE;
-    this.channels = isOtherChannel(key) ? 1 : countChannels(key);
+    this.channels = channelsPerRecord(key);
     this.stride = (cubic ? TERMS : 2) * this.channels;
   }
 

@@ -1,7 +1,7 @@
 import { lowestChannel } from '../channels.js';
 import { withRoom } from '../grow.js';
+import { isOtherChannel } from '../protocol/frame.js';
 import type { Cells } from './cells.js';
-import { isOtherChannel } from './frame-writer.js';
 import type { LaneBuilder, LaneDraft } from './lane-builder.js';
 import { LaneTable } from './lane-table.js';
 

@@ -1,11 +1,11 @@
-import { countChannels, lowestChannel } from '../channels.js';
-import { headWords } from '../protocol/frame.js';
+import { lowestChannel } from '../channels.js';
+import { channelsPerRecord, headWords, isOtherChannel } from '../protocol/frame.js';
 import { IN_UNSENT, KNOWN_CHANNELS, OTHER_CHANNELS, type Cells } from './cells.js';
-import { isOtherChannel, type FrameWriter } from './frame-writer.js';
+import type { FrameWriter } from './frame-writer.js';
 
 function sendRecord(cells: Cells, slot: number, key: number, writer: FrameWriter): void {
   const other = isOtherChannel(key);
-  const count = other ? 1 : countChannels(key);
+  const count = channelsPerRecord(key);
   const head = headWords(count);
   const frame = writer.beginSection(key, head + count);
   const { at } = writer;

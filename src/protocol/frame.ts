@@ -9,6 +9,8 @@
 // The change is the part of the value that this tick added smoothly: 0 after a jump. A reader shows
 // value - change × (the part of the tick that has not come yet).
 
+import { countChannels } from '../channels.js';
+
 /** Counts frames from 1. */
 export const SERIAL = 0;
 /** The last command message that the engine had applied. */
@@ -55,6 +57,16 @@ export class Frame {
     this.f32 = new Float32Array(buffer, firstWord * 8, words * 2);
     this.i32 = new Int32Array(buffer, firstWord * 8, words * 2);
   }
+}
+
+/** Whether a section's key names one other channel, and is not a mask of known ones. */
+export function isOtherChannel(key: number): boolean {
+  return key < 0;
+}
+
+/** How many channels each record of a section has. */
+export function channelsPerRecord(key: number): number {
+  return isOtherChannel(key) ? 1 : countChannels(key);
 }
 
 /** The words before a record's values. */

@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { exportsOf, mentionedBy } from '../../scripts/declarations.mjs';
 import { sourceEntries } from '../../scripts/entries.mjs';
 
-const installed = join(inject('packed').app, 'node_modules/tickwright');
+const { installed } = inject('packed');
 const entries = Object.keys(sourceEntries).map((entry) => ({
   entry,
   exports: exportsOf(installed, entry),

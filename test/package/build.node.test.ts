@@ -4,8 +4,8 @@ import { expect, inject, test } from 'vitest';
 import { deriveShortNames } from '../../scripts/short-names.mjs';
 import { run, writeFiles } from './support/install.js';
 
-const { app, folder, source } = inject('packed');
-const dist = join(app, 'node_modules/tickwright/dist');
+const { app, folder, installed, source } = inject('packed');
+const dist = join(installed, 'dist');
 
 async function printedBy(name: string, program: string) {
   writeFiles(app, { [name]: program });
@@ -14,7 +14,7 @@ async function printedBy(name: string, program: string) {
 }
 
 test("internal names are shortened, and the platform's, the API's and those that cross threads are not", () => {
-  const shortNames = deriveShortNames(join(dist, '..'));
+  const shortNames = deriveShortNames(installed);
   expect(shortNames).toHaveProperty('streamingCount');
   expect(readFileSync(join(dist, 'main/kernel/runs/registry.js'), 'utf8')).not.toContain(
     'streamingCount',

@@ -6,8 +6,7 @@ import { root, sourceEntries } from '../../scripts/entries.mjs';
 import { run, writeFiles } from './support/install.js';
 import { codeBlocks } from './support/markdown.js';
 
-const { app } = inject('packed');
-const installed = join(app, 'node_modules/tickwright');
+const { app, installed } = inject('packed');
 
 const entryOf = new Map<string, string>();
 for (const entry of Object.keys(sourceEntries)) {

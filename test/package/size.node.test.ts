@@ -3,7 +3,7 @@ import { beforeAll, expect, inject, test } from 'vitest';
 import { GSAP_APP, SMALL_APP, weighApp } from '../../scripts/app-size.mjs';
 import { root } from '../../scripts/entries.mjs';
 
-const installed = join(inject('packed').app, 'node_modules/tickwright');
+const { installed } = inject('packed');
 let small: Awaited<ReturnType<typeof weighApp>>;
 beforeAll(async () => {
   small = await weighApp(SMALL_APP, installed);

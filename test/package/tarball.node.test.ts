@@ -6,8 +6,7 @@ import { manifest, root } from '../../scripts/entries.mjs';
 import { VERSION } from '../../src/version.js';
 import { run } from './support/install.js';
 
-const { app, tarball } = inject('packed');
-const installed = join(app, 'node_modules/tickwright');
+const { app, installed, tarball } = inject('packed');
 
 test("the version that page and worker compare begins with package.json's", () => {
   expect(VERSION).toBe(manifest.version);

@@ -10,8 +10,11 @@ const WINDOW = 16_384;
 const COLUMN = 2 * DENSE_ROWS;
 
 // The module's memory, in float32. Fractions go through it, since arguments would be boxed.
-/** The part of the tick that has not come, then the least and the most that a value may be. */
+/** The part of the tick that has not come. */
 const TICK_LEFT = 0;
+// These two bound a value.
+const LEAST = 1;
+const MOST = 2;
 const RESULT = 4;
 const INPUT = RESULT + DENSE_ROWS;
 
@@ -31,10 +34,10 @@ function assemble(): Uint8Array<ArrayBuffer> {
     0xfd, 0, 2, 0,                        //   v128.load: values
     0x20, 0, 0x20, 1, 0x6a,               //   address + offset
     0xfd, 0, 2, 0x80, 8,                  //   v128.load, 1,024 bytes on: changes
-    ...splat(TICK_LEFT), 0xfd, 0xe6, 1,        //   f32x4.mul
+    ...splat(TICK_LEFT), 0xfd, 0xe6, 1,   //   f32x4.mul
     0xfd, 0xe5, 1,                        //   f32x4.sub
-    ...splat(TICK_LEFT + 1), 0xfd, 0xeb, 1,    //   f32x4.pmax
-    ...splat(TICK_LEFT + 2), 0xfd, 0xea, 1,    //   f32x4.pmin
+    ...splat(LEAST), 0xfd, 0xeb, 1,       //   f32x4.pmax
+    ...splat(MOST), 0xfd, 0xea, 1,        //   f32x4.pmin
     0xfd, 11, 2, 4 * RESULT,              //   v128.store
     0x20, 1, 0x41, 16, 0x6a, 0x22, 1,     //   offset += 16
     0x41, 0x80, 8, 0x49, 0x0d, 0,         //   again while offset < 1,024
@@ -78,8 +81,8 @@ export class Blender {
     const { memory } = this;
     const index = (half / WINDOW) | 0;
     if (index !== this.loaded) this.load(frame, index);
-    memory[TICK_LEFT + 1] = channel < OPACITY ? -Infinity : 0;
-    memory[TICK_LEFT + 2] = channel < OPACITY ? Infinity : channel > OPACITY ? 255 : 1;
+    memory[LEAST] = channel < OPACITY ? -Infinity : 0;
+    memory[MOST] = channel < OPACITY ? Infinity : channel > OPACITY ? 255 : 1;
     this.kernel(4 * (INPUT + (half % WINDOW)));
     return this.result;
   }

@@ -1,17 +1,13 @@
-import {
-  OPACITY,
-  VISIBLE,
-  clampOutput,
-  countChannels,
-  lowestChannel,
-} from '../../../src/channels.js';
+import { OPACITY, VISIBLE, clampOutput, lowestChannel } from '../../../src/channels.js';
 import {
   DENSE,
   DENSE_ROWS,
   END,
   HEADER_WORDS,
   SEQ,
+  channelsPerRecord,
   headWords,
+  isOtherChannel,
   type Frame,
 } from '../../../src/protocol/frame.js';
 import { findBlender, type Blender } from './blend.js';
@@ -38,7 +34,7 @@ function writeMotionRows(
   mask: number,
   tickLeft: number,
   columns: readonly Float32Array[],
-  writable: Int32Array | undefined,
+  allowed: Int32Array | undefined,
 ): boolean {
   const second = mask & (mask - 1);
   const third = second & (second - 1);
@@ -50,10 +46,10 @@ function writeMotionRows(
   for (let record = first; record < end; record += third ? 5 : 4) {
     const half = 2 * record;
     const slot = i32[half];
-    const allowed = writable === undefined ? mask : writable[slot] & mask;
-    if (allowed !== mask) {
+    const open = allowed === undefined ? mask : allowed[slot] & mask;
+    if (open !== mask) {
       // The caller's general loop writes again what this one has written, which does no harm.
-      if (allowed) return false;
+      if (open) return false;
       continue;
     }
     a[slot] = f64[record + 2] - f32[half + 1] * tickLeft;
@@ -109,7 +105,7 @@ export function writeRows(
   gate?: RowGate,
 ): boolean {
   const { f64, f32, i32 } = frame;
-  const writable = gate?.allowed;
+  const allowed = gate?.allowed;
   const blender = f64[END] > WORDS_WORTH_BLENDING ? findBlender() : null;
   blender?.begin(tickLeft);
   let wrote = false;
@@ -120,15 +116,16 @@ export function writeRows(
       wrote = true;
       continue;
     }
-    const channels = key < 0 ? 1 : countChannels(key);
+    const other = isOtherChannel(key);
+    const channels = channelsPerRecord(key);
     const head = headWords(channels);
     const stride = head + channels;
     const first = at + 1;
     at = first + i32[2 * at + 1] * stride;
     wrote ||= at > first;
-    if (writeMotionRows(frame, first, at, key, tickLeft, columns, writable)) continue;
+    if (writeMotionRows(frame, first, at, key, tickLeft, columns, allowed)) continue;
     for (let index = 0, mask = key; index < channels; index++, mask &= mask - 1) {
-      const channel = key < 0 ? -key : lowestChannel(mask);
+      const channel = other ? -key : lowestChannel(mask);
       const column = columns[channel];
       if (!column) continue;
       const bit = 1 << channel;
@@ -136,17 +133,14 @@ export function writeRows(
       if (channel < OPACITY) {
         for (let record = first; record < at; record += stride) {
           const slot = i32[2 * record];
-          if (writable === undefined || writable[slot] & bit)
+          if (allowed === undefined || allowed[slot] & bit)
             column[slot] = f64[record + head + index] - f32[2 * record + 1 + index] * tickLeft;
         }
         continue;
       }
       for (let record = first; record < at; record += stride) {
         const slot = i32[2 * record];
-        if (
-          gate &&
-          !(key < 0 ? gate.admitsOther(slot, channel, f64[SEQ]) : gate.allowed[slot] & bit)
-        )
+        if (gate && !(other ? gate.admitsOther(slot, channel, f64[SEQ]) : gate.allowed[slot] & bit))
           continue;
         const value =
           f64[record + head + index] -

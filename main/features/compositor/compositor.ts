@@ -2,6 +2,7 @@ import { HORIZON_SECONDS } from '../../../src/fit/plan.js';
 import { ALL_TARGETS } from '../../../src/protocol/commands.js';
 import type { KeyframePlan, Report } from '../../../src/protocol/messages.js';
 import {
+  EVERY_CHANNEL,
   eachClaim,
   resolveReady,
   setRoute,
@@ -18,7 +19,6 @@ import { PROPERTY_MASKS, propertyId, type Router } from './route.js';
 const FRAME_TIMEOUT_MS = 500;
 /** Plans that are this much younger than the oldest are renewed with it, so that the page is woken seldom. */
 const RENEWED_TOGETHER_MS = 2000;
-const ANY_CHANNEL = -1;
 
 // These two take a `propertyId` apart.
 const slotOfProperty = (id: number): number => id >> 1;
@@ -66,7 +66,7 @@ export class Compositor {
     this.route(run, true);
     // The run may also be an obstacle to what its elements were doing.
     eachClaim(this.kernel, run, ALL_TARGETS, (store, slot) =>
-      this.eachAnimation(store, slot, ANY_CHANNEL, (_, id) => this.stale.add(id)),
+      this.eachAnimation(store, slot, EVERY_CHANNEL, (_, id) => this.stale.add(id)),
     );
   }
 
@@ -128,7 +128,7 @@ export class Compositor {
 
   /** A claim on the channels of `mask` has gone. If its run has `finished`, a frame has brought its end values. */
   private release(store: Store, slot: number, mask: number, finished: boolean): void {
-    this.eachAnimation(store, slot, ANY_CHANNEL, (animation, id) => {
+    this.eachAnimation(store, slot, EVERY_CHANNEL, (animation, id) => {
       const claimed = this.claimedMask(id);
       if (finished) animation.mask &= claimed | ~mask;
       if (!claimed || animation.mask & ~claimed) this.cancel(animation, id);

@@ -16,10 +16,9 @@ export function seek(kernel: Kernel, run: Run, time: number): void {
 
 export function finish(kernel: Kernel, run: Run): void {
   if (run.outcome || run.controls.isFinishing) return;
-  const time = run.rate < 0 ? 0 : run.duration;
-  if (time === Infinity)
+  if (run.endTime === Infinity)
     throw new RangeError('finish: an endless run has no end to go to. Use stop().');
   if (run.group) run.group.pausedAt = undefined;
-  sendFinish(kernel, run, time);
+  sendFinish(kernel, run, run.endTime);
   updateGates(kernel, run, ALL_TARGETS, true);
 }

@@ -82,9 +82,9 @@ export class PendingControls {
     this.phase = 'resting';
   }
 
-  /** The run's rate or pause has changed, so a run at rest may move again. */
+  /** The rate or pause of a run at rest has changed, so it may move again. */
   retime(): void {
-    if (this.phase === 'resting') this.phase = 'playing';
+    this.phase = 'playing';
   }
 
   pause(seq: number): void {

@@ -66,7 +66,7 @@ export function endRun(kernel: Kernel, run: Run, how: Departure = 'stopped'): vo
   const { connection, runs } = kernel;
   for (const ending of kernel.observers.ending) ending(run, how);
   const finished = how === 'finished';
-  const time = finished ? (run.rate < 0 ? 0 : run.duration) : timeOnScreen(kernel, run);
+  const time = finished ? run.endTime : timeOnScreen(kernel, run);
   const leftBlinking = releaseClaims(kernel, run, ALL_TARGETS, how);
   run.outcome = finished ? how : 'stopped';
   run.clock = runs.stoppedClock(time);

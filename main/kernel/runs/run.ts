@@ -137,6 +137,11 @@ export class Run {
     return !!this.group?.dropped?.has(ref);
   }
 
+  /** The time at which the run ends, going the way it is going. */
+  get endTime(): number {
+    return this.rate < 0 ? 0 : this.duration;
+  }
+
   /** Whether the run writes any channel. */
   get moves(): boolean {
     return writesAny(this.channels) || !!this.group?.moves;

@@ -18,7 +18,7 @@ import { manifest, root } from '../../../scripts/entries.mjs';
 declare module 'vitest' {
   interface ProvidedContext {
     /** A temporary folder, a copy of the checkout, its tarball, and an app that installed that. */
-    packed: { folder: string; source: string; tarball: string; app: string };
+    packed: { folder: string; source: string; tarball: string; app: string; installed: string };
   }
 }
 
@@ -73,7 +73,7 @@ async function pack(folder: string) {
   for (const name of LENT_TO_APPS) {
     symlinkSync(join(root, 'node_modules', name), join(folder, 'node_modules', name), 'junction');
   }
-  return { folder, source, tarball, app };
+  return { folder, source, tarball, app, installed: join(app, 'node_modules', manifest.name) };
 }
 
 export default async function setup(project: TestProject) {
