@@ -3,7 +3,7 @@ import { checkRuntimeOptions } from './api/options.js';
 import { createRuntimeHandle, type RuntimeParts } from './api/runtime.js';
 import type { Runtime, RuntimeOptions } from './api/types.js';
 import { installBatches } from './features/batch/batch.js';
-import { installRouting } from './features/compositor/routing.js';
+import { Compositor } from './features/compositor/compositor.js';
 import { elementAdapterFor, installDom } from './features/dom/dom.js';
 import { pauseWhileHidden } from './features/hidden-page.js';
 import { installedClock } from './features/manual-clock/installed-clock.js';
@@ -25,7 +25,11 @@ type LateCode = typeof import('./loaded-late.js');
 export function createRuntime(options: RuntimeOptions = {}): Runtime {
   checkRuntimeOptions(options);
   // The copy keeps later changes to the user's object from reaching the runtime.
-  options = { ...options, ...(installedClock && { clock: 'manual' }) };
+  options = { ...options };
+  if (installedClock) {
+    options.clock = 'manual';
+    options.gapless ??= installedClock.gapless;
+  }
   const { transport = 'auto', autoApply = true } = options;
   const wantsSharing = transport === 'auto' || transport === 'shared';
   const obstacle = wantsSharing ? sharingObstacle() : undefined;
@@ -37,8 +41,8 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
 
   const kernel = new Kernel(options, elementAdapterFor(options));
   let late: LateCode;
+  const compositor = new Compositor(kernel, options);
   installDom(kernel);
-  const startCompositor = installRouting(kernel, options);
   installRevert(kernel);
   if (options.whenHidden === 'pause') pauseWhileHidden(kernel);
   const schedule = installTimers(kernel);
@@ -57,10 +61,11 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
       throw new Error(`Part of Tickwright did not load: ${toError(cause).message}`, { cause });
     });
     if (kernel.closed) return;
-    late.installRestartCredit(kernel);
-    // The presenter observes last, so that it asks for frames by the routes that the compositor has decided.
-    startCompositor(late.Compositor);
+    new late.Planner(kernel, compositor);
+    if (!kernel.manual) new late.Scrubber(kernel, compositor.sketches);
     const presenter = new late.Presenter(kernel, autoApply);
+    // Runs that were started meanwhile may need frames before the engine answers.
+    kernel.noteChangesDone();
     const mayFallBack = transport === 'auto' && !options.worker;
     const fellBack = (reason: string): string => (status.fallbackReason = reason);
     const link = await late.connect(kernel, presenter, spawned, shared, mayFallBack && fellBack);
@@ -80,7 +85,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
   ready.catch(() => {});
 
   const clock = kernel.manual ? new ManualClock(kernel, ready, () => late.Stepper) : undefined;
-  if (clock) installedClock?.(clock);
+  if (clock) installedClock?.add(clock);
   const parts = { ready, schedule, batch, autoApply, status, ...steppingCalls(clock) };
   return createRuntimeHandle(kernel, parts);
 }

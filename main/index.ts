@@ -30,7 +30,7 @@ export {
   show,
   toggleVisibility,
 } from '../src/actions/instant.js';
-export { keyframes } from '../src/actions/keyframes.js';
+export { keyframes } from './features/from/keyframes.js';
 export {
   blink,
   fadeIn,

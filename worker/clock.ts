@@ -1,65 +1,88 @@
+import { ClockLine, timeOfReading, type ClockReading } from '../src/protocol/clock-line.js';
+import { JITTER_MS } from '../src/protocol/frame.js';
+
 /** A late clock makes up at most this much, and drops the rest. */
 const CATCH_UP_MS = 1000;
 /** A late clock ticks for at most this long at a time, so that commands still get through. */
 const SLICE_MS = 50;
-
-/**
- * A timer may fire this early, and setting it again would cost more. So a tick may run this long
- * before it is due, and runs are timed from this much later, so that nothing is early for them.
- */
+/** A timer may fire this early, and setting it again would cost more. */
 const EARLY_MS = 1;
-/** A clock's first tick is due this long after it starts, which is soon enough to run at once. */
-export const FIRST_TICK_MS = EARLY_MS - 1e-3;
 
 /** What a clock drives. */
 export interface Ticker {
+  /** The engine's clock, which the ticks so far have reached. */
+  readonly reached: number;
+  /** How far a tick moves that. */
+  readonly timeScale: number;
+  /** Whether there is a reason to tick. */
   readonly busy: boolean;
-  /** Runs the tick that was due at the clock's `nextTickAt`. */
-  tick(): void;
+  /** Whether there is a reason to tick even if that takes no time. */
+  readonly busyWhileHeld: boolean;
+  tick(clockStep: number): void;
   /** Called after one or more ticks. */
   flush(): void;
 }
 
 /**
- * Ticks on a fixed grid of times, so it does not drift, and has no timer while there is nothing to
- * do.
+ * Keeps the engine just ahead of the page's clock, in ticks of one fixed length, so the screen always has
+ * the tick that it is in. It has no timer while there is nothing to do.
  */
 export class FixedClock {
-  /** When the next tick is due, by `performance.now()`. */
-  nextTickAt = NaN;
+  readonly line: ClockLine;
   dropped = 0;
-  private origin = NaN;
-  private count = 0;
-  private behind = false;
+  private lastTickAt = -Infinity;
+  private lastRead = -Infinity;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly tickMs: number,
     private readonly ticker: Ticker,
-  ) {}
-
-  /**
-   * The part of a tick from now to the next. It is 0 for a stopped clock, which ticks on starting.
-   */
-  get untilNextTick(): number {
-    if (this.timer === undefined) return 0;
-    return Math.min(Math.max((this.nextTickAt - EARLY_MS - performance.now()) / this.tickMs, 0), 1);
+  ) {
+    this.line = new ClockLine(tickMs);
   }
 
-  /** Starts a new grid and ticks at once, unless the clock is running already. */
-  start(): void {
-    if (this.timer !== undefined) return;
-    this.nextTickAt = this.origin = performance.now() + FIRST_TICK_MS;
-    this.count = 0;
-    this.run();
+  /** This thread's time. If that is set back, the line moves back with it. */
+  now(): number {
+    const now = performance.now();
+    if (now < this.lastRead) {
+      this.line.set(this.line.at(this.lastRead), now);
+      this.lastTickAt = now;
+    }
+    return (this.lastRead = now);
   }
 
-  /** Runs the ticks that are due, so that a command that has just come takes effect after them. */
-  runDueTicks(): void {
-    // A clock that cannot keep up would spend a slice on each command, and never get through them.
-    if (this.timer === undefined || this.behind || performance.now() < this.nextTickAt) return;
-    this.stop();
-    this.run();
+  /** The page's clock. */
+  get present(): number {
+    return this.line.at(this.now());
+  }
+
+  /** The clock that the engine should have reached by now. */
+  get goal(): number {
+    return this.line.at(this.now() + JITTER_MS);
+  }
+
+  /** Takes the page's clock from a message. One that was sent before the page heard of a slip gives only its scale. */
+  follow(reading: ClockReading): void {
+    const { line } = this;
+    const now = this.now();
+    if (reading.slips < line.slips) line.set(line.at(now), now, reading.scale);
+    else line.set(reading.clock, timeOfReading(reading, now), reading.scale);
+  }
+
+  /** Sets the clock back by some of this thread's time. The page does the same when it hears of it. */
+  slip(ms: number): void {
+    const now = this.now();
+    this.line.set(this.line.at(now - ms), now);
+    this.line.slips++;
+  }
+
+  private get nextTickAt(): number {
+    const { line, ticker } = this;
+    if (!ticker.busy) return Infinity;
+    if (line.scale) return line.timeOf(ticker.reached) - JITTER_MS;
+    if (ticker.reached < this.present) return this.lastRead;
+    const due = Math.max(this.lastTickAt + this.tickMs, this.lastRead);
+    return !ticker.timeScale && ticker.busyWhileHeld ? due : Infinity;
   }
 
   stop(): void {
@@ -67,29 +90,43 @@ export class FixedClock {
     this.timer = undefined;
   }
 
-  private readonly run = (): void => {
-    const { ticker, tickMs } = this;
-    const began = performance.now();
-    // `performance.now()` may be set back, and the grid then moves back with it.
-    if (this.nextTickAt - began > 2 * tickMs + EARLY_MS) this.origin += began - this.nextTickAt;
-    const skipped = Math.max(0, Math.floor((began - this.nextTickAt - CATCH_UP_MS) / tickMs));
-    if (ticker.busy) this.dropped += skipped;
-    this.count += skipped;
-    this.nextTickAt = this.origin + this.count * tickMs;
-    this.timer = undefined;
-    if (!ticker.busy) return;
-    let now = began;
+  /** Runs the ticks that are due, if that is quick, and sees that the later ones are run in time. */
+  start(): void {
+    // A clock that cannot keep up would spend a slice on each command, and never get through them.
+    if (this.nextTickAt > this.now() - this.tickMs) this.run();
+    else if (this.timer === undefined || this.lastTickAt < this.lastRead - this.tickMs) this.wait();
+  }
 
-    while (this.nextTickAt - EARLY_MS <= now && now - began < SLICE_MS && ticker.busy) {
-      ticker.tick();
-      this.nextTickAt = this.origin + ++this.count * tickMs;
-      now = performance.now();
-    }
-    this.behind = this.nextTickAt < now;
-    this.timer = setTimeout(
-      this.run,
-      Math.max(0, Math.ceil(Math.min(this.nextTickAt - now, tickMs + 1))),
-    );
-    ticker.flush();
+  private wait(): void {
+    this.stop();
+    const ms = Math.ceil(Math.min(Math.max(this.nextTickAt - this.now(), 0), CATCH_UP_MS / 2));
+    if (this.nextTickAt < Infinity) this.timer = setTimeout(this.wake, ms);
+  }
+
+  private readonly wake = (): void => {
+    const { lastRead, tickMs } = this;
+    // After a freeze, the message that held the page's clock may be waiting behind this timer.
+    if (this.now() - lastRead > CATCH_UP_MS + tickMs) this.wait();
+    else this.run();
   };
+
+  private run(): void {
+    const { ticker, tickMs, line } = this;
+    const began = this.now();
+    const skipped = Math.floor((began - this.nextTickAt - CATCH_UP_MS) / tickMs);
+    if (skipped > 0) {
+      this.dropped += skipped;
+      this.slip(skipped * tickMs);
+    }
+    while (this.nextTickAt - EARLY_MS <= this.now() && this.lastRead - began < SLICE_MS) {
+      this.lastTickAt = this.lastRead;
+      // A clock that was stopped while the engine was behind is still to be reached.
+      const toPresent = Math.min(Math.max(this.present - ticker.reached, 0), 1);
+      ticker.tick(line.scale ? ticker.timeScale : toPresent);
+      // Only the latest frame is posted, and the screen has yet to pass through this one.
+      if (ticker.reached > this.present) ticker.flush();
+    }
+    ticker.flush();
+    this.wait();
+  }
 }

@@ -22,8 +22,8 @@ export interface Recording {
 }
 
 /**
- * Runs the nodes `refs` ahead. It takes a sample after `wait` ticks, and then `count` more,
- * `spacing` ticks apart.
+ * Runs the nodes `refs` ahead. It takes a sample once the clock has moved by `wait`, and then `count`
+ * more, `spacing` apart.
  */
 export function record(
   engine: Engine,
@@ -43,7 +43,6 @@ export function record(
     }
     return recording;
   });
-  const { timeScale } = engine;
   forecast(engine, refs, (tick) => {
     const index = wait ? tick - 1 : tick;
     for (const { channels, jumps } of recordings) {
@@ -55,15 +54,13 @@ export function record(
         if (jumped && value !== recorded.samples[index - 1]) jumps[index] = 1;
       }
     }
-    engine.timeScale = timeScale * (index < 0 ? wait : spacing);
-    return index < count;
+    return index < 0 ? wait : index < count ? spacing : 0;
   });
-  engine.timeScale = timeScale;
   return recordings;
 }
 
 /** A channel's tolerance. A scale's shrinks with its smallest sample, down to a tenth. */
-function toleranceFor(channel: number, samples: Float64Array): number {
+export function toleranceFor(channel: number, samples: Float64Array): number {
   const isScale = channel >= SCALE_X && channel <= SCALE_Z;
   const size = isScale ? samples.reduce((least, value) => Math.min(least, Math.abs(value)), 1) : 1;
   return toleranceOf(channel) * Math.max(size, 0.1);

@@ -28,8 +28,13 @@ function isSimpleMove(step: Step): boolean {
   return family !== ELASTIC && family !== POINTS && step.children[0] instanceof Linear;
 }
 
-/** Works out the timing from the steps' durations, without running them. */
-export function timingOf(engine: Engine, refs: readonly number[], mask: number): MotionTiming {
+/** Works out the timing from the steps' durations, without running them. A tick moves the clock by `tick`. */
+export function timingOf(
+  engine: Engine,
+  refs: readonly number[],
+  mask: number,
+  tick: number,
+): MotionTiming {
   const { runner } = engine;
   const timing: MotionTiming = { end: 0, simpleMoveStarts: [], loops: [] };
 
@@ -59,7 +64,7 @@ export function timingOf(engine: Engine, refs: readonly number[], mask: number):
   for (const ref of refs) {
     let track = runner.stageOf(ref).firstTrack[ref % STAGE_SIZE];
     for (; track; track = runner.heap.integers[2 * track + NEXT_ON_NODE]) {
-      const scale = runner.tickRate / (runner.runOf(track).speed * engine.timeScale);
+      const scale = runner.tickRate / (runner.runOf(track).speed * tick);
       if (!runner.isRunning(track) || !Number.isFinite(scale)) continue;
       const root = runner.select(track);
       const start = -runner.time * scale;

@@ -1,8 +1,9 @@
 import { lowestChannel } from '../src/channels.js';
 import type { Engine } from '../src/engine/engine.js';
+import { lookBack } from '../src/engine/forecast.js';
 import { HORIZON_SECONDS } from '../src/fit/plan.js';
 import { STAGE_SIZE, type CommandReader } from '../src/protocol/commands.js';
-import { SEQ, TIME } from '../src/protocol/frame.js';
+import { SEQ } from '../src/protocol/frame.js';
 import type { KeyframePlan } from '../src/protocol/messages.js';
 import { keyframesOf, lapsToClose, record, sharpness } from './forecast-samples.js';
 import type { PlanTarget, Recording } from './forecast-samples.js';
@@ -56,6 +57,11 @@ export class Forecaster {
 
   constructor(private readonly engine: Engine) {}
 
+  /** How far a tick moves the clock. At a time scale of 0, plans are made for when time goes on. */
+  private get tick(): number {
+    return this.engine.timeScale || 1;
+  }
+
   /** Reads the operands of a FORECAST command. */
   addRequest(reader: CommandReader): void {
     const refs = reader.list(() => reader.number());
@@ -75,15 +81,15 @@ export class Forecaster {
   }
 
   /**
-   * Answers requests for one slice of time. Call it only just after a tick. The newest go first, so
-   * that a hover does not wait behind a large animation.
+   * Answers requests for one slice of time. The plans begin at `since`, which no command is dated
+   * after. The newest go first, so that a hover does not wait behind a large animation.
    */
-  answerRequests(): void {
+  answerRequests(since: number): void {
     const { requests } = this;
     const deadline = performance.now() + SLICE_MS;
     for (const [id, request] of [...requests].reverse()) {
       requests.delete(id);
-      this.answer(request);
+      this.answer(request, since);
       if (performance.now() > deadline) break;
     }
     this.slices = requests.size ? (this.slices + 1) % MOST_SLICES : 0;
@@ -92,22 +98,23 @@ export class Forecaster {
       (unanswered.has(plan.seq) ? this.waiting : this.plans).push(plan);
   }
 
-  private answer({ seq, refs, targets }: Request): void {
-    const { runner, header } = this.engine;
+  private answer({ seq, refs, targets }: Request, since: number): void {
+    const { runner } = this.engine;
     const orderOf = (ref: number): number => runner.stageOf(ref).order[ref % STAGE_SIZE];
     const stageOf = (ref: number): number => Math.floor(ref / STAGE_SIZE);
     const ordered = refs
       .filter((ref) => runner.stageOf(ref))
       .sort((a, b) => stageOf(a) - stageOf(b) || orderOf(a) - orderOf(b));
-    const { recordings, wait, spacing, last, toleranceFraction, after } = this.sampleMotion(
+    const { recordings, wait, spacing, last, toleranceFraction, after } = lookBack(
+      runner,
       ordered,
-      targets,
+      since,
+      () => this.sampleMotion(ordered, targets),
     );
-    const tickMs = 1000 / runner.tickRate;
+    const clock = Math.min(since, runner.clock) + wait * this.tick;
     targets.forEach(([slot, mask], index) => {
       const keys = keyframesOf(recordings[index], last, toleranceFraction);
-      const time = header[TIME] + wait * tickMs;
-      this.waiting.push({ seq, slot, mask, time, unit: spacing * tickMs, keys, after });
+      this.waiting.push({ seq, slot, mask, clock, unit: spacing * this.tick, keys, after });
     });
   }
 
@@ -117,14 +124,16 @@ export class Forecaster {
    */
   private sampleMotion(refs: readonly number[], targets: readonly PlanTarget[]): SampledMotion {
     const { engine } = this;
+    const { tick } = this;
     const horizon = Math.ceil(HORIZON_SECONDS * engine.runner.tickRate);
     const timing = timingOf(
       engine,
       refs,
       targets.reduce((all, [, mask]) => all | mask, 0),
+      tick,
     );
     const sample = (wait: number, spacing: number, count: number): Recording[] =>
-      record(engine, refs, targets, wait, spacing, count);
+      record(engine, refs, targets, wait * tick, spacing * tick, count);
 
     for (let period = commonPeriod(timing, horizon); period && period <= horizon;) {
       const wait = timing.loops[0].start;

@@ -2,7 +2,9 @@ import type { AnyDefinition } from '../src/actions/custom.js';
 import { toError } from '../src/check.js';
 import { Engine, type EngineHost } from '../src/engine/engine.js';
 import type { FrameSink } from '../src/engine/frame-writer.js';
+import { toWallTime } from '../src/protocol/clock-line.js';
 import {
+  BAKE,
   FORECAST,
   REPORT_TICKS,
   SHARE_STAGE,
@@ -10,13 +12,23 @@ import {
   type CommandReader,
 } from '../src/protocol/commands.js';
 import * as frame from '../src/protocol/frame.js';
-import type { Port, Receipt, Report, Settings, StageBuffer } from '../src/protocol/messages.js';
+import type {
+  BakedRun,
+  Port,
+  Receipt,
+  Report,
+  Settings,
+  StageBuffer,
+} from '../src/protocol/messages.js';
+import { bake } from './baker.js';
 import { FixedClock, type Ticker } from './clock.js';
 import { Forecaster } from './forecaster.js';
 import { MessageSink, RingSink } from './frame-sinks.js';
 
 /** A long manual step reports this often, so that the page can tell it from a hang. */
 const MANUAL_SLICE_MS = 250;
+/** Runs that take an idle engine longer than this to start would leap, so the clock waits for them. */
+const SLOW_START_MS = 100;
 
 /** Runs an engine on this thread: takes its commands, drives its clock, and reports to the page. */
 export class Host implements EngineHost, Ticker {
@@ -25,18 +37,23 @@ export class Host implements EngineHost, Ticker {
   /** How many recent frames a reader needs, to find its display time among them. */
   private readonly readerFrames: number;
   private readonly forecaster: Forecaster;
-  /** Whether there has been a tick since the last command or flush, so that a forecast may run. */
-  private justTicked = false;
-  /** Whether ticks were dropped since the last report. */
-  private late = false;
+  private readonly baked: BakedRun[] = [];
+  /** The page's clock when it sent the latest message. No command is dated later. */
+  private latestDate = 0;
+  /** The slips of the clock that the page has been told of. */
+  private reportedSlips = 0;
+  /** The clock at which the events that were sent are all due, or NaN once the page has been woken for them. */
+  private eventsDue = NaN;
+  /** The last command message whose values are all in patches or frames. */
+  private answeredSeq = 0;
   private readonly sinks = new Map<number, RingSink | MessageSink>();
   private reportsTicks = false;
   /** Whether a report must go even if there are no events, patches or new ring to send. */
   private reportNeeded = false;
   /** The last command message that reports may say has been dealt with in full. */
   private confirmedSeq = 0;
-  /** What turns this thread's `performance.now()` into a frame's time. */
-  private epoch = performance.timeOrigin;
+  /** Whether there has been a tick since the last flush. */
+  private hasTicked = false;
   private stepped: number | undefined;
   private problems: Error[] = [];
 
@@ -58,7 +75,21 @@ export class Host implements EngineHost, Ticker {
   }
 
   get busy(): boolean {
-    return this.engine.busy || this.forecaster.requests.size > 0;
+    return this.engine.busy || this.forecaster.requests.size > 0 || !Number.isNaN(this.eventsDue);
+  }
+
+  get busyWhileHeld(): boolean {
+    const { engine, forecaster } = this;
+    const isUnanswered = this.answeredSeq < engine.header[frame.SEQ];
+    return engine.busyWhileHeld || forecaster.requests.size > 0 || isUnanswered;
+  }
+
+  get reached(): number {
+    return this.engine.runner.clock;
+  }
+
+  get timeScale(): number {
+    return this.engine.timeScale;
   }
 
   openSink(stage: number, ring: unknown): FrameSink {
@@ -79,6 +110,7 @@ export class Host implements EngineHost, Ticker {
   handleCommand(code: number, reader: CommandReader): void {
     if (code === REPORT_TICKS) this.reportsTicks = !!reader.integer();
     else if (code === FORECAST) this.forecaster.addRequest(reader);
+    else if (code === BAKE) this.baked.push(bake(this.engine, reader.integer()));
     else if (code === SHARE_STAGE) {
       const stage = reader.integer();
       const sink = this.sinks.get(stage);
@@ -90,7 +122,9 @@ export class Host implements EngineHost, Ticker {
 
   requestTick(): void {
     // The clock starts in a microtask, because a tick may be in progress.
-    queueMicrotask(() => this.clock?.start());
+    const { clock } = this;
+    if (clock && this.engine.idle) this.skipIdleTime(clock);
+    queueMicrotask(() => clock?.start());
   }
 
   reportError(error: unknown): void {
@@ -100,13 +134,32 @@ export class Host implements EngineHost, Ticker {
 
   command(commands: CommandMessage): void {
     const { clock, engine } = this;
-    clock?.runDueTicks();
-    this.justTicked = false;
-    engine.apply(commands, clock?.untilNextTick ?? 0);
-    if (commands.step) this.runManualTicks(commands.step.ticks, commands.step.startFirst);
-    if (!clock) this.confirmCommands();
-    clock?.start();
+    const { reading, step, seq } = commands;
+    if (clock && reading) {
+      const wasIdle = engine.idle;
+      clock.follow(reading);
+      this.latestDate = reading.clock;
+      if (wasIdle) this.skipIdleTime(clock);
+      const began = clock.now();
+      if (engine.apply(commands) && this.answeredSeq === seq - 1) this.answeredSeq = seq;
+      const took = clock.now() - began;
+      // Elements are moving on the compositor already, and would be set back with the clock.
+      if (wasIdle && took > SLOW_START_MS && !this.forecaster.requests.size) clock.slip(took);
+      this.confirmCommands();
+      this.flush();
+      return clock.start();
+    }
+    engine.apply(commands);
+    if (step) this.runManualTicks(step.ticks, step.startFirst);
+    this.answeredSeq = seq;
+    this.confirmCommands();
     this.flush();
+  }
+
+  /** An idle engine has no ticks to make up. */
+  private skipIdleTime({ goal }: FixedClock): void {
+    const { runner } = this.engine;
+    runner.clock = Math.max(runner.clock, goal);
   }
 
   private runManualTicks(ticks: number, startFirst: boolean): void {
@@ -115,52 +168,58 @@ export class Host implements EngineHost, Ticker {
       if (sink instanceof MessageSink) sink.page.acked = sink.page.sent;
     const { log } = this.engine.runner;
     const start = performance.now();
-    if (startFirst) this.tick(true);
+    if (startFirst) this.tick(0, true);
     for (this.stepped = 0; this.stepped < ticks && !log.any;) {
-      this.tick();
+      this.tick(this.timeScale);
       this.stepped++;
       if (performance.now() - start > MANUAL_SLICE_MS) break;
     }
   }
 
+  /** Makes some of the plans that were asked for, and notes which commands have been dealt with in full. */
   private confirmCommands(): void {
-    const seq = this.engine.header[frame.SEQ];
-    this.reportNeeded ||= seq > this.confirmedSeq;
-    this.confirmedSeq = seq;
+    const { forecaster, answeredSeq } = this;
+    const wasWaiting = forecaster.requests.size > 0;
+    if (wasWaiting) forecaster.answerRequests(this.latestDate);
+    // Commands are not confirmed before their plans are ready. Otherwise the page would write
+    // styles that the plans' animations are about to override.
+    if (forecaster.requests.size && !forecaster.plans.length) return;
+    this.reportNeeded ||= wasWaiting || answeredSeq > this.confirmedSeq;
+    this.confirmedSeq = answeredSeq;
   }
 
-  tick(startOnly = false): void {
+  tick(clockStep: number, startOnly = false): void {
     const { clock, engine } = this;
     const { header } = engine;
     const start = performance.now();
-    // Events wait for the screen to reach their time, so frame times must not go back when the
-    // system clock does.
-    const setBack = clock ? header[frame.TIME] - (this.epoch + clock.nextTickAt) : 0;
-    if (setBack > 0) this.epoch += setBack + 1000 / this.settings.tickRate;
-    header[frame.TIME] = clock ? this.epoch + clock.nextTickAt : header[frame.SERIAL] + 1;
-    header[frame.WRITTEN] = this.epoch + start;
-    this.late ||= !!clock && clock.dropped > header[frame.DROPPED];
-    header[frame.DROPPED] = clock?.dropped ?? 0;
+    if (clock) {
+      const { line, dropped } = clock;
+      const untilShown = line.scale && line.timeOf(this.reached + clockStep) - start;
+      header[frame.TIME] = toWallTime(start) + untilShown;
+      header[frame.DROPPED] = dropped;
+    }
     header[frame.TICKS] += +!startOnly;
-    engine.tick(startOnly);
+    engine.tick(startOnly, clockStep);
     // A frame cannot say how long it took to write, so the next one does.
     header[frame.TICK_MS] = performance.now() - start;
-    this.reportNeeded ||= this.reportsTicks || this.late;
-    this.justTicked = true;
-    // Commands are not confirmed before their plans are ready. Otherwise the page would write
-    // styles that the plans' animations are about to override.
-    if (!this.forecaster.requests.size) this.confirmCommands();
+    this.reportNeeded ||= this.reportsTicks;
+    this.answeredSeq = header[frame.SEQ];
+    this.hasTicked = true;
   }
 
   /** Sends what there is to send. Events never go ahead of the frames they belong to. */
   flush(): void {
-    const { engine, forecaster } = this;
-    if (this.justTicked && forecaster.requests.size) {
-      forecaster.answerRequests();
-      this.reportNeeded ||= forecaster.plans.length > 0;
-      if (this.reportNeeded) this.confirmCommands();
+    const { engine, forecaster, clock } = this;
+    const { patches: unsentPatches } = engine.patcher;
+    const { log } = engine.runner;
+    if (clock) {
+      if (this.hasTicked) this.confirmCommands();
+      // Events are sent ahead of their time. The page's timers may be throttled, so a report wakes it for them.
+      const areEventsDue = clock.present >= this.eventsDue;
+      this.reportNeeded ||= areEventsDue || clock.line.slips > this.reportedSlips;
+      if (areEventsDue) this.eventsDue = NaN;
     }
-    this.justTicked = false;
+    this.hasTicked = false;
     let ring: SharedArrayBuffer | undefined;
     let blocked = false;
     for (const [stage, sink] of this.sinks) {
@@ -172,26 +231,26 @@ export class Host implements EngineHost, Ticker {
         engine.runner.stages[stage].cells.touched ||= sink.missed;
       }
     }
-    if (
-      blocked ||
-      !(this.reportNeeded || ring || engine.runner.log.any || engine.controls.patchSlots.size)
-    )
-      return;
+    if (blocked || !(this.reportNeeded || ring || log.any || unsentPatches.length)) return;
     const frames: StageBuffer[] = [];
     for (const [stage, sink] of this.sinks) {
       if (sink instanceof RingSink) sink.unsentRing = undefined;
       else if (sink.hasUnsentFrame(sink.page)) frames.push([stage, sink.page.copy(sink.frame)]);
     }
-    const { confirmedSeq: seq, stepped, problems, late } = this;
+    const { confirmedSeq: seq, stepped, problems } = this;
     const plans = forecaster.plans.splice(0);
-    const patches = engine.takePatches();
-    const { events, errors } = engine.runner.log.take();
-    this.reportNeeded = this.late = false;
+    const baked = this.baked.splice(0);
+    const patches = unsentPatches.splice(0);
+    const reading = clock?.line.read(clock.now());
+    if (clock && log.any) this.eventsDue = this.reached;
+    const { events, errors } = log.take();
+    this.reportedSlips = reading?.slips ?? 0;
+    this.reportNeeded = false;
     this.stepped = undefined;
     this.problems = [];
     const buffers = [...frames, ...patches].map(([, buffer]) => buffer);
     this.port.postMessage(
-      { seq, ring, frames, patches, plans, late, events, errors, problems, stepped },
+      { seq, ring, frames, patches, plans, baked, reading, events, errors, problems, stepped },
       [...buffers, events.buffer],
     );
   }

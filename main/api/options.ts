@@ -18,6 +18,7 @@ export function checkRuntimeOptions(options: RuntimeOptions): void {
     onError,
     autoApply,
     compositor,
+    gapless,
   } = checkObject(where, 'options', options);
   if (!(checkNumber(where, 'tickRate', tickRate) >= 1 && tickRate <= 1000))
     refuse(where, 'tickRate', 'from 1 to 1000', tickRate);
@@ -30,6 +31,7 @@ export function checkRuntimeOptions(options: RuntimeOptions): void {
   checkType(where, 'onError', onError, 'function');
   checkType(where, 'autoApply', autoApply, 'boolean');
   checkType(where, 'compositor', compositor, 'boolean');
+  checkType(where, 'gapless', gapless, 'boolean');
   if (!Array.isArray(adapters) || adapters.length > 250)
     refuse(where, 'adapters', 'an array of at most 250', adapters);
   for (const adapter of adapters as readonly Record<string, unknown>[]) {

@@ -50,8 +50,12 @@ class PlaybackHandle implements Playback {
 
   get finished(): Promise<Outcome> {
     const run = this[RUN]();
+    const { runs, clock } = kernelOf(run);
     return promiseOf(finishedPromises, run, (resolve) =>
-      kernelOf(run).runs.whenEnded(run, resolve),
+      runs.whenEnded(run, (outcome) => {
+        clock.carryEventDate();
+        resolve(outcome);
+      }),
     );
   }
 

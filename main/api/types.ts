@@ -24,6 +24,11 @@ export interface RuntimeOptions {
   tickRate?: number;
   /** A `'manual'` clock moves only in `step` and `advance`. Default `'realtime'`. */
   clock?: 'realtime' | 'manual';
+  /**
+   * Makes a manual clock pace as the real one does: a run moves in its first tick, and one that follows
+   * another starts at the very moment of that ending. Default `false`.
+   */
+  gapless?: boolean;
   /** How values reach this thread. Default `'auto'`: the best that works here. */
   transport?: 'auto' | 'shared' | 'message' | 'inline';
   /** Makes the engine's worker from your own entry: a web `Worker`, or Node's. */

@@ -30,10 +30,9 @@ export { WeakList } from './runs/weak-list.js';
 
 // Any feature may inspect and control runs with these, and send commands through `kernel.connection`.
 export { infoOf, type ActionInfo } from './runs/action-info.js';
-export { eachClaim, type Store } from './runs/claims.js';
+export { eachClaim, isAlone, type Store } from './runs/claims.js';
 export { changeSettings, retime, setRoute } from './runs/controls.js';
 export { invalidate } from './runs/invalidate.js';
-export { seek } from './runs/jumps.js';
 export { dropTarget, endRun, setValues, showValues } from './runs/release.js';
 export { retimeScope } from './runs/scope-controls.js';
 export { startRun } from './runs/start.js';

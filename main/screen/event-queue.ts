@@ -1,37 +1,53 @@
 import { ALL_TARGETS } from '../../src/protocol/commands.js';
 import * as event from '../../src/protocol/events.js';
+import { CALL } from '../../src/protocol/ops.js';
+import { eachClaim, isAlone } from '../kernel/runs/claims.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
 import type { DeferredEvent } from '../kernel/runs/pending-controls.js';
 import { endRun, stopLostTargets, stopRunsOn } from '../kernel/runs/release.js';
 import { timeOf } from '../kernel/runs/run-time.js';
 import type { Run } from '../kernel/runs/run.js';
 import { slotOf } from '../kernel/targets/stores.js';
-import { noteValuesShown } from './updates.js';
+import type { Stages } from './stages.js';
+import { callOnUpdate, noteValuesShown } from './updates.js';
 
 const EPSILON = 1e-9;
 
-/** Delivers the engine's events in order, each once the screen has reached its tick. */
+/** In place of a kind: the event has been dealt with. */
+const DELIVERED = -1;
+
+interface Batch {
+  readonly events: Float64Array;
+  /** By where its FAILED event begins. */
+  readonly errors: Map<number, Error>;
+  /** How many of its events have not been delivered. */
+  left: number;
+}
+
+/**
+ * Delivers each of the engine's events once the screen has reached its tick. The answer to a command may
+ * have events that are due before those sent earlier, so only those of one run are kept in the order sent.
+ */
 export class EventQueue {
-  /** The reports that have events left, oldest first. `at` is where the next one begins. */
-  private readonly reports: {
-    readonly events: Float64Array;
-    readonly errors: Error[];
-    at: number;
-  }[] = [];
+  /** The reports that have events left, oldest first. */
+  private batches: Batch[] = [];
   /** The runs that may have deferred events. */
   private readonly deferring = new Set<Run>();
   /** The targets that removed themselves in the tick being delivered. Their runs stop after the tick's other events. */
   private readonly removed: object[] = [];
 
-  constructor(private readonly kernel: Kernel) {
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly stages: Stages,
+  ) {
     kernel.observe({
       ending: (run) => void this.deferring.delete(run),
-      closed: () => void (this.reports.length = 0),
+      closed: () => void (this.batches = []),
     });
   }
 
   get any(): boolean {
-    return this.reports.length > 0;
+    return this.batches.length > 0;
   }
 
   /** Whether an event is waiting for a run's time to come, which only frames can tell. */
@@ -41,25 +57,98 @@ export class EventQueue {
     return false;
   }
 
-  add(events: Float64Array, errors: readonly Error[]): void {
-    if (events.length) this.reports.push({ events, errors: [...errors], at: 0 });
+  /** The clock at which the next event is due, or Infinity. */
+  get nextDue(): number {
+    let due = Infinity;
+    this.eachEvent(({ events }, at) => {
+      due = Math.min(
+        due,
+        events[at + (this.endsOnTime(events, at) ? event.MOMENT : event.EVENT_CLOCK)],
+      );
+    });
+    return due;
   }
 
-  /** Delivers what is due at the engine's time `shown`. */
-  deliver(shown: number): void {
-    if (this.deferring.size) for (const run of this.deferring) this.fireDeferred(run);
-    for (let tick = NaN; this.reports.length;) {
-      const [report] = this.reports;
-      const { events, at } = report;
-      if (events[at + event.FRAME_TIME] !== tick) this.stopRemoved();
-      tick = events[at + event.FRAME_TIME];
-      if (tick > shown) break;
-      report.at += event.EVENT_SIZE;
-      if (report.at === events.length) this.reports.shift();
-      const failed = events[at + event.KIND] === event.FAILED;
-      this.dispatch(events, at, failed ? report.errors.shift() : undefined);
+  add(events: Float64Array, errors: readonly Error[]): void {
+    if (!events.length) return;
+    const batch: Batch = { events, errors: new Map(), left: events.length / event.EVENT_SIZE };
+    for (let at = 0; batch.errors.size < errors.length; at += event.EVENT_SIZE)
+      if (events[at + event.KIND] === event.FAILED) batch.errors.set(at, errors[batch.errors.size]);
+    this.batches.push(batch);
+  }
+
+  private eachEvent(visit: (batch: Batch, at: number) => void): void {
+    for (const batch of this.batches)
+      for (let at = 0; at < batch.events.length; at += event.EVENT_SIZE)
+        if (batch.events[at + event.KIND] !== DELIVERED) visit(batch, at);
+  }
+
+  /**
+   * The run that an event ends, if that need not wait for the end of the tick. A chain of runs is then even.
+   * The run must be alone on its channels, since those are shown at their end values ahead of the others.
+   */
+  private endsOnTime(events: Float64Array, at: number): Run | undefined {
+    const { kernel } = this;
+    const run = kernel.runs.byId[events[at + event.EVENT_RUN]];
+    const seq = events[at + event.EVENT_SEQ];
+    if (!run || events[at + event.KIND] !== event.ENDED || seq < run.firstSeq) return undefined;
+    if (run.paused || run.settings.keep || !run.controls.acceptsEnding(seq)) return undefined;
+    let isWanted = kernel.runs.isAwaited(run) || run.hasOp(CALL);
+    if (isWanted) {
+      eachClaim(kernel, run, ALL_TARGETS, (store, slot, claim) => {
+        isWanted &&= isAlone(store, slot, claim);
+      });
     }
+    return isWanted ? run : undefined;
+  }
+
+  /** Delivers what is due with the clock `shown` on screen. Callbacks are due only up to `limit`. */
+  deliver(shown: number, limit: number): void {
+    if (this.deferring.size) for (const run of this.deferring) this.fireDeferred(run);
+    if (this.batches.length) this.deliverBatches(this.showEnds(shown, limit), limit);
     this.stopRemoved();
+  }
+
+  /** Shows the end values of the runs that have ended within the tick on screen, and lists those runs' ids. */
+  private showEnds(shown: number, limit: number): Set<number> {
+    const ended = new Set<Run>();
+    this.eachEvent(({ events }, at) => {
+      const moment = events[at + event.MOMENT];
+      const run =
+        events[at + event.EVENT_CLOCK] > limit && moment < shown && this.endsOnTime(events, at);
+      if (run && (moment < limit || !run.hasOp(CALL))) ended.add(run);
+    });
+    if (!ended.size || !this.stages.showEnds(ended, shown)) return new Set();
+    for (const run of ended) callOnUpdate(this.kernel, run);
+    return new Set(Array.from(ended, ({ id }) => id));
+  }
+
+  private deliverBatches(endedIds: ReadonlySet<number>, limit: number): void {
+    /** By run, the events that were passed over because they are not due. */
+    const passed = new Map<number, [Batch, number][]>();
+    let tick = NaN;
+    this.eachEvent((batch, at) => {
+      const id = batch.events[at + event.EVENT_RUN];
+      const clock = batch.events[at + event.EVENT_CLOCK];
+      const earlier = passed.get(id);
+      if (clock > limit && !endedIds.has(id)) {
+        if (earlier) earlier.push([batch, at]);
+        else passed.set(id, [[batch, at]]);
+        return;
+      }
+      if (clock !== tick) this.stopRemoved();
+      tick = clock;
+      if (earlier) for (const entry of earlier.splice(0)) this.deliverOne(...entry);
+      this.deliverOne(batch, at);
+    });
+    this.batches = this.batches.filter(({ left }) => left);
+  }
+
+  private deliverOne(batch: Batch, at: number): void {
+    this.dispatch(batch.events, at, batch.errors.get(at));
+    this.kernel.clock.setEventDate(NaN);
+    batch.events[at + event.KIND] = DELIVERED;
+    batch.left--;
   }
 
   private stopRemoved(): void {
@@ -76,6 +165,7 @@ export class EventQueue {
       noteValuesShown(kernel, seq);
       this.fireDeferred(run);
     }
+    kernel.clock.setEventDate(events[at + event.MOMENT]);
     const isEnding = events[at + event.KIND] === event.ENDED;
     if (error) {
       endRun(kernel, run);
@@ -107,6 +197,7 @@ export class EventQueue {
     const record = events.slice(at, at + event.EVENT_SIZE);
     (run.changeControls().deferred ??= []).push({ time, ownRef, record });
     this.deferring.add(run);
+    if (fate === 'defer') this.kernel.clock.setEventDate(NaN);
     this.fireDeferred(run, fate === 'queue' ? time : undefined);
   }
 

@@ -1,15 +1,19 @@
 /** Frames that have not come for this long are taken to have stopped, as in a hidden tab. */
 const FRAME_TIMEOUT_MS = 100;
+/** An event that is overdue is waiting for something else, and is tried again this often. */
 const RETRY_MS = 4;
+
+/** At a tiny time scale an event may be further off than a timer can count. */
+const LONGEST_WAIT_MS = 60_000;
 
 /** What the loop drives. */
 interface Display {
-  /** Shows the values for a frame's timestamp, or with none the newest there are. */
+  /** Shows the values for a frame's timestamp, or with none for the present. */
   show(now?: number): void;
   /** Whether something is waiting to be shown that must not depend on frames. */
   readonly mustShow: boolean;
-  /** Whether events are waiting for the screen to reach their time. */
-  readonly hasEvents: boolean;
+  /** When the next event is due, by `performance.now()`, or Infinity. */
+  readonly nextEventAt: number;
 }
 
 /** Asks for animation frames while they are wanted, and stands in for them when they do not come. */
@@ -65,8 +69,12 @@ export class FrameLoop {
     if (!this.display.mustShow) return;
     const { flowing } = this;
     if (!flowing) this.display.show();
-    if (flowing || this.display.hasEvents)
-      this.timer ??= setTimeout(this.ensureShown, flowing ? FRAME_TIMEOUT_MS : RETRY_MS);
+    const wait = flowing ? FRAME_TIMEOUT_MS : this.display.nextEventAt - performance.now();
+    if (wait < Infinity)
+      this.timer ??= setTimeout(
+        this.ensureShown,
+        wait > -1 ? Math.ceil(Math.min(wait, LONGEST_WAIT_MS)) : RETRY_MS,
+      );
   };
 
   cancelTimer(): void {

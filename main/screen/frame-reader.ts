@@ -1,9 +1,10 @@
 import {
+  CLOCK,
+  CLOCK_STEP,
   Frame,
-  JITTER_MS,
+  IDLE,
   SERIAL,
   TIME,
-  WRITTEN,
   framesInReach,
 } from '../../src/protocol/frame.js';
 import type { Ring } from '../../src/protocol/ring.js';
@@ -14,37 +15,40 @@ export interface FrameTarget {
   showFrame(frame: Frame, reader: FrameReader): void;
 }
 
-/** Two threads' clocks are believed to agree while frames seem no older than this when first seen. */
-const PLAUSIBLE_AGE_MS = 60;
-const FRAMES_PER_ESTIMATE = 30;
-
-/** Picks the frame for a time, from shared memory or from those posted, and tells the engine what it has shown. */
+/**
+ * Picks the frame for a moment, from shared memory or from those posted, and tells the engine what it has
+ * shown. The page gives moments on the engine's clock. Another thread does not have that, and gives wall times.
+ */
 export class FrameReader {
   ring: Ring | undefined;
+  /** A larger ring, which takes over when the screen reaches its first frame. */
+  nextRing: Ring | undefined;
   /** The part of the frame's tick that has not come yet. */
   tickLeft = NaN;
-  /** The engine's time that is on screen. It never goes back. */
+  /** The moment that the values are at: the one that was asked for, unless there is no frame for that. */
   shown = NaN;
+  /** Every tick up to this moment has been shown, at least in part. */
+  covered = NaN;
   private serial = 0;
   private readonly posted: Frame[] = [];
-  /** This thread's clock less the engine's. */
-  private skew = NaN;
-  private leastAge = Infinity;
-  private estimates = 0;
-  private newestSeen = 0;
+  /** The word of a frame's header that says at which moment its tick ends. */
+  private readonly endWord: number;
 
   /** `tickMs` is 0 on a manual clock. `acknowledge` is for posted frames. */
   constructor(
     private readonly tickMs: number,
     private readonly acknowledge: (ack: number, buffers: ArrayBuffer[]) => void,
+    byWallTime = false,
     private readonly number = 0,
   ) {
-    this.skew = this.shown = 0;
+    this.shown = this.covered = 0;
+    this.endWord = byWallTime ? TIME : CLOCK;
   }
 
   /** The latest frame. It is not locked, so only single numbers of its header may be relied on. */
   get newest(): Frame | undefined {
-    return this.frames[this.pick(Infinity)];
+    const frames = this.nextRing?.frames ?? this.frames;
+    return frames[this.lastBegun(frames, Infinity)];
   }
 
   private get frames(): readonly Frame[] {
@@ -58,7 +62,6 @@ export class FrameReader {
   receive(buffer: ArrayBuffer): void {
     this.posted.push(new Frame(buffer));
     this.giveBack(this.posted.length - (this.tickMs ? framesInReach(this.tickMs) : 1));
-    this.compareClocks();
   }
 
   private giveBack(count: number): void {
@@ -69,70 +72,76 @@ export class FrameReader {
       );
   }
 
-  /** After a sleep the two clocks may differ by any amount, and then the frames' own ages say by how much. */
-  private compareClocks(): void {
-    const header = this.newest?.f64;
-    if (!header || header[SERIAL] <= this.newestSeen) return;
-    this.newestSeen = header[SERIAL];
-    const age = performance.timeOrigin + performance.now() - header[WRITTEN];
-    const disagree = Math.abs(age) > PLAUSIBLE_AGE_MS;
-    if (age < this.skew - PLAUSIBLE_AGE_MS) this.skew = disagree ? age : 0;
-    this.leastAge = Math.min(this.leastAge, age);
-    if (++this.estimates % FRAMES_PER_ESTIMATE) return;
-    this.skew = Math.abs(this.leastAge) > PLAUSIBLE_AGE_MS ? this.leastAge : 0;
-    this.leastAge = Infinity;
-  }
-
-  /** A frame cannot have been written before the commands that it answers were sent, whatever the engine's clock says. */
-  noteAnswer({ f64 }: Frame, sentAt: number): void {
-    const leastSkew = performance.timeOrigin + sentAt - f64[WRITTEN];
-    if (leastSkew > this.skew + PLAUSIBLE_AGE_MS) this.skew = leastSkew;
-  }
-
-  /** The engine's time at a timestamp of this thread. */
-  engineTime(now: number): number {
-    this.compareClocks();
-    return performance.timeOrigin + now - this.skew;
-  }
-
-  /** The engine's time to show at a frame's timestamp: far enough back that the tick after it is in. */
-  displayTime(now: number): number {
-    return this.tickMs ? this.engineTime(now) - this.tickMs - JITTER_MS : Infinity;
-  }
-
-  /** The index of the first frame at or after a time, else of the last. */
-  private pick(time: number, except = -1): number {
-    const { frames } = this;
+  /** The index of the newest frame whose tick has begun by a moment, and that is not behind the screen. Or -1. */
+  private lastBegun(frames: readonly Frame[], moment: number): number {
     let best = -1;
-    for (let index = 0; index < frames.length; index++) {
+    for (let index = 0, least = Math.max(this.serial, 1); index < frames.length; index++) {
       const { f64 } = frames[index];
-      if (index === except || !f64[SERIAL] || f64[SERIAL] < this.serial) continue;
-      if (best < 0) best = index;
-      const chosen = frames[best].f64;
-      if (f64[SERIAL] > chosen[SERIAL] ? chosen[TIME] < time : f64[TIME] >= time) best = index;
+      const end = f64[this.endWord];
+      const length = this.endWord === TIME ? this.tickMs : f64[CLOCK_STEP];
+      if (f64[SERIAL] < least || !(end <= moment || end - length < moment)) continue;
+      least = f64[SERIAL];
+      best = index;
     }
     return best;
   }
 
-  /** Shows the engine's time `time`, or as near as there are frames for. Says whether that was news. */
-  read(time: number, target: FrameTarget): boolean {
-    const { ring, tickMs } = this;
-    let index = this.pick(time);
-    // A frame that cannot be locked has just been taken by the engine.
-    if (ring && index >= 0 && !ring.beginRead(index)) {
-      index = this.pick(time, index);
-      if (index >= 0 && !ring.beginRead(index)) return false;
+  /** The index of the oldest frame after a serial, or -1. */
+  private firstAfter(serial: number): number {
+    const { frames } = this;
+    let best = -1;
+    for (let index = 0; index < frames.length; index++) {
+      const own = frames[index].f64[SERIAL];
+      if (own > serial && (best < 0 || own < frames[best].f64[SERIAL])) best = index;
     }
-    if (index < 0) return false;
+    return best;
+  }
+
+  /**
+   * Shows a moment, or as near as there are frames for, and says whether that was news. Where its frame
+   * is gone, a later moment will do, up to `latest`.
+   */
+  read(moment: number, latest: number, target: FrameTarget): boolean {
+    const { nextRing, endWord } = this;
+    if (nextRing && (!this.ring || this.lastBegun(nextRing.frames, latest) >= 0))
+      [this.ring, this.nextRing] = [nextRing, undefined];
+    const { frames } = this;
+    let index = this.lastBegun(frames, moment);
+    let isGap = false;
+    if (index < 0 || frames[index].f64[endWord] < moment) {
+      const serial = index < 0 ? this.serial : frames[index].f64[SERIAL];
+      const next = this.firstAfter(serial);
+      isGap = next >= 0 && (index < 0 || frames[next].f64[SERIAL] > serial + 1);
+      if (isGap && this.lastBegun([frames[next]], latest) === 0) {
+        index = next;
+        isGap = false;
+      }
+    }
+    const endBeforeGap = index < 0 ? Infinity : frames[index].f64[endWord];
+    const news = index >= 0 && this.showFrameAt(index, moment, target);
+    if (moment === Infinity) return news;
+    // Time goes on through frames that were skipped, but their events wait for the next one.
+    if (isGap || !this.serial) this.shown = moment;
+    if (isGap) this.covered = Math.min(this.covered, endBeforeGap);
+    else if (!this.serial) this.covered = moment;
+    return news;
+  }
+
+  private showFrameAt(index: number, moment: number, target: FrameTarget): boolean {
+    const { ring } = this;
+    // A frame that cannot be locked has just been taken by the engine.
+    if (ring && !ring.beginRead(index)) return false;
     const frame = this.frames[index];
     const { f64 } = frame;
-    const tickLeft = tickMs && Math.min(Math.max((f64[TIME] - time) / tickMs, 0), 1);
-    const news = f64[SERIAL] > this.serial || tickLeft < this.tickLeft;
+    const end = f64[this.endWord];
+    const length = this.endWord === TIME ? this.tickMs : f64[CLOCK_STEP];
+    const tickLeft = length && Math.min(Math.max((end - moment) / length, 0), 1);
     try {
-      if (!news) return false;
+      const isOver = f64[IDLE] && moment > end && moment < Infinity;
+      this.covered = this.shown = isOver ? moment : end - tickLeft * length;
+      if (f64[SERIAL] <= this.serial && !(tickLeft < this.tickLeft)) return false;
       this.serial = f64[SERIAL];
       this.tickLeft = tickLeft;
-      this.shown = f64[TIME] - tickLeft * tickMs;
       target.showFrame(frame, this);
     } finally {
       ring?.endRead(index);
@@ -140,5 +149,19 @@ export class FrameReader {
     if (ring) ring.ack(this.number, this.acked);
     else this.giveBack(index);
     return true;
+  }
+
+  /** Calls `use` with the frame on screen, and says whether that was still there. */
+  reread(use: (frame: Frame) => void): boolean {
+    const { ring, frames, serial } = this;
+    const index = frames.findIndex(({ f64 }) => f64[SERIAL] === serial);
+    if (!serial || index < 0 || (ring && !ring.beginRead(index))) return !serial;
+    const isSame = frames[index].f64[SERIAL] === serial;
+    try {
+      if (isSame) use(frames[index]);
+    } finally {
+      ring?.endRead(index);
+    }
+    return isSame;
   }
 }

@@ -8,12 +8,14 @@ import { FrameLoop } from './frame-loop.js';
 import type { FrameReader } from './frame-reader.js';
 import { ScreenClock } from './screen-clock.js';
 import { Stages } from './stages.js';
+import { StandIn } from './stand-in.js';
 import { noteValuesShown, updateRuns } from './updates.js';
 import { sendWatched } from './watched.js';
 
 /** The applier: it takes in what the engine sends, and shows values and then events at the right time. */
 export class Presenter implements Screen {
   showing = false;
+  answeredSeq = 0;
   // It starts as a fraction so that it is stored as one, and writing it allocates nothing.
   private applyMs = NaN;
   private readonly stages: Stages;
@@ -21,8 +23,14 @@ export class Presenter implements Screen {
   private readonly clock: ScreenClock;
   private readonly events: EventQueue;
   private readonly loop: FrameLoop;
+  private readonly standIn: StandIn | undefined;
   /** The last command message that the engine has dealt with in full. */
   private confirmedSeq = 0;
+  /** What `confirmedSeq` was when values were last shown. */
+  private shownSeq = 0;
+  /** The message with which frames last came to be needed. Until it is answered, the newest frame may be of any age. */
+  private streamingSeq = 0;
+  private streaming = false;
   /** Whether the engine has been asked to report after every tick. */
   private reportsTicks = false;
 
@@ -34,16 +42,25 @@ export class Presenter implements Screen {
     this.applyMs = 0;
     this.stages = new Stages(kernel);
     this.reader = this.stages.first.reader;
-    this.clock = new ScreenClock(kernel, this.reader);
-    this.stages.first.onFrame = (frame) => this.clock.noteFrame(frame);
-    this.events = new EventQueue(kernel);
+    this.clock = new ScreenClock(kernel);
+    this.stages.first.onFrame = (frame) => {
+      // A setter that controls a run must find the time that it is being given.
+      kernel.clock.shown = Math.max(kernel.clock.shown, this.reader.shown);
+      this.clock.noteFrame(frame);
+    };
+    this.events = new EventQueue(kernel, this.stages);
     this.loop = new FrameLoop(this, autoApply);
+    this.standIn = kernel.manual ? undefined : new StandIn(kernel);
     kernel.screen = this;
     // A page that is hidden gets no more frames, so what was waiting for one is shown without.
     const page = kernel.manual ? undefined : (globalThis.document as Document | undefined);
     page?.addEventListener('visibilitychange', this.loop.ensureShown);
     kernel.observe({
-      changesDone: () => this.keepGoing(),
+      changesDone: () => {
+        // A run that an event of this frame has started is dated before the frame, and belongs in it.
+        if (!this.showing) this.showStandIns();
+        this.keepGoing();
+      },
       closed: () => page?.removeEventListener('visibilitychange', this.loop.ensureShown),
     });
   }
@@ -52,20 +69,20 @@ export class Presenter implements Screen {
     return this.events.needsEachTick;
   }
 
-  get hasEvents(): boolean {
-    return this.events.any;
+  get nextEventAt(): number {
+    const { line } = this.kernel.clock;
+    const { nextDue } = this.events;
+    if (line.scale) return line.timeOf(nextDue);
+    return nextDue <= line.at(0) ? -Infinity : Infinity;
   }
 
   get mustShow(): boolean {
-    if (this.events.any || this.needsEachTick || this.loop.frameless) return true;
-    // With `autoApply` off, values wait for the user. Runs that have none still need a frame to learn their time.
+    if (this.needsEachTick || this.loop.frameless) return true;
+    if (this.events.any && this.nextEventAt < Infinity) return true;
+    // With `autoApply` off, values wait for the user. Runs that have none are ready without that.
     const { activeCount, streamingCount } = this.kernel.runs;
     const mayShow = this.autoApply || (activeCount > 0 && !streamingCount);
-    return mayShow && this.clock.shownSeq < this.confirmedSeq;
-  }
-
-  get shownTime(): number {
-    return this.reader.shown;
+    return mayShow && this.shownSeq < this.confirmedSeq;
   }
 
   stats(): ScreenStats {
@@ -79,20 +96,8 @@ export class Presenter implements Screen {
     };
   }
 
-  engineTime(now: number): number {
-    return this.reader.engineTime(now);
-  }
-
-  clockAt(engineTime: number): number {
-    return this.clock.at(engineTime);
-  }
-
-  clockFor(needsFrames: boolean): number {
-    return this.clock.for(needsFrames);
-  }
-
   hasShown(seq: number): boolean {
-    return seq <= (this.kernel.manual ? this.confirmedSeq : this.clock.shownSeq);
+    return seq <= (this.kernel.manual ? this.confirmedSeq : this.shownSeq);
   }
 
   sendWatched(): void {
@@ -106,11 +111,14 @@ export class Presenter implements Screen {
 
   /** Keeps frames, reports and the process going for as long as something needs them, and no longer. */
   private keepGoing(): void {
-    const { loop, clock } = this;
-    const { connection, runs, closed, manual, rootScope } = this.kernel;
+    const { loop } = this;
+    const { connection, runs, closed, manual, clock } = this.kernel;
     const { link } = connection;
     if (!manual) {
-      const streaming = runs.streamingCount > 0 && (rootScope.timeScale > 0 || clock.shownStep > 0);
+      const streaming =
+        runs.streamingCount > 0 && (clock.line.scale > 0 || clock.shown < clock.line.at(0));
+      if (streaming && !this.streaming) this.streamingSeq = connection.seq;
+      this.streaming = streaming;
       const mustShow = !closed && !loop.frameless && this.mustShow;
       clock.framesFlow &&= streaming;
       if (streaming || !mustShow) loop.setWanted(streaming);
@@ -130,45 +138,100 @@ export class Presenter implements Screen {
     // A setter that calls `apply` must not start on a frame in the middle of a patch.
     this.showing = true;
     try {
+      this.clock.receive(report);
       this.stages.receive(report);
+      // A target that waits behind a fence gets its values at once, so that the next command finds them there.
+      const { shown, latestDate } = kernel.clock;
+      if (kernel.manual) this.stages.showPatches(Infinity);
+      else if (this.autoApply || shown >= latestDate || kernel.runs.awaitingValues.size)
+        this.stages.showPatches(shown, this.standIn?.written);
     } finally {
       this.showing = false;
     }
     for (const received of kernel.observers.received) received(report);
     this.confirmedSeq = report.seq;
+    const [, lastPatch] = patches.at(-1) ?? [];
+    this.answeredSeq = Math.max(
+      report.seq,
+      this.answeredSeq,
+      lastPatch ? new Frame(lastPatch).f64[SEQ] : 0,
+    );
     if (!kernel.closed) this.events.add(report.events, report.errors);
     stopLostTargets(kernel);
-    // A run that moves nothing gets no patch.
-    noteValuesShown(kernel, patches.length ? new Frame(patches[0][1]).f64[SEQ] : report.seq);
+    noteValuesShown(kernel, this.answeredSeq);
     for (const problem of report.problems) kernel.report(problem);
     if (kernel.manual) this.show();
-    else this.loop.ensureShown();
+    else {
+      if (this.events.any && this.loop.flowing) this.deliverOverdue();
+      this.loop.ensureShown();
+    }
     kernel.noteChangesDone();
   }
 
-  /** Shows the values for a frame's timestamp, or with none the newest that there are. */
-  show(now?: number): void {
-    const { kernel, reader } = this;
+  /** Shows the values for a frame's timestamp, or with none for the present. */
+  show(timestamp?: number): void {
+    const { kernel } = this;
     if (this.showing || kernel.closed) return;
-    const { runs, stores, observers } = kernel;
+    const { runs, stores } = kernel;
     this.showing = true;
     try {
-      const start = performance.now();
-      this.clock.framesFlow = runs.streamingCount > 0;
-      if (this.stages.show(now === undefined ? Infinity : reader.displayTime(now)))
-        this.applyMs = performance.now() - start;
+      this.showValues(timestamp);
       stopLostTargets(kernel);
       if (runs.updating.size) updateRuns(kernel);
       if (runs.awaitingReady.size) resolveReady(kernel);
-      let dueTime = reader.shown;
-      if (this.events.any)
-        for (const eventLimit of observers.eventLimit) dueTime = Math.min(dueTime, eventLimit());
-      this.events.deliver(dueTime);
+      this.deliverEvents();
       if (stores.objects.watched.size) this.sendWatched();
       stopLostTargets(kernel);
     } finally {
       this.showing = false;
     }
     kernel.noteChangesDone();
+  }
+
+  private showValues(timestamp: number | undefined): void {
+    const { stages, reader } = this;
+    const { clock, runs, manual } = this.kernel;
+    const now = performance.now();
+    const wanted = this.clock.clockFor(timestamp, now);
+    const latest = Math.max(wanted, clock.line.at(now));
+    clock.settle();
+    clock.framesFlow = timestamp !== undefined && runs.streamingCount > 0;
+    this.shownSeq = this.confirmedSeq;
+    let news = reader.read(wanted, latest, stages.first);
+    const isStale = !manual && (!this.streaming || this.answeredSeq < this.streamingSeq);
+    clock.shown = Math.max(isStale ? wanted : 0, reader.shown, clock.shown);
+    news = stages.showBatches(manual ? Infinity : clock.shown, latest) || news;
+    stages.showPatches(clock.shown);
+    this.standIn?.show(this.answeredSeq);
+    if (news) this.applyMs = performance.now() - now;
+  }
+
+  private showStandIns(): void {
+    this.showing = true;
+    try {
+      this.standIn?.show(this.answeredSeq);
+    } finally {
+      this.showing = false;
+    }
+  }
+
+  private deliverEvents(): void {
+    const { clock, manual, observers } = this.kernel;
+    const shown = manual ? Infinity : Math.min(clock.shown, this.reader.covered);
+    let limit = shown;
+    if (this.events.any)
+      for (const eventLimit of observers.eventLimit) limit = Math.min(limit, eventLimit());
+    this.events.deliver(shown, limit);
+  }
+
+  /** The engine's answer may bring events that the screen has passed. They do not wait for another frame. */
+  private deliverOverdue(): void {
+    this.showing = true;
+    try {
+      this.deliverEvents();
+      stopLostTargets(this.kernel);
+    } finally {
+      this.showing = false;
+    }
   }
 }

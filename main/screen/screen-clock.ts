@@ -1,65 +1,98 @@
+import { timeOfReading } from '../../src/protocol/clock-line.js';
+import { ALL_TARGETS } from '../../src/protocol/commands.js';
 import {
-  CLOCK,
-  CLOCK_STEP,
   COMMAND_TIME_WORDS,
   HEADER_WORDS,
-  SEQ,
+  JITTER_MS,
   type Frame,
 } from '../../src/protocol/frame.js';
+import type { Report } from '../../src/protocol/messages.js';
+import { OLDEST_DATE_MS } from '../kernel/connection/page-clock.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
-import type { FrameReader } from './frame-reader.js';
 
-/** The engine's clock as the screen shows it. The frames of stage 0 tell it. */
+/** Frames that are further apart than this are stalls, however many there are. */
+const SLOWEST_FRAME_MS = 250;
+/** The worker's copy of the clock is never this far ahead, unless this thread's time has stood still. */
+const AHEAD_MS = 50;
+
+/** Keeps the page's clock in step with the frames on screen, with the engine, and with the life of the page. */
 export class ScreenClock {
-  /** The last command message whose effects the frames have shown. */
-  shownSeq = 0;
-  /** How far the tick on screen moved the clock. */
-  shownStep = 0;
-  /** Whether a frame is being shown at each refresh. Otherwise the frame on screen may be of any age. */
-  framesFlow = false;
-  // It starts as a fraction so that it is stored as one, and writing it allocates nothing.
-  private shownClock = NaN;
+  private lastTimestamp = NaN;
+  private lastInterval = 0;
 
-  constructor(
-    private readonly kernel: Kernel,
-    private readonly reader: FrameReader,
-  ) {
-    this.shownClock = 0;
+  constructor(private readonly kernel: Kernel) {
+    const page = kernel.manual ? undefined : (globalThis.document as Document | undefined);
+    // A frozen page's worker is frozen too, so no time passes for either.
+    const listeners = [
+      [page, 'freeze', true],
+      [page, 'resume', false],
+      [page?.defaultView, 'pagehide', true],
+      [page?.defaultView, 'pageshow', false],
+    ] as const;
+    for (const [source, type, held] of listeners) {
+      const listener = (): void => this.setHeld(held);
+      source?.addEventListener(type, listener);
+      kernel.observe({ closed: () => source?.removeEventListener(type, listener) });
+    }
   }
 
-  /** A frame of stage 0 is being shown. */
-  noteFrame(frame: Frame): void {
-    const { f64, i32 } = frame;
-    const { inFlight } = this.kernel.connection;
-    // The frame's first section says when the engine applied each recent message.
+  private setHeld(held: boolean): void {
+    const { clock, connection, rootScope } = this.kernel;
+    if (!connection.link) return;
+    clock.setPace(held);
+    // Any message brings the engine the clock.
+    connection.commands.setTimeScale(rootScope.timeScale);
+    this.noteChange();
+    connection.flush();
+  }
+
+  private noteChange(): void {
+    for (const retimed of this.kernel.observers.retimed) retimed(undefined, ALL_TARGETS);
+  }
+
+  /** Takes over the worker's clock if the worker has set it back, or if it is well ahead. */
+  receive({ reading, seq }: Report): void {
+    if (!reading) return;
+    const { clock, connection } = this.kernel;
+    const { line } = clock;
+    const now = performance.now();
+    const isAhead =
+      seq === connection.seq - 1 &&
+      connection.empty &&
+      reading.scale === line.scale &&
+      reading.clock > line.at(now + AHEAD_MS) + 1e-6;
+    if (reading.slips === line.slips && !isAhead) return;
+    line.slips = reading.slips;
+    clock.reset(reading.clock, timeOfReading(reading, now));
+    this.noteChange();
+  }
+
+  /** The first section of a frame of stage 0 says when the engine applied each recent undated message. */
+  noteFrame({ f64, i32 }: Frame): void {
+    const { untimed } = this.kernel.connection;
     let at = HEADER_WORDS + 1;
     for (let count = i32[2 * HEADER_WORDS + 1]; count--; at += COMMAND_TIME_WORDS) {
-      const [commandTime] = inFlight;
-      if (commandTime?.seq !== f64[at]) continue;
-      commandTime.before = f64[at + 1];
-      commandTime.start = f64[at + 2];
-      this.reader.noteAnswer(frame, commandTime.sentAt);
-      inFlight.shift();
+      const commandTime = untimed.get(f64[at]);
+      if (commandTime) Object.assign(commandTime, { before: f64[at + 1], start: f64[at + 2] });
+      untimed.delete(f64[at]);
     }
-    this.shownClock = f64[CLOCK] - f64[CLOCK_STEP] * this.reader.tickLeft;
-    this.shownStep = f64[CLOCK_STEP];
-    this.shownSeq = f64[SEQ];
   }
 
-  /** The clock at one of the engine's times. It is never before the frame on screen. */
-  at(engineTime: number): number {
-    const { shownClock, shownStep, kernel, reader } = this;
-    if (!shownStep || kernel.manual) return shownClock;
-    return shownClock + (Math.max(engineTime - reader.shown, 0) / kernel.tickMs) * shownStep;
-  }
-
-  /**
-   * A run that needs frames has the time of the frame on screen, and while frames flow the other runs keep
-   * in step with it. When none flow, those have the engine's time of one tick ago: a run that is
-   * resumed gains up to a tick, so any later time could make its callbacks early.
-   */
-  for(needsFrames: boolean): number {
-    if (needsFrames || (this.framesFlow && !globalThis.document?.hidden)) return this.shownClock;
-    return this.at(this.reader.engineTime(performance.now()) - this.kernel.tickMs);
+  /** The clock to show for a frame's timestamp, or with none for the present. */
+  clockFor(timestamp: number | undefined, now: number): number {
+    const { clock, manual, tickMs } = this.kernel;
+    const { line, latestDate, shown } = clock;
+    if (manual) return Infinity;
+    if (timestamp === undefined) return Math.max(line.at(now), shown);
+    // One long interval is a stall, and two in a row are the pace of this screen.
+    const interval = timestamp - this.lastTimestamp || 0;
+    const pace = Math.min(interval, this.lastInterval, SLOWEST_FRAME_MS);
+    clock.patienceMs = Math.max(OLDEST_DATE_MS, 2 * pace, 2 * tickMs);
+    this.lastTimestamp = timestamp;
+    this.lastInterval = interval;
+    const wanted = line.at(Math.min(timestamp, now + tickMs + JITTER_MS));
+    // A frame may be stamped earlier than a command that was given before it, which must show all the same.
+    const isBeforeCommand = wanted <= latestDate && latestDate > shown;
+    return Math.max(isBeforeCommand ? line.at(now) : wanted, shown);
   }
 }

@@ -1,45 +1,14 @@
-import { Frame, SEQ } from '../../src/protocol/frame.js';
+import { ALL_TARGETS } from '../../src/protocol/commands.js';
+import { Frame } from '../../src/protocol/frame.js';
 import type { Report } from '../../src/protocol/messages.js';
 import { Ring } from '../../src/protocol/ring.js';
+import { eachClaim } from '../kernel/runs/claims.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
-import type { RunClaim } from '../kernel/runs/run.js';
-import type { FixedStore, FrameWriter, TargetStore } from '../kernel/targets/store.js';
-import { WriteGate } from '../kernel/targets/write-gate.js';
-import { FrameReader, type FrameTarget } from './frame-reader.js';
+import type { Run, RunClaim } from '../kernel/runs/run.js';
+import type { ChannelSet } from '../kernel/targets/channel-set.js';
+import type { FixedStore } from '../kernel/targets/store.js';
+import { StageView } from './stage-view.js';
 import { TargetWriter } from './write-targets.js';
-
-/** Joins one stage's frames to its store. */
-class StageView implements FrameTarget {
-  readonly reader: FrameReader;
-  /** Hears of each frame before it is written. */
-  onFrame: ((frame: Frame) => void) | undefined;
-  private readonly gate: WriteGate;
-  private readonly writer: FrameWriter;
-
-  constructor(
-    { tickMs, connection }: Kernel,
-    private readonly store: TargetStore<RunClaim>,
-    createWriter: (gate: WriteGate) => FrameWriter,
-  ) {
-    this.gate = store.gate = new WriteGate(store, connection);
-    this.writer = createWriter(this.gate);
-    const { stage } = store;
-    this.reader = new FrameReader(tickMs, (ack, buffers) =>
-      connection.link?.acknowledge({ stage, ack, buffers }),
-    );
-  }
-
-  showFrame(frame: Frame, { tickLeft }: FrameReader): void {
-    this.onFrame?.(frame);
-    this.gate.beginFrame(frame.f64[SEQ]);
-    if (this.writer.writeFrame(frame, tickLeft)) this.store.wrote = true;
-  }
-
-  showPatch(patch: Frame): void {
-    this.gate.beginPatch(patch.f64[SEQ]);
-    if (this.writer.writeFrame(patch, 0)) this.store.wrote = true;
-  }
-}
 
 /** Takes in the frames of all a runtime's stages, and writes them. */
 export class Stages {
@@ -69,21 +38,44 @@ export class Stages {
     return this.views[stage];
   }
 
-  /** Takes in a report's frames, and writes its patches at once. */
+  /** Takes in a report's frames and patches. */
   receive({ ring, frames, patches }: Report): void {
-    if (ring) this.first.reader.ring = new Ring(ring);
+    if (ring) this.first.reader.nextRing = new Ring(ring);
     for (const [stage, buffer] of frames) this.viewOf(stage)?.reader.receive(buffer);
-    for (const [stage, buffer] of patches) this.viewOf(stage)?.showPatch(new Frame(buffer));
+    for (const [stage, buffer] of patches) this.viewOf(stage)?.addPatch(new Frame(buffer));
   }
 
-  /** Shows every stage at one of the engine's times, or as near as there are frames for. It says whether that was news. */
-  show(engineTime: number): boolean {
-    const { first } = this;
-    let news = first.reader.read(engineTime, first);
+  /** Shows the other stages' frames at a clock, once the first has been shown. It says whether that was news. */
+  showBatches(clock: number, latest: number): boolean {
+    let news = false;
     for (let stage = 1; stage < this.views.length; stage++) {
       const view = this.viewOf(stage);
-      if (view?.reader.read(first.reader.shown, view)) news = true;
+      if (view?.reader.read(clock, latest, view)) news = true;
     }
     return news;
+  }
+
+  /** Writes every stage's patches, except to the `skipped` slots of stage 0. */
+  showPatches(clock: number, skipped?: ReadonlySet<number>): void {
+    this.first.showPatches(clock, skipped);
+    for (let stage = 1; stage < this.views.length; stage++) this.viewOf(stage)?.showPatches(clock);
+  }
+
+  /** Writes the end values of runs that end within the tick on screen, and says whether it could. */
+  showEnds(runs: Iterable<Run>, clock: number): boolean {
+    const byStage = new Map<number, Map<number, ChannelSet>>();
+    for (const run of runs) {
+      eachClaim(this.kernel, run, ALL_TARGETS, ({ stage }, slot, { channels }) => {
+        const bySlot = byStage.get(stage) ?? new Map<number, ChannelSet>();
+        const { mask = 0, others = [] } = bySlot.get(slot) ?? {};
+        const both = {
+          mask: mask | channels.mask,
+          others: [...others, ...channels.others],
+          reads: 0,
+        };
+        byStage.set(stage, bySlot.set(slot, both));
+      });
+    }
+    return [...byStage].every(([stage, only]) => this.viewOf(stage)?.showTickEnd(only, clock));
   }
 }

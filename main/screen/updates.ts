@@ -5,7 +5,7 @@ import { hasBegun, timeOf } from '../kernel/runs/run-time.js';
 import type { Run } from '../kernel/runs/run.js';
 import { slotOf } from '../kernel/targets/stores.js';
 
-function callOnUpdate(kernel: Kernel, run: Run): void {
+export function callOnUpdate(kernel: Kernel, run: Run): void {
   const { onUpdate } = run.settings;
   if (!onUpdate) return;
   kernel.runs.updating.set(run, timeOf(kernel, run));

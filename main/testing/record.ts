@@ -5,7 +5,7 @@ import { checkNumber, checkObject, checkPositive, refuse } from '../../src/check
 import { Engine } from '../../src/engine/engine.js';
 import { LatestFrame } from '../../src/engine/frame-writer.js';
 import { CALLED, EVENT_SIZE, KIND } from '../../src/protocol/events.js';
-import { END, SERIAL, TIME } from '../../src/protocol/frame.js';
+import { END, SERIAL } from '../../src/protocol/frame.js';
 import { elementAdapterFor, installDom } from '../features/dom/dom.js';
 import type { Link } from '../kernel/connection/link.js';
 import { infoOf } from '../kernel/runs/action-info.js';
@@ -67,8 +67,7 @@ function linkDirectly(kernel: Kernel, onCall: () => void): Link {
   return {
     transport: 'inline',
     send(message) {
-      engine.apply(message, 0);
-      engine.header[TIME]++;
+      engine.apply(message);
       engine.tick();
       const { events, errors } = engine.runner.log.take();
       for (let at = 0; at < events.length; at += EVENT_SIZE)

@@ -1,4 +1,4 @@
-import { checkNumber } from '../../src/check.js';
+import { checkNumber, checkObject, checkType } from '../../src/check.js';
 import { installClock } from '../features/manual-clock/installed-clock.js';
 import type { ManualClock } from '../features/manual-clock/manual-clock.js';
 import { drained } from '../features/manual-clock/stepper.js';
@@ -47,19 +47,24 @@ const ticksRun = ({ screen }: Kernel): number => screen?.stats().ticks ?? 0;
 
 /**
  * Gives every runtime made from now on a manual clock, so that a test can drive code that makes its
- * own. It needs no timers, so it works with fake timers on.
+ * own. It needs no timers, so it works with fake timers on. `gapless` is as for `createRuntime`.
  * @example
  * const clock = installTestClock();
  * openMenu();
  * await clock.settle();
  * clock.restore();
  */
-export function installTestClock(): TestClock {
+export function installTestClock(options: { gapless?: boolean } = {}): TestClock {
+  const { gapless = false } = checkObject('installTestClock', 'options', options);
+  checkType('installTestClock', 'gapless', gapless, 'boolean');
   const clocks = new Set<ManualClock>();
   let onNewRuntime: ((clock: ManualClock) => void) | undefined;
-  const restore = installClock((clock) => {
-    clocks.add(clock);
-    onNewRuntime?.(clock);
+  const restore = installClock({
+    gapless,
+    add(clock) {
+      clocks.add(clock);
+      onNewRuntime?.(clock);
+    },
   });
 
   /** Runtimes take turns tick by tick, so that what one sets off in another happens at its time. */

@@ -2,7 +2,9 @@ import { channelName } from '../channels.js';
 import { checkNumber, checkObject, checkPositive, isObject, refuse } from '../check.js';
 import { springResponse } from '../math/spring.js';
 import { SPRING, TO } from '../protocol/ops.js';
+import type { SpringSampler } from '../sketch/pose.js';
 import { leaf, mapTranslation, type Recipe } from './action.js';
+import { amountAt } from './per-row.js';
 import { valuesLeaf, type Properties } from './property.js';
 
 const WHERE = 'springTo';
@@ -39,6 +41,19 @@ function settlingTime(decay: number, frequencySquared: number): number {
   return late;
 }
 
+const response = /* @__PURE__ */ new Float64Array(2);
+
+const sample: SpringSampler = ({ params, channels, duration }, time, pose, index) => {
+  const start = pose.values[channels[index]];
+  const goal = amountAt(params[2 + index], pose.row);
+  const given = params[2 + channels.length + index] as number;
+  const velocity = Number.isNaN(given) ? (pose.velocities?.[channels[index]] ?? 0) : given;
+  if (time >= (duration as number) - 1e-9) return goal;
+  response[0] = Math.max(time, 0);
+  springResponse(response, params[0] as number, params[1] as number);
+  return start + (goal - start) * (1 - response[0]) + velocity * response[1];
+};
+
 export function springLeaf(values: Properties<string>, options: SpringOptions): Recipe {
   const {
     stiffness = 170,
@@ -70,7 +85,7 @@ export function springLeaf(values: Properties<string>, options: SpringOptions): 
       duration,
       channels,
       all,
-      undefined,
+      sample,
       mapTranslation(translation, spring),
     );
   };

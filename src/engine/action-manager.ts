@@ -11,6 +11,12 @@ import { DONE, FLAGS, NEXT_ON_NODE, TIME, type Run } from './tracks.js';
 /** A node that was refused lanes is tried again on one tick in eight. */
 const RETRY_MASK = 7;
 
+// Which of a node's running tracks an update moves.
+export const ALL_TRACKS = 0;
+const FRESH_TRACKS = 1;
+export const TRACKS_BEHIND = 2;
+type TrackChoice = typeof ALL_TRACKS | typeof FRESH_TRACKS | typeof TRACKS_BEHIND;
+
 /**
  * Moves every node once a tick: by its lanes if it has them, and otherwise by its steps. A node
  * that its steps move is "awake". After each tick, as many nodes as possible are put to sleep.
@@ -18,8 +24,6 @@ const RETRY_MASK = 7;
 export class ActionManager {
   /** Runs whose next tick takes no time. */
   private readonly freshRuns: Run[] = [];
-  /** The part of a tick from the commands being applied to the next tick. 0 on a manual clock. */
-  untilNextTick = 0;
   private readonly builder: LaneBuilder;
   /** The clock for the lane tables. It is in an array because a fractional argument is boxed. */
   private readonly now = new Float64Array(1);
@@ -35,12 +39,12 @@ export class ActionManager {
     ));
   }
 
-  /** Makes a run's time count on from `run.time` at the present clock, with the given run flags. */
-  restartClock(run: Run, flags: number): void {
-    run.clock = this.runner.clock;
+  /** Makes a run's time count on from `run.time` at a date, or with NaN at the clock, with the given run flags. */
+  restartClock(run: Run, flags: number, date = this.runner.date): void {
+    const dated = !Number.isNaN(date);
+    run.clock = dated ? date : this.runner.clock;
     run.paused = !!(flags & PAUSED);
-    run.fresh = !!(flags & FRESH);
-    run.untilNextTick = this.untilNextTick;
+    run.fresh = !dated && !!(flags & FRESH);
     if (run.fresh) this.freshRuns.push(run);
   }
 
@@ -77,28 +81,40 @@ export class ActionManager {
     runner.clock = now[0];
     for (const run of this.freshRuns) {
       if (!run.fresh || run.paused) continue;
-      run.clock = runner.clock - run.untilNextTick * clockStep;
+      run.clock = runner.clock;
       run.fresh = startOnly;
     }
     cursor.tick = ++this.tickCount;
     for (const stage of stages) {
       stage.sortAwake();
       for (let index = 0; index < stage.awakeCount; index++)
-        this.updateNode(stage, stage.awake[index], startOnly);
+        this.updateNode(stage, stage.awake[index], startOnly ? FRESH_TRACKS : ALL_TRACKS);
     }
     cursor.tick = NO_TICK;
     for (const run of this.freshRuns) run.fresh &&= run.paused;
     this.freshRuns.length = 0;
   }
 
+  /** Does what a tick at the present clock would for the tracks of some awake nodes that are behind it. */
+  updateTracksBehind(nodes: ReadonlyMap<Stage, Iterable<number>>): void {
+    const { cursor } = this.runner;
+    cursor.tick = ++this.tickCount;
+    for (const [stage, slots] of nodes)
+      for (const slot of slots) this.updateNode(stage, slot, TRACKS_BEHIND);
+    cursor.tick = NO_TICK;
+  }
+
   /** Takes each running track of an awake node to the clock, oldest first. */
-  updateNode(stage: Stage, slot: number, startOnly: boolean): void {
+  updateNode(stage: Stage, slot: number, which: TrackChoice): void {
     const { runner } = this;
     const { cursor } = runner;
     const { integers } = runner.heap;
     const first = stage.firstTrack[slot];
     for (let track = first; track; track = integers[2 * track + NEXT_ON_NODE]) {
-      if (!runner.isRunning(track) || (startOnly && !runner.runOf(track).fresh)) continue;
+      if (!runner.isRunning(track)) continue;
+      const run = runner.runOf(track);
+      if (runner.isEarlyFor(run) || (which === FRESH_TRACKS && !run.fresh)) continue;
+      if (which === TRACKS_BEHIND && !runner.isBehind(track)) continue;
       cursor.changeToVelocity = track === first ? 0 : runner.tickRate;
       runner.advanceTrack(track);
       // The track that ended may be what kept the node out of lanes.
@@ -134,6 +150,7 @@ export class ActionManager {
     builder.clock = runner.clock;
     for (let track = stage.firstTrack[slot]; track; track = integers[2 * track + NEXT_ON_NODE]) {
       if (!runner.isRunning(track)) continue;
+      if (runner.isEarlyFor(runner.runOf(track))) return false;
       const { speed } = runner.runOf(track);
       if (!speed) continue;
       const root = runner.select(track);

@@ -8,8 +8,6 @@ const NOT_SENT = Infinity;
 /** Where on the engine's clock one command message took effect. */
 interface CommandTime {
   readonly seq: number;
-  /** The part of a tick from the message's arrival to the next tick. */
-  readonly untilNextTick: number;
   /** The first frame that carried it. The tick after the message sets this and the two below. */
   serial: number;
   /** The clock before that tick. */
@@ -19,19 +17,14 @@ interface CommandTime {
 }
 
 /**
- * Tells the page when its commands took effect, so that it can work out each run's time. Readers
+ * Tells the page when its undated commands took effect, so that it can work out each run's time. Readers
  * skip frames, so every frame repeats a command time until one that carries it has been shown.
  */
 export class CommandTimes {
   private readonly unseen: CommandTime[] = [];
 
-  /** Whether a command message has come since the last tick. */
-  get needsTick(): boolean {
-    return this.unseen.at(-1)?.serial === NOT_SENT;
-  }
-
-  add(seq: number, untilNextTick: number): void {
-    this.unseen.push({ seq, untilNextTick, serial: NOT_SENT, clockBefore: 0, freshStart: 0 });
+  add(seq: number): void {
+    this.unseen.push({ seq, serial: NOT_SENT, clockBefore: 0, freshStart: 0 });
   }
 
   /**
@@ -46,7 +39,7 @@ export class CommandTimes {
       if (time.serial === NOT_SENT) {
         time.serial = serial;
         time.clockBefore = runner.clock;
-        time.freshStart = runner.clock + clockStep - time.untilNextTick * clockStep;
+        time.freshStart = runner.clock + clockStep;
       }
       frame.f64[writer.at] = time.seq;
       frame.f64[writer.at + 1] = time.clockBefore;

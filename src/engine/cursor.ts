@@ -45,7 +45,8 @@ export const FINISH_TICK = -1;
 /** What the steps need from the engine around them. */
 export interface StepContext {
   cellsOf(ref: number): Cells;
-  emit(kind: number, value: number): void;
+  /** Records an event that fell `overrun` seconds before the end of the move. */
+  emit(kind: number, value: number, overrun: number): void;
 }
 
 /**
@@ -57,6 +58,11 @@ export class Cursor {
   to = BEFORE;
   /** The progress that `Leaf.sample` is asked for: 0 at the step's start, and 1 at its end. */
   progress = NaN;
+
+  /** The run's seconds by which the whole move ends after `to`. It tells an event its exact moment. */
+  overrun = NaN;
+  /** The run's seconds in one of the step's own. It is 0 inside an easing, where that varies. */
+  secondsPerOwn = NaN;
 
   cells = new Cells(0);
   slot = 0;

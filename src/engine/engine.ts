@@ -2,16 +2,17 @@ import type { AnyDefinition } from '../actions/custom.js';
 import { lowestChannel } from '../channels.js';
 import * as command from '../protocol/commands.js';
 import { CommandReader, STAGE_SIZE, type CommandMessage } from '../protocol/commands.js';
-import { EVENT_SEQ, FRAME_TIME } from '../protocol/events.js';
+import { EVENT_SEQ } from '../protocol/events.js';
 import * as frame from '../protocol/frame.js';
 import { ActionManager } from './action-manager.js';
 import { CommandTimes } from './command-times.js';
-import { FrameWriter, LatestFrame, type FrameSink } from './frame-writer.js';
+import type { FrameSink } from './frame-writer.js';
+import { Patcher } from './patcher.js';
 import { Program, type ProgramContext } from './program.js';
 import { RunControls } from './run-controls.js';
 import { RunStarter } from './run-starter.js';
 import { ScheduledUpdates } from './scheduler.js';
-import { sendCells, sendNode } from './send-cells.js';
+import { sendCells } from './send-cells.js';
 import { NAMED_TARGET_UNIT, type Stage } from './stage.js';
 import { TrackRunner } from './track-runner.js';
 
@@ -23,7 +24,7 @@ export interface EngineHost {
   closeSink(stage: number): void;
   /** Applies a command that the engine does not know. The host must read its operands. */
   handleCommand(code: number, reader: CommandReader): void;
-  /** Called when an engine that may be idle gets work other than by a command. */
+  /** Called just before an engine that may be idle gets work other than by a command. */
   requestTick(): void;
   reportError(error: unknown): void;
 }
@@ -38,6 +39,7 @@ export class Engine implements ProgramContext {
   readonly runner: TrackRunner;
   readonly manager: ActionManager;
   readonly controls: RunControls;
+  readonly patcher: Patcher;
   readonly updates: ScheduledUpdates;
   readonly definitions: ReadonlyMap<string, AnyDefinition>;
   /** The next frame's header. The host fills in the fields that concern real time. */
@@ -47,6 +49,8 @@ export class Engine implements ProgramContext {
   private stages: Stage[];
   private readonly starter: RunStarter;
   private readonly commandTimes = new CommandTimes();
+  /** Whether a command message has come that no frame has told of. */
+  private needsFrame = false;
   /** For each batch, the channels that have been filled. */
   private readonly batchChannels = new Map<Stage, Set<number>>();
 
@@ -57,8 +61,9 @@ export class Engine implements ProgramContext {
     this.definitions = host.definitions;
     this.runner = new TrackRunner(tickRate);
     this.manager = new ActionManager(this.runner);
-    this.starter = new RunStarter(this.runner, this.manager);
-    this.controls = new RunControls(this.runner, this.manager);
+    this.patcher = new Patcher(this.runner, this.manager);
+    this.starter = new RunStarter(this.runner, this.manager, this.patcher);
+    this.controls = new RunControls(this.runner, this.manager, this.patcher);
     this.updates = new ScheduledUpdates(
       () => host.requestTick(),
       (error) => host.reportError(error),
@@ -68,27 +73,38 @@ export class Engine implements ProgramContext {
 
   /** Whether another tick would do anything. */
   get busy(): boolean {
-    if (this.updates.any || this.commandTimes.needsTick) return true;
-    for (const stage of this.stages) if (stage.isBusy(this.timeScale > 0)) return true;
-    return false;
+    return this.needsFrame || !this.idle;
+  }
+
+  /** Whether time could pass without anything changing. */
+  get idle(): boolean {
+    for (const stage of this.stages) if (stage.busy) return false;
+    return !this.updates.any;
+  }
+
+  /** Whether a tick that takes no time would do anything that a patch does not. Patches reach only the page. */
+  get busyWhileHeld(): boolean {
+    return this.updates.any || this.stages.some(({ index, cells }) => index > 0 && cells.touched);
   }
 
   isReduced(ref: number): boolean {
     return !!(this.runner.stageOf(ref).flags[ref % STAGE_SIZE] & command.REDUCED);
   }
 
-  /** Applies a command message. `untilNextTick` is the part of a tick from now to the next. */
-  apply(commands: CommandMessage, untilNextTick: number): void {
-    const { log } = this.runner;
-    this.header[frame.SEQ] = log.next[EVENT_SEQ] = commands.seq;
-    this.manager.untilNextTick = untilNextTick;
+  /** Applies a command message, and says whether `patcher` has the whole answer. If not, the next tick gives it. */
+  apply(commands: CommandMessage): boolean {
+    const { runner, header } = this;
+    header[frame.SEQ] = runner.log.next[EVENT_SEQ] = commands.seq;
     const [stage] = this.stages;
-    this.runner.heap.expectedTracks = commands.slots - stage.slotCount;
+    runner.heap.expectedTracks = commands.slots - stage.slotCount;
     stage.reserveSlots((stage.slotCount = commands.slots));
-    this.commandTimes.add(commands.seq, untilNextTick);
+    this.needsFrame = true;
+    if (!commands.dates.length) this.commandTimes.add(commands.seq);
     for (const reader = new CommandReader(commands); reader.more;)
       this.applyCommand(reader.integer(), reader);
-    log.endTick();
+    runner.date = NaN;
+    runner.log.endTick();
+    return this.patcher.answer(header, this.timeScale);
   }
 
   private applyCommand(code: number, reader: CommandReader): void {
@@ -132,7 +148,14 @@ export class Engine implements ProgramContext {
           reader.number(),
           reader.integer(),
           reader.number(),
+          reader.number(),
         );
+      case command.DATE:
+        runner.date = reader.date();
+        return;
+      case command.RESTART_CLOCK:
+        runner.clock = Math.min(runner.clock, runner.date);
+        return;
       case command.REWIND:
         return controls.rewind(runner.runs[reader.integer()], reader.number(), reader.number());
       case command.SEEK:
@@ -204,7 +227,7 @@ export class Engine implements ProgramContext {
     this.stages = this.stages.filter((other) => other !== stage);
     freeId(this.runner.stages, stage.index);
     this.batchChannels.delete(stage);
-    this.controls.patchSlots.delete(stage);
+    this.patcher.forgetStage(stage);
     // The cursor may still point at the closed stage's cells, and would keep them in memory.
     this.runner.cursor.cells = this.stages[0].cells;
     this.host.closeSink(stage.index);
@@ -238,31 +261,11 @@ export class Engine implements ProgramContext {
     }
   }
 
-  /**
-   * The values of the nodes that seeks have moved since the last call, as a frame for each stage.
-   */
-  takePatches(): [stage: number, buffer: ArrayBuffer][] {
-    const patches = Array.from(
-      this.controls.patchSlots,
-      ([stage, slots]): [number, ArrayBuffer] => {
-        const sink = new LatestFrame();
-        const writer = new FrameWriter(sink);
-        writer.reserve(0);
-        for (const slot of slots) sendNode(stage.cells, slot, writer);
-        writer.close(this.header);
-        return [stage.index, sink.frame.f64.buffer as ArrayBuffer];
-      },
-    );
-    this.controls.patchSlots.clear();
-    return patches;
-  }
-
   /** Runs one tick. With `startOnly`, it takes no time, and only fresh runs take part. */
-  tick(startOnly = false): void {
+  tick(startOnly = false, clockStep = startOnly ? 0 : this.timeScale): void {
     const { runner, header, stages } = this;
-    const clockStep = startOnly ? 0 : this.timeScale;
+    this.needsFrame = false;
     header[frame.SERIAL] = stages[0].cells.serial;
-    runner.log.next[FRAME_TIME] = header[frame.TIME];
     this.commandTimes.send(stages[0].writer, stages[0].cells.serial, runner, clockStep);
     this.manager.update(clockStep, stages, startOnly);
     if (!startOnly && this.updates.any) this.updates.run(clockStep / runner.tickRate);
@@ -276,6 +279,7 @@ export class Engine implements ProgramContext {
       if (stage.cells.touched || stage.writer.frame) sendCells(stage.cells, stage.writer);
       this.manager.sleepNodes(stage);
       header[frame.BYTES] += stage.bytes;
+      if (!index) header[frame.IDLE] = +this.idle;
       stage.writer.close(header);
       stage.cells.serial++;
     }

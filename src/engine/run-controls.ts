@@ -1,6 +1,7 @@
 import { ALL_TARGETS, FRESH, STAGE_SIZE } from '../protocol/commands.js';
 import type { ActionManager } from './action-manager.js';
 import { FINISH_TICK, NO_TICK, PRIMED, SEEKING, type RequestedMode } from './cursor.js';
+import type { Patcher } from './patcher.js';
 import type { Stage } from './stage.js';
 import type { TrackRunner } from './track-runner.js';
 import * as field from './tracks.js';
@@ -8,12 +9,10 @@ import type { Run } from './tracks.js';
 
 /** Retimes, seeks, pauses and ends runs, between ticks. */
 export class RunControls {
-  /** The nodes that a seek or a finish has moved. Their values go out at once, as a patch. */
-  readonly patchSlots = new Map<Stage, Set<number>>();
-
   constructor(
     private readonly runner: TrackRunner,
     private readonly manager: ActionManager,
+    private readonly patcher: Patcher,
   ) {}
 
   /** Visits a run's tracks on the node `ref`, or on ALL_TARGETS, waking each one's node first. */
@@ -42,17 +41,23 @@ export class RunControls {
     if (integers[2 * track + field.FLAGS] & field.DONE) this.runner.runOf(track).remaining++;
     integers[2 * track + field.FLAGS] &= ~field.DONE;
     this.runner.mapCells(track, touch);
+    this.patcher.addTrack(track);
   };
 
-  /** Sets a run's speed, flags and time, and moves nothing. A time of NaN keeps the present one. */
-  setClock(run: Run, speed: number, flags: number, time: number): void {
+  /**
+   * Sets a run's speed, flags and time. A time of NaN keeps the one that it has at `date`, and a
+   * `date` of NaN is the command's own.
+   */
+  setClock(run: Run, speed: number, flags: number, time: number, date: number): void {
     const { runner } = this;
-    this.eachTrack(run, ALL_TARGETS, this.reopen);
-    runner.readClock(run);
     const timeGiven = !Number.isNaN(time);
-    run.time = timeGiven ? time : Math.min(Math.max(runner.runTime, 0), run.duration);
+    const since = Number.isNaN(date) ? runner.date : Math.max(date, run.clock);
+    if (!timeGiven) time = Math.min(Math.max(runner.timeAt(run, since), 0), run.duration);
+    if (timeGiven || Number.isNaN(since)) this.eachTrack(run, ALL_TARGETS, this.reopen);
+    else this.rewind(run, ALL_TARGETS, time);
+    run.time = time;
     run.speed = speed;
-    this.manager.restartClock(run, timeGiven || !run.fresh ? flags : flags | FRESH);
+    this.manager.restartClock(run, timeGiven || !run.fresh ? flags : flags | FRESH, since);
   }
 
   /** Takes a track to a time of its run. With `jump`, readers do not interpolate the move. */
@@ -66,17 +71,18 @@ export class RunControls {
     runner.cursor.jumping = false;
   }
 
-  /** Takes a run's started tracks to the time that the page showed, undoing what came after it. */
+  /**
+   * Takes a run's tracks to the time that the page showed, undoing what came after it. On the real clock
+   * that time may lie ahead, if the engine is late or has only just heard of the run.
+   */
   rewind(run: Run, ref: number, time: number): void {
     const { words, integers } = this.runner.heap;
+    const mayStart = !Number.isNaN(this.runner.date) && time > 0;
     this.eachTrack(run, ref, (track) => {
       this.reopen(track);
-      if (
-        words[track + field.TIME] <= PRIMED ||
-        integers[2 * track + field.FLAGS] & field.TARGET_PAUSED
-      )
-        return;
-      this.moveTrack(track, time, run.mode, false);
+      if (words[track + field.TIME] <= PRIMED && !mayStart) return;
+      if (!(integers[2 * track + field.FLAGS] & field.TARGET_PAUSED))
+        this.moveTrack(track, time, run.mode, false);
     });
   }
 
@@ -92,7 +98,7 @@ export class RunControls {
         time || words[track + field.TIME]
           ? integers[flags] & ~field.AT_START
           : integers[flags] | field.AT_START;
-      this.runner.mapCells(track, this.addToPatch);
+      this.patcher.addJump(track);
     });
   }
 
@@ -107,16 +113,12 @@ export class RunControls {
     runner.cursor.tick = FINISH_TICK;
     for (const track of tracks) {
       this.moveTrack(track, run.speed < 0 ? 0 : Infinity, run.mode, true);
-      this.runner.mapCells(track, this.addToPatch);
+      this.patcher.addJump(track);
       runner.markDone(track);
     }
     runner.cursor.tick = NO_TICK;
     run.paused = true;
   }
-
-  private readonly addToPatch = (stage: Stage, slot: number): void => {
-    this.patchSlots.set(stage, (this.patchSlots.get(stage) ?? new Set<number>()).add(slot));
-  };
 
   /** Pauses one target's tracks at a time of their run. A time of NaN resumes them. */
   setTargetPaused(run: Run, ref: number, time: number): void {
@@ -130,7 +132,8 @@ export class RunControls {
       const root = runner.select(track);
       integers[2 * track + field.FLAGS] ^= field.TARGET_PAUSED;
       // A paused track keeps its own time in DELAY. One subtraction converts in either direction.
-      words[track + field.DELAY] = (pausing ? time : runner.runTime) - words[track + field.DELAY];
+      words[track + field.DELAY] =
+        (pausing ? time : runner.timeAt(run, runner.date)) - words[track + field.DELAY];
       if (!pausing)
         run.duration = Math.max(run.duration, words[track + field.DELAY] + root.duration);
     });

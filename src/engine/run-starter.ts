@@ -1,6 +1,7 @@
 import { FRESH, STAGE_SIZE, TAKEOVER, type CommandReader } from '../protocol/commands.js';
 import type { ActionManager } from './action-manager.js';
 import { BEFORE, PLAYING, PRIMED, PROBE_SECONDS, SEEKING } from './cursor.js';
+import type { Patcher } from './patcher.js';
 import type { Stage } from './stage.js';
 import type { TrackRunner } from './track-runner.js';
 import * as field from './tracks.js';
@@ -11,6 +12,7 @@ export class RunStarter {
   constructor(
     private readonly runner: TrackRunner,
     private readonly manager: ActionManager,
+    private readonly patcher: Patcher,
   ) {}
 
   /** Reads the operands of a START command. */
@@ -90,6 +92,7 @@ export class RunStarter {
     if (takeover && !delay) this.measureVelocities([ref, ...runner.programs[program].namedTargets]);
     this.appendToNode(stage, slot, track);
     this.primeTrack(track, !delay && !targetPaused && !run.paused, takeover);
+    this.patcher.addTrack(track);
     return track;
   }
 
@@ -117,6 +120,7 @@ export class RunStarter {
     if (startsNow) {
       root.prime(cursor);
       runner.heap.words[track + field.TIME] = PRIMED;
+      runner.time = runner.runTime = 0;
       if (takeover) runner.goTo(root, PLAYING);
     }
     if (cursor.velocities.size) cursor.velocities.clear();
@@ -140,6 +144,8 @@ export class RunStarter {
       );
       cursor.velocities.clear();
       cursor.probeSeconds = PROBE_SECONDS;
+      // The page has rewound the track to the date, which is not where the clock would put it.
+      if (!Number.isNaN(runner.date)) runner.time = words[track + field.TIME];
       runner.time += PROBE_SECONDS * runner.runOf(track).speed;
       runner.goTo(root, SEEKING);
       cursor.probeSeconds = 0;

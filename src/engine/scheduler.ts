@@ -26,7 +26,7 @@ export class ScheduledUpdates implements Scheduler {
   private entries: readonly Entry[] = [];
 
   constructor(
-    private readonly onAdded: () => void,
+    private readonly beforeAdding: () => void,
     private readonly onError: (error: unknown) => void,
   ) {}
 
@@ -37,8 +37,8 @@ export class ScheduledUpdates implements Scheduler {
   scheduleUpdate(update: (dt: number) => void, priority = 0): () => void {
     checkFunction('scheduleUpdate', 'update', update);
     const entry: Entry = { update, priority: checkNumber('scheduleUpdate', 'priority', priority) };
+    this.beforeAdding();
     this.entries = [...this.entries, entry].sort((a, b) => a.priority - b.priority);
-    this.onAdded();
     return () => this.remove(entry);
   }
 

@@ -30,6 +30,16 @@ export function sendNode(cells: Cells, slot: number, writer: FrameWriter): void 
   if (pending & KNOWN_CHANNELS) sendRecord(cells, slot, pending & KNOWN_CHANNELS, writer);
 }
 
+/** Makes what has been added to a node's pending cells count as a jump that is over. */
+export function clearChanges(cells: Cells, slot: number): void {
+  const pending = cells.pending[slot];
+  if (pending & OTHER_CHANNELS)
+    for (const channel of cells.pendingOthers.get(slot) ?? [])
+      cells.changes[cells.find(slot, channel)] = 0;
+  for (let mask = pending & KNOWN_CHANNELS; mask; mask &= mask - 1)
+    cells.changes[cells.find(slot, lowestChannel(mask))] = 0;
+}
+
 /** Forgets a node's other channels that every reader has seen, and returns whether any remain. */
 function pruneOthers(cells: Cells, slot: number, acked: number): boolean {
   const others = cells.pendingOthers.get(slot) ?? [];

@@ -61,9 +61,9 @@ export class Stage {
     );
   }
 
-  /** Whether a tick would change anything here. Lanes change nothing unless `timePasses`. */
-  isBusy(timePasses: boolean): boolean {
-    return this.awakeCount > 0 || this.cells.touched || (timePasses && this.lanes.live);
+  /** Whether a tick would change anything here. */
+  get busy(): boolean {
+    return this.awakeCount > 0 || this.cells.touched || this.lanes.live;
   }
 
   reserveSlots(count: number): void {

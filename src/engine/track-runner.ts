@@ -2,12 +2,14 @@ import { toError } from '../check.js';
 import { OWN_TARGET, REDUCED, STAGE_SIZE } from '../protocol/commands.js';
 import {
   ENDED,
+  EVENT_CLOCK,
   EVENT_OWN_REF,
   EVENT_PROGRAM,
   EVENT_REF,
   EVENT_RUN,
   EVENT_VALUE,
   FAILED,
+  MOMENT,
   RUN_TIME,
 } from '../protocol/events.js';
 import type { Cells } from './cells.js';
@@ -45,6 +47,8 @@ export class TrackRunner implements StepContext {
   readonly cursor = new Cursor(this);
   /** The engine's clock, in ticks scaled by the time scale. */
   clock = NaN;
+  /** The clock at which the command being applied takes effect. It is NaN for an undated one, and in a tick. */
+  date = NaN;
   /** The selected track's own time, which `goTo` takes it to. */
   time = NaN;
   /** The time of the selected track's run. */
@@ -108,12 +112,26 @@ export class TrackRunner implements StepContext {
     return !(flags & (field.DONE | field.TARGET_PAUSED)) && !this.runOf(track).paused;
   }
 
+  /** Whether a run is dated later than the clock, as it is when the engine is behind the page. */
+  isEarlyFor(run: Run): boolean {
+    return run.clock > this.clock + EPSILON;
+  }
+
   /** Sets `runTime` by the clock. */
   readClock(run: Run): void {
     this.runTime =
       run.paused || run.fresh
         ? run.time
         : run.time + ((this.clock - run.clock) * run.speed) / this.tickRate;
+  }
+
+  /** A run's time at a date, or at the clock if the date is NaN. No time passes before the run's own date. */
+  timeAt(run: Run, date: number): number {
+    const { clock } = this;
+    if (!Number.isNaN(date)) this.clock = Math.max(date, run.clock);
+    this.readClock(run);
+    this.clock = clock;
+    return this.runTime;
   }
 
   /** Points the cursor at a track, sets `time` by the clock, and returns the track's root step. */
@@ -143,7 +161,7 @@ export class TrackRunner implements StepContext {
       this.cursor.probeSeconds = this.cursor.warpEnd = 0;
       this.cursor.jumping = false;
       this.runOf(this.track).paused = true;
-      this.emit(FAILED, 0, toError(error));
+      this.emit(FAILED, 0, 0, toError(error));
     }
   }
 
@@ -160,6 +178,8 @@ export class TrackRunner implements StepContext {
     if (to === BEFORE && from === BEFORE) return;
     words[track + field.TIME] = to;
     cursor.laps = 0;
+    cursor.overrun = Math.max(time - root.duration, 0);
+    cursor.secondsPerOwn = 1;
     if (
       integers[2 * track + field.FLAGS] & field.AT_START &&
       mode === PLAYING &&
@@ -205,16 +225,25 @@ export class TrackRunner implements StepContext {
     if (!run.paused && (run.speed < 0 ? this.runTime <= EPSILON : atEnd)) this.markDone(track);
   }
 
+  /** Whether the clock has a running track further on than its steps are, or at its end. */
+  isBehind(track: number): boolean {
+    const { duration } = this.select(track);
+    const { speed } = this.runOf(track);
+    const reached = this.heap.words[track + field.TIME];
+    if (speed < 0) return this.time < reached - EPSILON || this.runTime <= EPSILON;
+    return this.time > reached + EPSILON || this.time >= duration - EPSILON;
+  }
+
   /** Counts a track as done, and reports the end of its run if it was the last. */
   markDone(track: number): void {
     this.heap.integers[2 * track + field.FLAGS] |= field.DONE;
     const run = this.runOf(track);
     if (--run.remaining) return;
     this.track = track;
-    this.emit(ENDED, 0);
+    this.emit(ENDED, 0, run.speed < 0 ? -this.runTime : this.runTime - run.duration);
   }
 
-  emit(kind: number, value: number, error?: Error): void {
+  emit(kind: number, value: number, overrun: number, error?: Error): void {
     const { next } = this.log;
     const { integers } = this.heap;
     next[EVENT_RUN] = integers[2 * this.track + field.RUN_ID];
@@ -226,6 +255,11 @@ export class TrackRunner implements StepContext {
     next[EVENT_PROGRAM] = integers[2 * this.track + field.PROGRAM_ID];
     next[EVENT_VALUE] = value;
     next[RUN_TIME] = this.runTime;
+    const byCommand = !Number.isNaN(this.date);
+    const run = this.runOf(this.track);
+    const late = byCommand || !(overrun > 0) ? 0 : (overrun * this.tickRate) / Math.abs(run.speed);
+    next[EVENT_CLOCK] = byCommand ? this.date : this.clock;
+    next[MOMENT] = Math.min(Math.max(next[EVENT_CLOCK] - late, run.clock), next[EVENT_CLOCK]);
     this.log.add(kind, error);
   }
 }

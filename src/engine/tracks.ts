@@ -85,15 +85,13 @@ export class Run {
   paused = false;
   /** Whether the run's next tick takes no time. */
   fresh = false;
-  /** On the real clock, the part of a tick from the run's command to its first tick. */
-  untilNextTick = 0.5;
   firstTrack = 0;
   /** Tracks that are neither done nor dropped. */
   remaining = 0;
 
   // The fields start as fractions so that they are stored as such, and writing them allocates nothing.
   constructor(readonly id: number) {
-    this.time = this.clock = this.untilNextTick = 0;
+    this.time = this.clock = 0;
   }
 
   /** How the run's tracks follow its clock. Playing backwards is seeking: no callbacks fire. */

@@ -1,6 +1,7 @@
 // What the page tells the engine: a stream of numbers, each command's code followed by its operands.
 // The page's `CommandEncoder` has one typed method for each command, and is the only writer.
 
+import type { ClockReading } from './clock-line.js';
 import { OP_LIMIT } from './ops.js';
 
 /**
@@ -25,7 +26,7 @@ export const LOAD = 3;
 export const SET = 4;
 /** Starts a run. Operands: run, speed, run flags, duration, count, then for each target: ref, program, delay, paused. */
 export const START = 5;
-/** Sets a run's clock, and moves nothing. Operands: run, speed, run flags, time (NaN: wherever it is). */
+/** Sets a run's clock. Operands: run, speed, run flags, time (NaN: wherever it is), date (NaN: the present one). */
 export const SET_CLOCK = 6;
 /** Takes back what was computed for a run after the time shown. Operands: run, ref, time. */
 export const REWIND = 7;
@@ -58,6 +59,15 @@ export const FORECAST = 19;
  * slot, node flags, a mask of known channels, their values.
  */
 export const START_ONE = 20;
+/** Dates the commands that follow. Operands: an index into the message's `dates`. */
+export const DATE = 21;
+/** Fits one run over its whole length, for the page to seek in. Operands: run. */
+export const BAKE = 22;
+/** Sets the engine's clock back to the date. Every run that is playing must have been rewound. */
+export const RESTART_CLOCK = 23;
+
+/** Starts and controls on more tracks than this, in one message, are answered by the next tick and not by a patch. */
+export const MOST_PATCHED = 65_536;
 
 /** Node flag: the node is written through an adapter, which must get all its changes in one record. */
 export const ADAPTED = 1;
@@ -66,9 +76,9 @@ export const REDUCED = 2;
 
 /** Run flag: no time passes for the run. */
 export const PAUSED = 1;
-/** Run flag: the run's next tick takes no time. */
+/** Run flag: the run's next tick takes no time. A dated command ignores it. */
 export const FRESH = 2;
-/** Run flag: the run carries on a motion, with its velocity and without a first tick of no time. */
+/** Run flag: the run carries on a motion, with its velocity. */
 export const TAKEOVER = 4;
 
 // A step is sent as: its head, its number of parameters, its duration, its subject if it is of a kind
@@ -89,6 +99,10 @@ export interface CommandMessage {
   readonly slots: number;
   /** What is not a number, named in the stream by its index. */
   readonly objects: readonly unknown[];
+  /** The clocks at which the commands take effect. A message that has none is applied at the next tick. */
+  readonly dates: readonly number[];
+  /** On the real clock, the page's clock when it sent the message. */
+  readonly reading?: ClockReading | undefined;
   /** On a manual clock, the ticks to run after the commands. The engine stops early at a tick with events. */
   readonly step?: { readonly ticks: number; readonly startFirst: boolean } | undefined;
 }
@@ -121,6 +135,10 @@ export class CommandReader {
   /** Reads an id or a count as a small integer, which is not boxed when it is stored. */
   integer(): number {
     return this.number() | 0;
+  }
+
+  date(): number {
+    return this.commands.dates[this.integer()];
   }
 
   object(): unknown {

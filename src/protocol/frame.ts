@@ -15,10 +15,10 @@ import { countChannels } from '../channels.js';
 export const SERIAL = 0;
 /** The last command message that the engine had applied. */
 export const SEQ = 1;
-/** When the tick was due, in ms since the epoch. On a manual clock, the serial. */
+/** The wall time at which the page's clock reaches `CLOCK`. Readers on other threads go by it. */
 export const TIME = 2;
-/** When the frame was written. */
-export const WRITTEN = 3;
+/** 1 if nothing is left to move, so that the frame holds for any later time. */
+export const IDLE = 3;
 /** The engine's clock, in ticks scaled by the time scale. */
 export const CLOCK = 4;
 /** How far this tick moved the clock. */
@@ -32,7 +32,7 @@ export const BYTES = 10;
 export const HEADER_WORDS = 11;
 
 /**
- * The key of the section that says when each recent command message was applied, which comes first. Its records are three
+ * The key of the section that says when each recent undated message was applied, which comes first. Its records are three
  * float64: seq, the clock before the next tick, and the clock at which fresh runs are at time 0.
  */
 export const COMMAND_TIMES = 0;
@@ -74,7 +74,7 @@ export function headWords(channels: number): number {
   return (channels + 2) >> 1;
 }
 
-/** How long after a tick is due it is shown in full, beyond one tick: room for it to come late. */
+/** A tick is computed this long before the screen begins to show it: room for it to come late. */
 export const JITTER_MS = 8;
 
 /** How many frames a reader needs within reach, to find its display time among them. */

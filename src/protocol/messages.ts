@@ -1,5 +1,6 @@
 import type { AnyDefinition } from '../actions/custom.js';
 import type { FittedKeyframe } from '../fit/key.js';
+import type { ClockReading } from './clock-line.js';
 import type { CommandMessage } from './commands.js';
 
 /** As much of a MessagePort as is used. */
@@ -33,16 +34,13 @@ export interface SentCustom {
   readonly definition?: AnyDefinition | undefined;
 }
 
-/** The keyframes of one element's transform, or of its opacity. */
-export interface KeyframePlan {
-  /** The command message that asked for the plan. */
-  readonly seq: number;
-  readonly slot: number;
+/** The motion of one element's transform, or of its opacity. */
+export interface Motion {
   /** The channels whose values each key holds, lowest first. */
   readonly mask: number;
-  /** When the first key is due, in ms since the epoch. */
-  readonly time: number;
-  /** The ms in one unit of the keys' times. */
+  /** The engine's clock at the first key. */
+  readonly clock: number;
+  /** How far the clock moves in one unit of the keys' times. */
   readonly unit: number;
   /** There are fewer than two keys if nothing is going to move. */
   readonly keys: readonly FittedKeyframe[];
@@ -50,9 +48,24 @@ export interface KeyframePlan {
   readonly after: 'rest' | 'loop' | 'more';
 }
 
+/** A motion as the engine has forecast it. */
+export interface KeyframePlan extends Motion {
+  /** The command message that asked for the plan. */
+  readonly seq: number;
+  readonly slot: number;
+}
+
+/** One run's values over its whole length. The keys' times are the run's seconds. */
+export interface BakedRun {
+  /** The command message that asked for it. */
+  readonly seq: number;
+  readonly run: number;
+  readonly cells: readonly (readonly [slot: number, channel: number, keys: FittedKeyframe[]])[];
+}
+
 export type StageBuffer = readonly [stage: number, buffer: ArrayBuffer];
 
-/** What the engine tells the page: at most one a tick, and one after commands that cannot wait. */
+/** What the engine tells the page: at most one a tick, and one for each command message. */
 export interface Report {
   /** The last command message that has been dealt with in full. */
   readonly seq: number;
@@ -60,12 +73,13 @@ export interface Report {
   readonly ring?: SharedArrayBuffer | undefined;
   /** Frames, where there is no shared memory. */
   readonly frames: readonly StageBuffer[];
-  /** Values after a seek, to be shown at once. */
+  /** The values of the nodes that commands have moved, from their date up to the next frame. Oldest first. */
   readonly patches: readonly StageBuffer[];
   /** Keyframes for the compositor. */
   readonly plans?: readonly KeyframePlan[];
-  /** Ticks were dropped, so earlier plans run ahead of the engine. */
-  readonly late?: boolean;
+  readonly baked?: readonly BakedRun[];
+  /** On the real clock, the worker's copy of the page's clock. */
+  readonly reading?: ClockReading | undefined;
   readonly events: Float64Array;
   /** One for each FAILED event. */
   readonly errors: readonly Error[];

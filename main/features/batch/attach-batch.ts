@@ -1,4 +1,5 @@
 import { refuse } from '../../../src/check.js';
+import { toWallTime } from '../../../src/protocol/clock-line.js';
 import { SEQ } from '../../../src/protocol/frame.js';
 import type { Port, Receipt, SharedParts } from '../../../src/protocol/messages.js';
 import { Ring } from '../../../src/protocol/ring.js';
@@ -28,6 +29,7 @@ export function attachBatch(shared: SharedBatch): BatchView {
   const reader = new FrameReader(
     tickMs,
     (ack, buffers) => port?.postMessage({ stage: 0, ack, buffers }, buffers),
+    true,
     number,
   );
   reader.ring = ring && new Ring(ring);
@@ -44,8 +46,11 @@ export function attachBatch(shared: SharedBatch): BatchView {
   return {
     count,
     values: Object.freeze(values),
-    update: (now = performance.now()) =>
-      attached && reader.read(reader.displayTime(now), target) && wrote,
+    update(now = performance.now()) {
+      const present = performance.now();
+      const moment = tickMs ? toWallTime(present) + now - present : Infinity;
+      return attached && reader.read(moment, Infinity, target) && wrote;
+    },
     dispose() {
       if (!attached) return;
       attached = false;

@@ -1,92 +1,111 @@
-import { HORIZON_SECONDS } from '../../../src/fit/plan.js';
 import { ALL_TARGETS } from '../../../src/protocol/commands.js';
-import type { KeyframePlan, Report } from '../../../src/protocol/messages.js';
+import type { RuntimeOptions } from '../../api/types.js';
 import {
   EVERY_CHANNEL,
+  STYLED,
   eachClaim,
-  resolveReady,
   setRoute,
   type Kernel,
   type Run,
   type RunClaim,
   type Store,
 } from '../../kernel/seams.js';
-import { CompositorClock } from './compositor-clock.js';
+import { headStart } from './head-start.js';
 import { NativeAnimation } from './native-animation.js';
-import { PROPERTY_MASKS, propertyId, type Router } from './route.js';
-
-/** How long `ready` waits for a frame, since a hidden page renders none. */
-const FRAME_TIMEOUT_MS = 500;
-/** Plans that are this much younger than the oldest are renewed with it, so that the page is woken seldom. */
-const RENEWED_TOGETHER_MS = 2000;
-
-// These two take a `propertyId` apart.
-const slotOfProperty = (id: number): number => id >> 1;
-const maskOfProperty = (id: number): number => PROPERTY_MASKS[id & 1];
+import { PROPERTY_MASKS, Router, maskOfProperty, propertyId, slotOfProperty } from './route.js';
+import { Sketches } from './sketches.js';
 
 /**
- * Keeps elements' transforms and opacities on the compositor. Whatever changes the future of one asks
- * the engine for a new plan. Until that comes, a run that was only added leaves the old animation
- * playing, and any other change stops the element where it is.
+ * Keeps elements' transforms and opacities on the compositor. When a task has changed the future of one, the
+ * page shows at once as much of that as it can work out. The `Planner`, which is loaded later, gets the rest
+ * from the engine.
  */
 export class Compositor {
-  private readonly clock: CompositorClock;
   /** By property id. */
-  private readonly animations = new Map<number, NativeAnimation>();
-  /** The properties whose route must be decided again, and that need a new plan. */
-  private readonly stale = new Set<number>();
-  /** The runs that are not on the compositor yet, each with the properties that it waits for. */
-  private readonly loading = new Map<Run, number[]>();
-  private renewal: ReturnType<typeof setTimeout> | undefined;
+  readonly animations = new Map<number, NativeAnimation>();
+  readonly router: Router;
+  readonly sketches: Sketches;
+  /** The properties that need a new plan from the engine. */
+  readonly unplanned = new Set<number>();
+  /** The runs that the engine has not planned yet, each with the properties that it waits for. */
+  readonly loading = new Map<Run, number[]>();
+  /** Hears that an animation is being played at another pace than it was planned for. */
+  onStretched: ((id: number) => void) | undefined;
+  /** The properties whose future this task has changed, each with the runs that their motion does not hold. */
+  private readonly changed = new Map<number, Set<Run>>();
 
   constructor(
     private readonly kernel: Kernel,
-    private readonly router: Router,
+    options: RuntimeOptions,
   ) {
-    this.clock = new CompositorClock(kernel);
+    const { objects } = kernel.stores;
+    const router = (this.router = new Router(kernel, options));
+    this.sketches = new Sketches(kernel);
     kernel.observe({
-      retimed: (run, ref) => this.freeze(run, ref),
-      invalidated: (store, slot, { mask }) => this.eachAnimation(store, slot, mask, this.cancel),
+      started: (run) => objects.styledCount && this.start(run),
+      retimed: (run, ref) => this.retime(run, ref),
+      invalidated: (store, slot, { mask }) => this.interrupt(store, slot, mask),
+      willSet: (target, { mask }) => router.tellOthers(target, mask),
+      releasing(store, slot) {
+        if (store === objects && objects.kinds[slot] === STYLED)
+          router.setMoving(objects.targetAt(slot), store.claimsOn(slot).length > 1);
+      },
       released: (store, slot, { channels }, how) =>
         this.release(store, slot, channels.mask, how === 'finished'),
       ending: (run) => void this.loading.delete(run),
-      received: (report) => this.receive(report),
-      eventLimit: () => (this.animations.size ? this.clock.styledTime : Infinity),
-      changesDone: () => this.requestPlans(),
+      changesDone: () => this.update(),
     });
     router.onOtherRuntime = (slot, mask) => {
-      this.eachAnimation(kernel.stores.objects, slot, mask, this.cancel);
-      this.stale.add(propertyId(slot, 0)).add(propertyId(slot, 1));
-      kernel.connection.queueFlush();
+      this.interrupt(objects, slot, mask);
+      this.noteChange(propertyId(slot, 0));
+      this.noteChange(propertyId(slot, 1));
     };
   }
 
-  /** A run has claimed its targets. */
-  start(run: Run): void {
-    this.route(run, true);
-    // The run may also be an obstacle to what its elements were doing.
-    eachClaim(this.kernel, run, ALL_TARGETS, (store, slot) =>
-      this.eachAnimation(store, slot, EVERY_CHANNEL, (_, id) => this.stale.add(id)),
-    );
+  private noteChange(id: number, run?: Run): void {
+    const runs = this.changed.get(id) ?? new Set();
+    this.changed.set(id, run ? runs.add(run) : runs);
+    // A `set` of a channel that no run claims sends no command, so nothing else would lead to an update.
+    this.kernel.connection.queueFlush();
   }
 
-  private route(run: Run, isNew: boolean): void {
-    const { kernel, animations, clock } = this;
+  private start(run: Run): void {
+    const { kernel } = this;
+    const { objects } = kernel.stores;
+    eachClaim(kernel, run, ALL_TARGETS, (store, slot, { channels }) => {
+      if (store !== objects || objects.kinds[slot] !== STYLED) return;
+      this.router.setMoving(objects.targetAt(slot), true, channels.mask);
+      this.sketches.noteOverlap(slot, channels, run);
+      // The run may be an obstacle to what its element was doing.
+      this.eachAnimation(store, slot, EVERY_CHANNEL, (_, id) => this.noteChange(id));
+    });
+    for (const id of this.route(run, true)) this.noteChange(id, run);
+  }
+
+  /** Decides a run's route, and lists its properties that are on the compositor. */
+  private route(run: Run, isNew: boolean): number[] {
+    const { kernel, animations } = this;
     const { reason, properties } = this.router.split(run);
     for (const id of properties) {
       if (animations.has(id)) continue;
       const element = kernel.stores.objects.targetAt(slotOfProperty(id)) as Element;
       const name = maskOfProperty(id) === PROPERTY_MASKS[0] ? 'transform' : 'opacity';
-      animations.set(id, new NativeAnimation(element, name, kernel.connection.seq, clock.now));
-      this.stale.add(id);
+      animations.set(id, new NativeAnimation(kernel, element, name, kernel.connection.seq));
+      this.noteChange(id);
     }
     const isNative = properties.length > 0;
     // A run that has no element keeps the route that all such runs share.
-    if (isNew && !isNative && !reason && run.route.name === 'stream' && !run.route.reason) return;
+    if (isNew && !isNative && !reason) return properties;
     if (isNew && isNative) this.loading.set(run, properties);
     const loading = this.loading.has(run);
     const name = reason || !isNative ? 'stream' : loading ? 'pending' : 'compositor';
-    setRoute(kernel, run, { name, reason, loading, timeSource: isNative ? clock.read : undefined });
+    setRoute(kernel, run, {
+      name,
+      reason,
+      loading,
+      timeSource: isNative ? kernel.clock.now : undefined,
+    });
+    return properties;
   }
 
   private eachAnimation(
@@ -103,26 +122,51 @@ export class Compositor {
     });
   }
 
-  /** Takes an animation off its element, and voids the plans that were asked for so far. */
-  private readonly cancel = (animation: NativeAnimation, id: number): void => {
-    const { connection } = this.kernel;
-    animation.cancel();
-    animation.validFrom = connection.seq;
-    // A `set` of a channel that no run claims sends no command, so nothing else would lead to a new plan.
-    connection.queueFlush();
-    this.stale.add(id);
-  };
+  /** Leaves some channels of an element where they are, and voids the plans that were asked for so far. */
+  private interrupt(store: Store, slot: number, mask: number): void {
+    this.eachAnimation(store, slot, mask, (animation, id) => {
+      animation.cancel();
+      animation.mask &= ~mask;
+      animation.validFrom = this.kernel.connection.seq;
+      this.noteChange(id);
+      for (const { run, channels } of this.claimsOn(id))
+        if (channels.mask & mask) this.noteChange(id, run);
+    });
+  }
 
-  /** Stops the elements of a run, or with none all elements, until their new plans come. */
-  private freeze(run: Run | undefined, ref: number): void {
-    if (!this.animations.size) return;
-    const freeze = (animation: NativeAnimation, id: number): void => {
-      animation.freeze();
-      this.stale.add(id);
-    };
-    if (!run) return this.animations.forEach(freeze);
-    eachClaim(this.kernel, run, ref, (store, slot, { channels }) =>
-      this.eachAnimation(store, slot, channels.mask, freeze),
+  private retime(run: Run | undefined, ref: number): void {
+    const { kernel, animations } = this;
+    if (!run) {
+      for (const [id, animation] of animations) {
+        animation.align();
+        this.onStretched?.(id);
+      }
+      return;
+    }
+    if (!animations.size) return;
+    eachClaim(kernel, run, ref, (store, slot, { channels }) =>
+      this.eachAnimation(store, slot, channels.mask, (animation, id) => {
+        const { motion, rates } = animation;
+        const ratio = run.rate / (rates.get(run) ?? NaN);
+        const holds = !run.activity || run.keepsFramesOff(store.refOf(slot));
+        if (holds || ratio < 0) return this.interrupt(store, slot, channels.mask);
+        // A plan that is on its way was made for the old rate. The animation plays on until there is another.
+        const wasPlanned = animation.plannedSeq >= animation.validFrom;
+        animation.validFrom = kernel.connection.seq;
+        const isAlone = this.claimsOn(id).length === 1 && !run.controls.awaitsValues;
+        if (!motion || !animation.isPlaying || !ratio || !isAlone) return this.noteChange(id, run);
+        const now = kernel.clock.now();
+        animation.motion = {
+          ...motion,
+          clock: now + (motion.clock - now) / ratio,
+          unit: motion.unit / ratio,
+        };
+        rates.set(run, run.rate);
+        animation.align();
+        if (wasPlanned) animation.plannedSeq = animation.validFrom;
+        else this.unplanned.add(id);
+        this.onStretched?.(id);
+      }),
     );
   }
 
@@ -131,112 +175,69 @@ export class Compositor {
     this.eachAnimation(store, slot, EVERY_CHANNEL, (animation, id) => {
       const claimed = this.claimedMask(id);
       if (finished) animation.mask &= claimed | ~mask;
-      if (!claimed || animation.mask & ~claimed) this.cancel(animation, id);
+      const unclaimed = animation.mask & ~claimed;
+      if (!claimed) animation.cancel();
+      else if (unclaimed) this.interrupt(store, slot, unclaimed);
       else if (finished) animation.commit();
-      if (claimed) this.stale.add(id);
+      if (claimed) this.noteChange(id);
       else this.animations.delete(id);
     });
   }
 
-  private claimsOn(id: number): RunClaim[] {
+  claimsOn(id: number): RunClaim[] {
     const claims = this.kernel.stores.objects.claimsOn(slotOfProperty(id));
     return claims.filter(({ channels }) => channels.mask & maskOfProperty(id));
   }
 
-  private claimedMask(id: number): number {
+  claimedMask(id: number): number {
     return (
       this.claimsOn(id).reduce((all, { channels }) => all | channels.mask, 0) & maskOfProperty(id)
     );
   }
 
-  /** Decides routes again where anything has changed, and asks the engine for plans. */
-  private requestPlans(): void {
-    const { animations, stale } = this;
-    if (!stale.size) return;
-    for (const run of new Set([...stale].flatMap((id) => this.claimsOn(id).map(({ run }) => run))))
-      this.route(run, false);
-    // Elements that the same nodes move, as a timeline's are, share one forecast.
-    const requests = new Map<string, { refs: number[]; plans: [slot: number, mask: number][] }>();
-    for (const id of stale) {
+  /** Notes the rates that a property's new motion was made for. */
+  noteRates(id: number, animation: NativeAnimation): void {
+    for (const { run } of this.claimsOn(id)) animation.rates.set(run, run.rate);
+  }
+
+  /** Decides routes again where anything has changed, and shows what the page can of the change. */
+  private update(): void {
+    const { kernel, animations, changed } = this;
+    if (!changed.size) return;
+    const affected = new Set(
+      [...changed.keys()].flatMap((id) => this.claimsOn(id).map(({ run }) => run)),
+    );
+    for (const run of affected) this.route(run, false);
+    for (const [id, runs] of changed) {
       const animation = animations.get(id);
       if (!animation) continue;
       const slot = slotOfProperty(id);
-      const mask = maskOfProperty(id);
-      const blocked = this.router.obstacle(slot, mask);
-      if (blocked) this.cancel(animation, id);
-      const claims = blocked ? [] : this.claimsOn(id);
-      const key =
-        mask + claims.map(({ run, named }) => (named ? ` r${run.id}` : ` ${slot}`)).join();
-      const request = requests.get(key) ?? {
-        refs: [...new Set(claims.flatMap(({ run, named }) => (named ? run.refs : slot)))],
-        plans: [],
-      };
-      requests.set(key, request);
-      request.plans.push([slot, this.claimedMask(id)]);
-    }
-    stale.clear();
-    for (const { refs, plans } of requests.values())
-      this.kernel.connection.commands.forecast(refs, plans);
-    if (!animations.size) clearTimeout(this.renewal);
-  }
-
-  private receive({ plans, late }: Report): void {
-    if (late) this.renew(() => true);
-    if (!plans?.length) return;
-    const { origin } = this.clock;
-    for (const plan of plans) {
-      const id = propertyId(plan.slot, +(plan.mask === PROPERTY_MASKS[1]));
-      const animation = this.animations.get(id);
-      if (!animation || plan.seq < animation.answeredSeq) continue;
-      animation.answeredSeq = plan.seq;
-      if (plan.seq < animation.validFrom) continue;
-      if (plan.keys.length < 2) animation.cancel();
-      else {
-        animation.mask = plan.mask & this.claimedMask(id);
-        animation.show(plan, plan.time - origin);
+      this.unplanned.add(id);
+      if (this.router.obstacle(slot, maskOfProperty(id))) {
+        this.interrupt(kernel.stores.objects, slot, maskOfProperty(id));
+        continue;
       }
+      const sketches = this.sketches
+        .on(slot)
+        .filter(
+          ({ run, isExact }) =>
+            runs.has(run) &&
+            (isExact || (run.firstSeq === kernel.connection.seq && !animation.rates.has(run))),
+        )
+        .filter(
+          ({ run }) =>
+            run.activity && run.rate && !run.controls.isFinishing && !run.group?.overruns,
+        );
+      // The clock has waited for something to show it.
+      if (sketches.length && !kernel.connection.link) kernel.clock.setPace(false);
+      const motion = sketches.length
+        ? headStart(kernel, animation, slot, sketches, maskOfProperty(id))
+        : undefined;
+      if (motion) animation.show(motion, motion.mask);
+      else if (animation.motion && animation.mask && !animation.isPlaying)
+        animation.show(animation.motion, animation.mask);
+      for (const { run } of sketches) animation.rates.set(run, run.rate);
     }
-    this.scheduleRenewal();
-    this.awaitFrame();
-  }
-
-  private renew(isDue: (plan: KeyframePlan) => boolean): void {
-    for (const [id, { plan }] of this.animations) if (plan && isDue(plan)) this.stale.add(id);
-    this.requestPlans();
-  }
-
-  /** A plan that is to be continued is renewed when half of it has been shown. */
-  private scheduleRenewal(): void {
-    clearTimeout(this.renewal);
-    let oldest = Infinity;
-    for (const { plan } of this.animations.values())
-      if (plan?.after === 'more') oldest = Math.min(oldest, plan.time);
-    if (oldest === Infinity) return;
-    this.renewal = setTimeout(
-      () =>
-        this.renew(({ after, time }) => after === 'more' && time < oldest + RENEWED_TOGETHER_MS),
-      oldest + HORIZON_SECONDS * 500 - this.clock.now(),
-    );
-  }
-
-  /** An animation reaches the compositor only with the next frame that the page renders. */
-  private awaitFrame(): void {
-    const { kernel, loading } = this;
-    const isAnswered = (run: Run, id: number): boolean =>
-      (this.animations.get(id)?.answeredSeq ?? Infinity) >= run.firstSeq;
-    const runs = [...loading].filter(([run, ids]) => ids.every((id) => isAnswered(run, id)));
-    if (!runs.length) return;
-    const arrive = (): void => {
-      clearTimeout(timeout);
-      cancelAnimationFrame(frame);
-      for (const [run] of runs) {
-        if (!loading.delete(run)) continue;
-        const name = run.route.name === 'pending' ? 'compositor' : run.route.name;
-        setRoute(kernel, run, { ...run.route, name, loading: false });
-      }
-      resolveReady(kernel);
-    };
-    const timeout = setTimeout(arrive, document.hidden ? 0 : FRAME_TIMEOUT_MS);
-    const frame = requestAnimationFrame(() => setTimeout(arrive));
+    changed.clear();
   }
 }

@@ -1,118 +1,128 @@
 import { channelName } from '../../../src/channels.js';
-import { progress, type FittedKeyframe } from '../../../src/fit/key.js';
+import { valuesAt } from '../../../src/fit/key.js';
 import { toleranceOf } from '../../../src/fit/plan.js';
-import type { KeyframePlan } from '../../../src/protocol/messages.js';
-import { channelsIn } from '../../kernel/seams.js';
+import type { Motion } from '../../../src/protocol/messages.js';
+import { channelsIn, type Kernel } from '../../kernel/seams.js';
 import { inlineText, locate, propertyOf, textOf, writeText } from '../dom/property.js';
 import { transformWriter } from '../dom/transform.js';
 import { skipTransition } from '../dom/transitions.js';
 
-/** The values that keys give at a time that is not before their first. */
-function valuesAt(keys: readonly FittedKeyframe[], at: number): number[] {
-  const next = keys.findIndex(([time]) => time > at);
-  if (next < 1) return keys.at(next)![1];
-  const [from, start, ease] = keys[next - 1];
-  const [to, end] = keys[next];
-  const t = (at - from) / (to - from);
-  return start.map(
-    (value, index) => value + (end[index] - value) * (ease ? progress(t, ...ease) : t),
+/** The values of a motion's channels at a clock, lowest channel first. */
+export function motionAt({ keys, clock, unit, after }: Motion, at: number): number[] {
+  const [last, end] = keys[keys.length - 1];
+  const time = Math.max(at - clock, 0) / unit;
+  const laps = after === 'loop' ? Math.floor(time / last) : 0;
+  // A loop may gain whole turns on each lap.
+  return valuesAt(keys, time - laps * last).map(
+    (value, index) => value + laps * (end[index] - keys[0][1][index]),
   );
 }
+
+/** The place of a channel in its property's numbers. */
+const placeOf = (channel: number): number => locate(channelName(channel))[1];
 
 /**
  * One element's transform or opacity, and the one Web Animation that may be covering its inline
  * style. Under an animation, frames go on updating the property's numbers but write nothing.
  */
 export class NativeAnimation {
-  /** The channels that runs still claim. The animation says nothing of the others. */
+  /** The latest motion that was shown. It outlives its animation for the channels of `mask`. */
+  motion: Motion | undefined;
+  /** The channels on which `motion` still holds. The animation says nothing of the others. */
   mask = 0;
+  /** The rate that each run had when `motion` was made, by which a change of speed is measured. */
+  readonly rates = new WeakMap<object, number>();
   /** The command message that the latest plan answered. */
-  answeredSeq = 0;
-  /** The plan on screen. */
-  plan: KeyframePlan | undefined;
+  plannedSeq = 0;
   private animation: Animation | undefined;
-  /** The engine's time at which the animation is frozen, or 0. */
-  private frozenAt = 0;
+  /** The animation's ms in one unit of the keys' times. */
+  private unitMs = 0;
 
-  /** Plans asked for before message `validFrom` are void. `now` gives the engine's time on screen. */
+  /** Plans asked for before message `validFrom` are void. */
   constructor(
+    private readonly kernel: Kernel,
     private readonly element: Element,
     private readonly name: string,
     public validFrom: number,
-    private readonly now: () => number,
   ) {}
 
-  /** `base`, with values from the plan on the channels that runs claim. */
-  private merge(base: readonly number[], values: readonly number[], slack?: boolean): number[] {
-    const numbers = [...base];
-    channelsIn(this.plan!.mask).forEach((channel, at) => {
-      const [, index] = locate(channelName(channel));
-      // A channel that has come to rest has its exact value from a frame, which keys only come near.
-      const near = slack && Math.abs(values[at] - base[index]) <= toleranceOf(channel);
-      if (this.mask & (1 << channel) && !near) numbers[index] = values[at];
-    });
-    return numbers;
+  get isPlaying(): boolean {
+    return !!this.animation;
   }
 
-  private readonly shown = (base: readonly number[]): number[] => {
-    const { keys, time, unit, after } = this.plan!;
-    const [last, end] = keys.at(-1)!;
-    const at = Math.max((this.frozenAt || this.now()) - time, 0) / unit;
-    const laps = after === 'loop' ? Math.floor(at / last) : 0;
-    // A loop may gain whole turns on each lap.
-    const values = valuesAt(keys, at - laps * last).map(
-      (value, index) => value + laps * (end[index] - keys[0][1][index]),
-    );
-    return this.merge(base, values, true);
-  };
+  /** Returns what puts the values of a key on top of `base`, on the channels of `mask`. */
+  private merger(
+    base: readonly number[],
+    slack?: boolean,
+  ): (values: readonly number[]) => number[] {
+    const channels = channelsIn(this.motion!.mask);
+    const places = channels.map(placeOf);
+    return (values) => {
+      const numbers = [...base];
+      channels.forEach((channel, at) => {
+        const near = slack && Math.abs(values[at] - base[places[at]]) <= toleranceOf(channel);
+        if (this.mask & (1 << channel) && !near) numbers[places[at]] = values[at];
+      });
+      return numbers;
+    };
+  }
 
-  /** Puts a plan on screen, in place of any other. `start` is its time by `performance.now()`. */
-  show(plan: KeyframePlan, start: number): void {
+  // Keys only come near the exact values, which a callback finds in the frame that has just been written.
+  private readonly shown = (base: readonly number[]): number[] =>
+    this.merger(base, this.kernel.screen?.showing)(motionAt(this.motion!, this.kernel.clock.now()));
+
+  /** Puts a motion on screen, in place of any other. */
+  show(motion: Motion, mask: number): void {
     const { element, name, animation } = this;
-    const { keys, unit, after } = plan;
+    const { keys, unit, after } = motion;
+    const { tickMs, scale } = this.kernel.clock.line;
     const property = propertyOf(element, name, true);
     property.shown = this.shown;
-    this.plan = plan;
-    this.frozenAt = 0;
-    const poses = keys.map(([, values]) => this.merge(property.numbers, values));
+    this.motion = motion;
+    this.mask = mask;
+    this.unitMs = (unit * tickMs) / (scale || 1);
+    const merge = this.merger(property.numbers);
+    const poses = keys.map(([, values]) => merge(values));
     const write = name === 'opacity' ? String : transformWriter(poses);
-    const [last] = keys.at(-1)!;
+    const [last] = keys[keys.length - 1];
     this.animation = element.animate(
       keys.map(([time, , ease], index) => ({
         offset: time / last,
         easing: ease ? `cubic-bezier(${1 / 3},${ease[0]},${2 / 3},${ease[1]})` : 'linear',
         [name]: write(poses[index]),
       })),
-      { duration: last * unit, iterations: after === 'loop' ? Infinity : 1, fill: 'both' },
+      { duration: last * this.unitMs, iterations: after === 'loop' ? Infinity : 1, fill: 'both' },
     );
-    // The timeline of an element in a frame has that frame's origin.
-    const { timeOrigin } = (element.ownerDocument.defaultView ?? globalThis).performance;
-    this.animation.startTime = start + performance.timeOrigin - timeOrigin;
+    this.align();
     animation?.cancel();
   }
 
-  /**
-   * Keeps the element where it is until the next plan. Cancelling would not do: frames lag behind the
-   * compositor, and would take the element back a little.
-   */
-  freeze(): void {
-    if (!this.animation || this.frozenAt) return;
-    this.frozenAt = this.now();
-    this.animation.playbackRate = 0;
-    this.animation.currentTime = this.frozenAt - this.plan!.time;
+  /** Times the animation by the clock. Call it when the clock or the motion's timing has changed. */
+  align(): void {
+    const { animation, motion, unitMs } = this;
+    if (!animation || !motion) return;
+    const { line, now } = this.kernel.clock;
+    const rate = (unitMs * line.scale) / (motion.unit * line.tickMs);
+    animation.playbackRate = Math.abs(rate - 1) < 1e-9 ? 1 : rate;
+    if (!rate)
+      return void (animation.currentTime = ((now() - motion.clock) / motion.unit) * unitMs);
+    // A frame's timeline has an origin of its own. After a sleep, `timeOrigin` no longer tells where that is.
+    const own = this.element.ownerDocument.defaultView?.performance ?? performance;
+    const ahead = own === performance ? 0 : own.now() - performance.now();
+    animation.startTime = line.timeOf(motion.clock) + ahead;
   }
 
   /** Writes the values on screen inline. */
   commit(): void {
-    const { element, name } = this;
-    if (!this.plan) return;
+    const { element, name, animation } = this;
+    if (!animation) return;
     const property = propertyOf(element, name);
     let numbers = this.shown(property.numbers);
     if (inlineText(property) !== property.seen) {
       // The user has changed the style under the animation: their other channels stay.
-      const ours = channelsIn(this.plan.mask).map((id) => locate(channelName(id))[1]);
-      this.animation?.cancel();
-      property.shown = undefined;
+      const ours = channelsIn(this.motion!.mask).map(placeOf);
+      animation.cancel();
+      this.animation = property.shown = undefined;
       numbers = propertyOf(element, name).numbers.map((theirs, index) =>
         ours.includes(index) ? numbers[index] : theirs,
       );
@@ -124,10 +134,10 @@ export class NativeAnimation {
 
   /** Ends the animation, and leaves what it showed. The write comes first, or Firefox flashes. */
   cancel(): void {
-    if (!this.plan) return;
     this.commit();
+    if (!this.animation) return;
     propertyOf(this.element, this.name).shown = undefined;
-    this.animation?.cancel();
-    this.plan = this.animation = undefined;
+    this.animation.cancel();
+    this.animation = undefined;
   }
 }

@@ -21,6 +21,10 @@ export function propertyId(slot: number, index: number): number {
   return 2 * slot + index;
 }
 
+// These two take a `propertyId` apart.
+export const slotOfProperty = (id: number): number => id >> 1;
+export const maskOfProperty = (id: number): number => PROPERTY_MASKS[id & 1];
+
 /** For each element, the routers of the runtimes that have a run on it. */
 const routersByElement = /* @__PURE__ */ new WeakMap<object, Set<Router>>();
 

@@ -13,8 +13,8 @@ export interface FromStep {
   readonly writers: ReadonlyMap<number, number>;
 }
 
-/** Whether a `from` that follows this step in a sequence still leads. The engine's Sequence agrees. */
-function isPreamble({ duration, children, channels }: Recipe): boolean {
+/** Whether the step that follows this one in a sequence still leads. The engine's Sequence agrees. */
+export function isPreamble({ duration, children, channels }: Recipe): boolean {
   return !duration && !children.length && channels.every((channel) => channel === VISIBLE);
 }
 

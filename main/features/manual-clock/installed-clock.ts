@@ -1,7 +1,11 @@
 import type { ManualClock } from './manual-clock.js';
 
-/** It is given the manual clock of each runtime that is made while it is installed. */
-export type InstalledClock = (clock: ManualClock) => void;
+/** What acts on each runtime that is made while it is installed. */
+export interface InstalledClock {
+  /** The default for the runtime's own option. */
+  readonly gapless: boolean;
+  add(clock: ManualClock): void;
+}
 
 /** `installTestClock` reaches runtimes that the test never sees being made, so this one thing is global. */
 export let installedClock: InstalledClock | undefined;

@@ -1,6 +1,9 @@
 import type { Report } from '../../../src/protocol/messages.js';
 import type { Kernel } from '../../kernel/seams.js';
 
+/** Runs of no length that start each other for ever would keep a tick from ending. */
+const MOST_ANSWERS = 1000;
+
 /** Resolves once every microtask has run. A message does that at once, and fake timers leave it alone. */
 export function drained(): Promise<void> {
   return new Promise((resolve) => {
@@ -41,6 +44,17 @@ export class Stepper {
       const report = await this.request(eachTick ? Math.min(left, +!start) : left, start);
       left -= report?.stepped ?? 0;
       if (eachTick || report?.events.length) await drained();
+      if (kernel.clock.dated) await this.showAnswers();
+    }
+  }
+
+  /** What a tick's events have set off is dated within that tick, so its values belong to the tick too. */
+  private async showAnswers(): Promise<void> {
+    const { connection, screen } = this.kernel;
+    const isPending = (): boolean => !connection.empty || !screen?.hasShown(connection.seq - 1);
+    for (let round = 0; round < MOST_ANSWERS && !connection.closed && isPending(); round++) {
+      await this.request(0, false);
+      await drained();
     }
   }
 

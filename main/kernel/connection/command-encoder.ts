@@ -92,6 +92,10 @@ export class CommandEncoder {
     );
   }
 
+  date(index: number): void {
+    this.writer.push(code.DATE, index);
+  }
+
   forget(program: number): void {
     this.writer.push(code.FORGET, program);
   }
@@ -149,10 +153,11 @@ export class CommandEncoder {
     this.writeValues(mask, values);
   }
 
-  /** Without a `time`, the run goes on from wherever it is. If `fresh`, its next tick takes no time. */
-  setClock({ id, rate, paused }: RunHeader, time = NaN, fresh = false): void {
+  /** Without a `time`, the run goes on from wherever it is at `date`. If `fresh`, its next tick takes no time. */
+  setClock({ id, rate, paused }: RunHeader, time = NaN, fresh = false, date = NaN): void {
     const flags = (paused ? code.PAUSED : 0) | (fresh ? code.FRESH : 0);
     this.writer.push(code.SET_CLOCK, id, rate, flags, time);
+    this.writer.push(date);
   }
 
   rewind(run: number, ref: number, time: number): void {
@@ -182,6 +187,14 @@ export class CommandEncoder {
 
   setTimeScale(scale: number): void {
     this.writer.push(code.TIME_SCALE, scale);
+  }
+
+  restartClock(): void {
+    this.writer.push(code.RESTART_CLOCK);
+  }
+
+  bake(run: number): void {
+    this.writer.push(code.BAKE, run);
   }
 
   openStage(stage: number, size: number, ring: SharedArrayBuffer | undefined): void {

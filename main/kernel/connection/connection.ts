@@ -1,25 +1,10 @@
 import type { CommandMessage } from '../../../src/protocol/commands.js';
 import { CommandEncoder } from './command-encoder.js';
 import type { Link } from './link.js';
+import type { CommandTime, PageClock } from './page-clock.js';
 import { Programs } from './programs.js';
 
-/** When the commands of one message took effect. The two clock readings are Infinity until a frame has told them. */
-export interface CommandTime {
-  readonly seq: number;
-  /** When the message was sent, by `performance.now()`. */
-  sentAt: number;
-  /** The engine's clock before the tick that followed the commands. */
-  before: number;
-  /** The engine's clock at which the runs that the commands started are at time 0. */
-  start: number;
-}
-
-const unknownTime = (seq: number): CommandTime => ({
-  seq,
-  sentAt: NaN,
-  before: Infinity,
-  start: Infinity,
-});
+const unknownTime = (): CommandTime => ({ before: Infinity, start: Infinity });
 
 /** The page's side of one engine. It collects commands, and sends them as one message for each task. */
 export class Connection {
@@ -27,36 +12,43 @@ export class Connection {
   link: Link | undefined;
   closed = false;
   readonly programs: Programs;
-  /** The time of the message that is being collected. */
-  commandTime = unknownTime(1);
-  /** The times of the messages that were sent, and that no frame on screen has answered yet. Oldest first. */
-  readonly inFlight: CommandTime[] = [];
+  /** The number of the message that is being collected. */
+  seq = 1;
+  /** On an undated clock, the times of the messages that no frame on screen has answered yet, by seq. */
+  readonly untimed = new Map<number, CommandTime>();
   /** The most slots that stage 0 has had. */
   slotCount = 0;
   private readonly encoder = new CommandEncoder();
+  /** The dates of the message that is being collected. */
+  private readonly dates: CommandTime[] = [];
+  private undatedTime = unknownTime();
   private flushQueued = false;
 
   /** `beforeFlush` may add commands just before they go. `refOf` is for {@link Programs}. */
   constructor(
+    private readonly clock: PageClock,
     private readonly beforeFlush: () => void,
     refOf: (target: object) => number,
   ) {
     this.programs = new Programs(this, refOf);
   }
 
-  /** The number of the message that is being collected. */
-  get seq(): number {
-    return this.commandTime.seq;
-  }
-
   get empty(): boolean {
     return this.encoder.empty;
   }
 
+  /** When a command that is written now takes effect. */
+  get commandTime(): CommandTime {
+    return this.clock.dated ? this.clock.date : this.undatedTime;
+  }
+
   /** What is written here goes at the end of this task. */
   get commands(): CommandEncoder {
+    const { clock, dates, encoder } = this;
     if (!this.flushQueued) this.queueFlush();
-    return this.encoder;
+    if (clock.dated && clock.date !== dates[dates.length - 1])
+      encoder.date(dates.push(clock.date) - 1);
+    return encoder;
   }
 
   queueFlush(): void {
@@ -71,21 +63,24 @@ export class Connection {
 
   flush(step?: CommandMessage['step']): void {
     this.beforeFlush();
-    const { link, commandTime, encoder } = this;
+    const { link, encoder, clock, seq } = this;
+    clock.settle();
     if (this.closed) encoder.take();
     if (!link || (encoder.empty && !step)) return;
     const { chunks, objects, transfer } = encoder.take();
-    const { seq } = commandTime;
-    commandTime.sentAt = performance.now();
-    this.inFlight.push(commandTime);
-    this.commandTime = unknownTime(seq + 1);
+    const dates = this.dates.splice(0).map(({ before }) => before);
+    const reading = clock.manual ? undefined : clock.line.read(performance.now());
+    if (!clock.dated) this.untimed.set(seq, this.undatedTime);
+    this.undatedTime = unknownTime();
+    this.seq++;
     link.setWaiting(true);
-    link.send({ seq, chunks, objects, slots: this.slotCount, step }, transfer);
+    link.send({ seq, chunks, objects, dates, reading, slots: this.slotCount, step }, transfer);
   }
 
   attach(link: Link): void {
     if (this.closed) return link.close();
     this.link = link;
+    this.clock.setPace(false);
     this.flush();
   }
 

@@ -1,4 +1,5 @@
 import { ALL_TARGETS } from '../../../src/protocol/commands.js';
+import { overlap } from '../targets/channel-set.js';
 import type { TargetStore } from '../targets/store.js';
 import { slotOf } from '../targets/stores.js';
 import type { Kernel } from './kernel.js';
@@ -23,6 +24,13 @@ export function eachClaim(
         if (claim.run === run) visit(store, slotOf(ref), claim);
     }
   }
+}
+
+/** Whether no other run claims any of a claim's channels. */
+export function isAlone(store: Store, slot: number, { run, channels }: RunClaim): boolean {
+  return store
+    .claimsOn(slot)
+    .every((other) => other.run === run || !overlap(other.channels, channels));
 }
 
 /** The ref by which a claim's run is controlled. A named target is controlled only with all the others. */

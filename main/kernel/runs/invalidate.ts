@@ -1,7 +1,9 @@
+import { ALL_TARGETS, MOST_PATCHED } from '../../../src/protocol/commands.js';
 import { overlap, type ChannelSet } from '../targets/channel-set.js';
 import { controlRef, eachClaim, type Store } from './claims.js';
 import type { Kernel } from './kernel.js';
-import { resendJump, rewind } from './resend.js';
+import { resendJump, rewind, rewindToScreen } from './resend.js';
+import { dateFromScreen } from './run-time.js';
 import type { Run } from './run.js';
 
 /**
@@ -20,9 +22,37 @@ export function invalidate(
   for (const claim of store.claimsOn(slot)) {
     const { run } = claim;
     if (run === cause || !overlap(claim.channels, channels)) continue;
-    if (!cause || !resendJump(kernel, run)) rewind(kernel, run, controlRef(store, slot, claim));
+    if (!cause || !resendJump(kernel, run))
+      rewindToScreen(kernel, run, controlRef(store, slot, claim));
   }
   store.gate?.fence(slot, channels);
+}
+
+/**
+ * A run is about to start, or to move differently, from the date. Other runs on its channels go back to the date
+ * and are computed again with it. Their frames are still good to show until the engine's answer comes.
+ * `ownFence` is for a run whose own frames are outdated too.
+ */
+export function recomputeOverlap(
+  kernel: Kernel,
+  cause: Run,
+  ownFence?: 'fence' | 'fenceWhenAnswered',
+): void {
+  const { clock } = kernel;
+  if (!clock.dated || cause.refs.length > MOST_PATCHED) return;
+  eachClaim(kernel, cause, ALL_TARGETS, (store, slot, { channels }) => {
+    let fence = ownFence;
+    for (const claim of store.claimsOn(slot)) {
+      const { run } = claim;
+      if (run === cause || !overlap(claim.channels, channels)) continue;
+      fence ??= 'fenceWhenAnswered';
+      // The compositor has gone on since the last frame, and must not be taken back to it.
+      if (run.route.timeSource && !clock.isHandlingEvent) dateFromScreen(kernel, run);
+      const time = run.clock.peek(clock.date.before, run.group?.overruns ? Infinity : run.duration);
+      rewind(kernel, run, controlRef(store, slot, claim), time);
+    }
+    if (fence) store.gate?.[fence](slot, channels);
+  });
 }
 
 /** Opens or shuts a run's channels after a control. If the run has `moved`, what was computed before is shut out. */

@@ -12,6 +12,7 @@ export function seek(kernel: Kernel, run: Run, time: number): void {
   sendSeek(kernel, run, Math.min(Math.max(time, 0), run.duration));
   updateGates(kernel, run, ALL_TARGETS, true);
   retime(kernel, run);
+  for (const sought of kernel.observers.sought) sought(run);
 }
 
 export function finish(kernel: Kernel, run: Run): void {

@@ -1,5 +1,6 @@
 import { toError } from '../../../src/check.js';
 import { Connection } from '../connection/connection.js';
+import { PageClock } from '../connection/page-clock.js';
 import type { Adapter, StyledAdapter } from '../targets/adapter.js';
 import { ObjectStore } from '../targets/object-store.js';
 import { Stores } from '../targets/stores.js';
@@ -12,6 +13,7 @@ import type { Run, RunClaim } from './run.js';
 export interface KernelOptions {
   readonly tickRate?: number;
   readonly clock?: string;
+  readonly gapless?: boolean;
   readonly adapters?: readonly Adapter[];
   readonly onError?: (error: Error) => void;
 }
@@ -25,14 +27,8 @@ export interface Screen {
   readonly showing: boolean;
   /** Whether an event is waiting for its run's time to come, which only frames can tell. */
   readonly needsEachTick: boolean;
-  /** The engine's time, in ms, that the frames have shown. */
-  readonly shownTime: number;
-  /** The engine's time, in ms, at a `performance.now()` of this thread. */
-  engineTime(now: number): number;
-  /** The engine's clock at one of its times, going by the frame on screen. */
-  clockAt(engineTime: number): number;
-  /** The engine's clock as it is on screen, for a run that needs frames or for one that does not. */
-  clockFor(needsFrames: boolean): number;
+  /** The last command message that the engine has answered. */
+  readonly answeredSeq: number;
   /** Whether the effects of a command message are on screen. */
   hasShown(seq: number): boolean;
   stats(): ScreenStats;
@@ -57,6 +53,7 @@ export type ActionFeature = (kernel: Kernel) => StartHooks;
 export class Kernel {
   readonly tickRate: number;
   readonly manual: boolean;
+  readonly clock: PageClock;
   readonly connection: Connection;
   readonly stores: Stores<RunClaim>;
   readonly runs: RunRegistry;
@@ -71,7 +68,9 @@ export class Kernel {
   ) {
     this.tickRate = options.tickRate ?? 60;
     this.manual = options.clock === 'manual';
+    this.clock = new PageClock(this.tickRate, this.manual, !this.manual || !!options.gapless);
     this.connection = new Connection(
+      this.clock,
       () => this.noteChangesDone(),
       (target) => this.stores.refOf(target),
     );
@@ -101,6 +100,7 @@ export class Kernel {
   }
 
   noteChangesDone(): void {
+    this.clock.settle();
     for (const changesDone of this.observers.changesDone) changesDone();
   }
 

@@ -7,6 +7,7 @@ import type { StartValues } from '../targets/store.js';
 import { slotOf } from '../targets/stores.js';
 import { NO_ACTION, infoOf, type ActionInfo } from './action-info.js';
 import { eachClaim, isTargetPaused, type Store } from './claims.js';
+import { recomputeOverlap } from './invalidate.js';
 import type { Kernel } from './kernel.js';
 import { beginsAction, recipeAt, type PreparedRun } from './prepared-run.js';
 import { setClock } from './run-time.js';
@@ -82,6 +83,7 @@ export function launch(kernel: Kernel, run: Run, prepared: PreparedRun, starts: 
   const takesOver = prepared.takesOver && !run.paused;
   // A run with one target is paused as a whole, so the engine hears of no paused target.
   const pausedRefs = count > 1 ? run.group?.pausedAt : undefined;
+  if (!run.paused) recomputeOverlap(kernel, run);
   setClock(kernel, run, 0, takesOver);
   connection.commands.start(run, takesOver, { refs, programs, delays, pausedRefs });
   runs.recount(run);

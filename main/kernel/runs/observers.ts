@@ -1,6 +1,8 @@
+import type { Recipe } from '../../../src/actions/action.js';
 import type { Report } from '../../../src/protocol/messages.js';
 import type { ChannelSet } from '../targets/channel-set.js';
 import type { TargetStore } from '../targets/store.js';
+import type { PreparedRun } from './prepared-run.js';
 import type { RunScope } from './run-scope.js';
 import type { Outcome, Run, RunClaim } from './run.js';
 
@@ -13,9 +15,13 @@ export interface Observer {
   willChange(scope: RunScope, target: object, channels: ChannelSet): void;
   /** Values are about to be written to a target at once, whether or not any run claims it. */
   willSet(target: object, channels: ChannelSet): void;
-  /** A run has claimed its targets. */
+  /** A run has claimed its targets, which still show its start values. Without `prepared`, it has one target and `action`. */
+  launched(run: Run, action: Recipe, prepared?: PreparedRun): void;
+  /** A run has claimed its targets, and its action's features have acted. */
   started(run: Run): void;
-  /** A run's time will pass differently, on one `ref` or on ALL_TARGETS. With no run, every run's will. */
+  /** A run has been sought, and its channels are fenced until the engine's values come. */
+  sought(run: Run): void;
+  /** A run's time will pass differently, on one `ref` or on ALL_TARGETS. With no run, the clock itself has changed. */
   retimed(run: Run | undefined, ref: number): void;
   /** Nothing that was computed so far may show on these channels. */
   invalidated(store: TargetStore<RunClaim>, slot: number, channels: ChannelSet): void;
@@ -29,7 +35,7 @@ export interface Observer {
   fired(run: Run, seconds: number): void;
   /** A report has come from the engine. Its frames have been taken in, and its events have not. */
   received(report: Report): void;
-  /** Gives the engine's time up to which events may be delivered, for a feature whose values lag behind the frames. */
+  /** Gives the engine's clock up to which events may be delivered, for a feature whose values lag behind the frames. */
   eventLimit(): number;
   /** A round of changes is over: this is called just before commands go, and after each frame and report. */
   changesDone(): void;
@@ -43,7 +49,7 @@ export type Observers = { readonly [Name in keyof Observer]: Observer[Name][] };
 export function noObservers(): Observers {
   // prettier-ignore
   return {
-    willChange: [], willSet: [], started: [], retimed: [], invalidated: [], releasing: [], released: [],
-    ending: [], fired: [], received: [], eventLimit: [], changesDone: [], closed: [],
+    willChange: [], willSet: [], launched: [], started: [], sought: [], retimed: [], invalidated: [],
+    releasing: [], released: [], ending: [], fired: [], received: [], eventLimit: [], changesDone: [], closed: [],
   };
 }

@@ -33,6 +33,9 @@ export class PendingControls {
   /** Whether the run was sought since it was paused, so that its channels are open all the same. */
   showsWhilePaused = false;
   deferred: DeferredEvent[] | undefined = undefined;
+  /** The latest `set` or stop that took the run back, until the engine's answer has moved it on. */
+  rewound: { readonly seq: number; readonly ref: number; readonly time: number } | undefined =
+    undefined;
   /** An ending computed before this message does not count. */
   private endingSeq = 0;
   /** Callbacks computed before this message were sought past. */
@@ -58,7 +61,7 @@ export class PendingControls {
       this.cancelledSeq = seq;
     }
     this.seekSeq = seq;
-    this.deferred = undefined;
+    this.deferred = this.rewound = undefined;
     this.jump('seeking', seq, timeOnScreen);
   }
 
@@ -89,11 +92,12 @@ export class PendingControls {
 
   pause(seq: number): void {
     this.pauseSeq = seq;
+    this.rewound = undefined;
     this.showsWhilePaused = this.awaitsValues;
   }
 
-  /** One target of several was paused or resumed. */
-  pauseTarget(seq: number): void {
+  /** The run's rate has changed, or one target of several was paused or resumed. */
+  postpone(seq: number): void {
     this.pauseSeq = this.endingSeq = seq;
   }
 

@@ -44,7 +44,7 @@ export function quickStart(
   }
   if (connection.closed) return undefined;
   // These loops count, because an iterator is slow until the code is compiled, and most starts come before that.
-  const { willChange, started } = observers;
+  const { willChange, launched, started } = observers;
   for (let index = 0; index < willChange.length; index++) willChange[index](scope, target, info);
   // No user code runs from here on, so these checks stay true.
   if (
@@ -66,6 +66,7 @@ export function quickStart(
   runs.add(run);
   connection.commands.startOne(run.id, run.program, run.ref, nodeFlagsOf(kind), mask, starts);
   runs.recount(run);
+  for (let index = 0; index < launched.length; index++) launched[index](run, recipe);
   for (let index = 0; index < started.length; index++) started[index](run);
   return run;
 }

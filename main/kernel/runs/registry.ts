@@ -1,4 +1,4 @@
-import type { CommandTime } from '../connection/connection.js';
+import type { CommandTime } from '../connection/page-clock.js';
 import { RunClock } from './run-clock.js';
 import type { RunScope } from './run-scope.js';
 import { Run, type Outcome, type RunSettings } from './run.js';
@@ -8,6 +8,8 @@ import { Run, type Outcome, type RunSettings } from './run.js';
 const ACTIVE = 1;
 /** The run is active, and needs a frame to be shown at each refresh. */
 const STREAMING = 2;
+
+const NEVER: CommandTime = { before: Infinity, start: Infinity };
 
 /** The runs that have not ended, and what each is waiting for. */
 export class RunRegistry {
@@ -31,7 +33,9 @@ export class RunRegistry {
   /** Runs that start together, at one rate, share this clock. */
   private sharedClock: RunClock;
 
-  constructor(private readonly connection: { readonly commandTime: CommandTime }) {
+  constructor(
+    private readonly connection: { readonly commandTime: CommandTime; readonly seq: number },
+  ) {
     this.sharedClock = this.stoppedClock(0);
   }
 
@@ -44,12 +48,12 @@ export class RunRegistry {
   }
 
   stoppedClock(time: number): RunClock {
-    return new RunClock(time, 0, this.connection.commandTime, true);
+    return new RunClock(time, 0, NEVER, true);
   }
 
   /** Makes a run. The caller gives it a clock of its own, and adds it unless it ends at once. */
   create(scope: RunScope, settings: RunSettings, duration: number): Run {
-    const { seq } = this.connection.commandTime;
+    const { seq } = this.connection;
     return new Run(scope, settings, duration, seq, this.createdCount++, this.sharedClock);
   }
 
@@ -62,7 +66,7 @@ export class RunRegistry {
   }
 
   private recycleIds(): void {
-    const { seq } = this.connection.commandTime;
+    const { seq } = this.connection;
     if (seq !== this.retiredSeq) for (const id of this.retiredIds.splice(0)) this.freeIds.push(id);
     this.retiredSeq = seq;
   }
@@ -78,6 +82,11 @@ export class RunRegistry {
     this.activeCount += +active - (run.activity & ACTIVE);
     this.streamingCount += +streams - +!!(run.activity & STREAMING);
     run.activity = (active ? ACTIVE : 0) | (streams ? STREAMING : 0);
+  }
+
+  /** Whether something waits for a run to end. */
+  isAwaited(run: Run): boolean {
+    return this.endListeners.has(run);
   }
 
   /** Calls `listener` when a run has ended, which may be at once. */

@@ -13,7 +13,7 @@ import { retime } from './controls.js';
 import { invalidate } from './invalidate.js';
 import type { Kernel } from './kernel.js';
 import type { Departure } from './observers.js';
-import { timeOnScreen } from './run-time.js';
+import { dateFromScreen, timeOnScreen } from './run-time.js';
 import type { Run } from './run.js';
 
 /**
@@ -27,6 +27,7 @@ function releaseClaims(kernel: Kernel, run: Run, ref: number, how: Departure): M
   // The engine's values matter afterwards only to other runs, and to a store whose values it keeps.
   let valuesMatter = false;
   if (how === 'stopped') {
+    dateFromScreen(kernel, run);
     eachClaim(kernel, run, ref, (store, slot) => {
       valuesMatter ||= !!store.whole || store.claimsOn(slot).length > 1;
     });

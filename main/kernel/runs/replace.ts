@@ -1,4 +1,4 @@
-import { BLINK } from '../../../src/protocol/ops.js';
+import { BLINK, SPRING } from '../../../src/protocol/ops.js';
 import { writesAny } from '../targets/channel-set.js';
 import { infoOf } from './action-info.js';
 import { controlRef } from './claims.js';
@@ -43,12 +43,11 @@ export function replaceTaggedRuns(kernel: Kernel, prepared: PreparedRun): void {
   const { scope, settings } = prepared.request;
   eachOlderClaim(kernel, prepared, ({ run }, ref, index) => {
     if (run.settings.tag !== settings.tag || !scope.contains(run.scope)) return;
-    // Where the new run ends in the same place either way, it carries on from the motion that is on its
-    // way. Going back to the time shown on every pointer move would never get anywhere.
-    const carriesOn =
-      startsAtOnce(prepared, index) &&
-      !infoOf(recipeAt(prepared, index)).relative &&
-      !run.hasOp(BLINK);
+    const { relative, ops } = infoOf(recipeAt(prepared, index));
+    // A spring needs the older run's velocity. On an undated clock, any To step starts from the engine's own
+    // value, which a target may have rounded or clamped.
+    const needsOlder = !relative && (ops.has(SPRING) || !kernel.clock.dated);
+    const carriesOn = needsOlder && startsAtOnce(prepared, index) && !run.hasOp(BLINK);
     if (carriesOn) prepared.handOvers.push([run, ref]);
     else dropTarget(kernel, run, ref);
   });

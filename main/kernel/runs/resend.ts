@@ -2,14 +2,20 @@
 
 import { ALL_TARGETS } from '../../../src/protocol/commands.js';
 import type { Kernel } from './kernel.js';
-import { hasBegun, setClock, timeOf, timeOnScreen } from './run-time.js';
+import { dateFromScreen, hasBegun, setClock, timeOf, timeOnScreen } from './run-time.js';
 import type { Run } from './run.js';
 
 /** Tells the engine and the observers a run's rate and pause. With a `time`, the run goes on from there. */
-export function sendClock(kernel: Kernel, run: Run, time?: number, fresh?: boolean): void {
+export function sendClock(
+  kernel: Kernel,
+  run: Run,
+  time?: number,
+  fresh?: boolean,
+  date?: number,
+): void {
   if (run.controls.phase === 'resting') run.changeControls().retime();
   for (const retimed of kernel.observers.retimed) retimed(run, ALL_TARGETS);
-  kernel.connection.commands.setClock(run, time, fresh);
+  kernel.connection.commands.setClock(run, time, fresh, date);
   kernel.runs.recount(run);
 }
 
@@ -49,11 +55,27 @@ export function resendJump(kernel: Kernel, run: Run): boolean {
   return true;
 }
 
-/** Has the engine take back what it computed for a run beyond the time shown, and compute it again. */
-export function rewind(kernel: Kernel, run: Run, ref: number): void {
+/** Has the engine take back what it computed for a run beyond a time, and compute it again. */
+export function rewind(kernel: Kernel, run: Run, ref: number, time: number): void {
   if (run.paused || run.controls.isFinishing) return;
-  const time = timeOf(kernel, run);
   if (run.rate < 0 ? time <= 0 : time >= run.duration && !run.group?.overruns) return;
   run.changeControls().discardEnding(kernel.connection.seq);
   kernel.connection.commands.rewind(run.id, ref, time);
+}
+
+/** Rewinds a run to the time that its target shows, for a fence that is about to keep later values off. */
+export function rewindToScreen(kernel: Kernel, run: Run, ref: number): void {
+  const { screen, connection, manual } = kernel;
+  const controls = run.changeControls();
+  const { rewound } = controls;
+  // The target has stood behind the last fence ever since, if the engine has not answered that yet.
+  const isHeld =
+    !manual &&
+    !run.route.timeSource &&
+    rewound?.ref === ref &&
+    rewound.seq > (screen?.answeredSeq ?? 0);
+  const time = isHeld ? rewound.time : timeOf(kernel, run);
+  controls.rewound = { seq: connection.seq, ref, time };
+  dateFromScreen(kernel, run);
+  rewind(kernel, run, ref, time);
 }

@@ -1,4 +1,4 @@
-import type { CommandTime } from '../connection/connection.js';
+import type { CommandTime } from '../connection/page-clock.js';
 
 interface RateChange {
   readonly commandTime: CommandTime;
@@ -6,8 +6,8 @@ interface RateChange {
 }
 
 /**
- * A run's time as the page sees it. The engine times a run from the moment at which it applied the
- * run's commands, so the page does the same sum once a frame has told it that moment.
+ * A run's time as the page sees it. The engine times a run from the date of its commands, and the
+ * page does the same sum.
  */
 export class RunClock {
   /** The changes of rate that the screen may not have reached, oldest first. */
@@ -46,13 +46,19 @@ export class RunClock {
       const since = Math.max(this.since, commandTime.before);
       this.time = this.timeAt(commandTime.before, end);
       this.rate = rate;
-      this.origin = { ...commandTime, before: since, start: since };
+      this.origin = { before: since, start: since };
     }
     return this.timeAt(clock, end);
   }
 
+  /** As `read`, for a clock that the screen may not have reached. */
+  peek(clock: number, end: number): number {
+    const copy = this.changes?.length ? this.withRate(0, { before: clock, start: clock }) : this;
+    return copy.read(clock, end);
+  }
+
   /** The engine's clock from which the run's time passes. */
-  private get since(): number {
+  get since(): number {
     return this.begun ? this.origin.before : this.origin.start;
   }
 

@@ -1,13 +1,21 @@
 import type { Kernel } from './kernel.js';
 import type { Run } from './run.js';
 
-function clockOf({ screen }: Kernel, run: Run): number {
-  return run.route.timeSource?.() ?? screen?.clockFor(run.needsFrames) ?? 0;
+/** The engine's clock as the screen shows it for a run. While frames flow, a run that needs none keeps in step with them. */
+export function clockOf({ clock }: Kernel, run: Run): number {
+  return (
+    run.route.timeSource?.() ?? (run.needsFrames || clock.framesFlow ? clock.shown : clock.now())
+  );
 }
 
 /** The run's time. It is past `duration` while a target that was paused on its own makes up its time. */
-export function timeOf(kernel: Kernel, run: Run): number {
-  return run.clock.read(clockOf(kernel, run), run.group?.overruns ? Infinity : run.duration);
+export function timeOf(kernel: Kernel, run: Run, clock = clockOf(kernel, run)): number {
+  return run.clock.read(clock, run.group?.overruns ? Infinity : run.duration);
+}
+
+/** Call it before a run is stopped or taken back to the time shown, so that what follows is dated from that time. */
+export function dateFromScreen(kernel: Kernel, run: Run): void {
+  if (run.activity && run.moves) kernel.clock.dateNoEarlierThan(clockOf(kernel, run));
 }
 
 /** The time that the run's targets show. It is `timeOf`, but for a seek or finish whose values have not come. */

@@ -4,7 +4,7 @@ import { ALL_TARGETS } from '../../../src/protocol/commands.js';
 import { StoredTarget } from '../targets/stored-target.js';
 import { isWhole, slotOf } from '../targets/stores.js';
 import { isTargetPaused, type Store } from './claims.js';
-import { retime, setTargetPaused } from './controls.js';
+import { changeRate, retime, setTargetPaused } from './controls.js';
 import type { Kernel } from './kernel.js';
 import { dropTarget } from './release.js';
 import type { RunScope } from './run-scope.js';
@@ -54,11 +54,22 @@ export function retimeScope(kernel: Kernel, scope: RunScope): void {
   for (const run of kernel.runs.byId) if (run && scope.contains(run.scope)) retime(kernel, run);
 }
 
+/** A tick that was computed at a time scale above this covers too much to be shown slowly. */
+const COARSE_SCALE = 2;
+
 export function setTimeScale(kernel: Kernel, scope: RunScope, scale: number): void {
-  if (scale === scope.timeScale) return;
+  const before = scope.timeScale;
+  if (scale === before) return;
   scope.timeScale = scale;
   if (scope.parent) return retimeScope(kernel, scope);
-  kernel.connection.commands.setTimeScale(scale);
+  const { connection, clock } = kernel;
+  clock.setPace(undefined, scale);
+  connection.commands.setTimeScale(scale);
+  if (!kernel.manual && before > COARSE_SCALE && scale < before / 2) {
+    // The engine is ahead by ticks of the old length, so it is taken back to the date.
+    for (const run of kernel.runs.byId) if (run?.activity) changeRate(kernel, run, run.rate);
+    connection.commands.restartClock();
+  }
   for (const retimed of kernel.observers.retimed) retimed(undefined, ALL_TARGETS);
 }
 

@@ -49,6 +49,7 @@ function start(kernel: Kernel, request: RunRequest): Run {
   launch(kernel, run, prepared, starts);
   if (signal) stopOnAbort(kernel, run, signal);
   for (const [older, ref] of prepared.handOvers) dropTarget(kernel, older, ref, 'handedOver');
+  for (const launched of observers.launched) launched(run, prepared.recipes[0], prepared);
   for (const hook of hooks) hook.afterLaunch?.(run, prepared);
   for (const started of observers.started) started(run);
   if (!kernel.screen?.showing) stopLostTargets(kernel);

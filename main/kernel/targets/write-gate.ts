@@ -7,6 +7,8 @@ interface Fence {
   readonly seq: number;
   /** Three numbers for each range of slots: the first slot, the slot after the last, and a mask. */
   readonly ranges: number[];
+  /** A slot and a channel for each channel beyond the known ones. */
+  readonly others: number[];
 }
 
 /** What a gate needs of its store. */
@@ -18,9 +20,37 @@ interface Gated {
   unwritableMask(slot: number): number;
 }
 
+/** Fences are first looked through for needless ones when there are this many. */
+const FEW_FENCES = 32;
+
+/** The last of some fences, which is added first if it is not that of message `seq`. */
+function fenceOf(fences: Fence[], seq: number): Fence {
+  if (!fences.length || fences[fences.length - 1].seq !== seq)
+    fences.push({ seq, ranges: [], others: [] });
+  return fences[fences.length - 1];
+}
+
+function addToRanges({ ranges }: Fence, slot: number, mask: number): void {
+  const last = ranges.length - 1;
+  if (last > 0 && ranges[last] === mask && ranges[last - 1] === slot) ranges[last - 1]++;
+  else ranges.push(slot, slot + 1, mask);
+}
+
+/** Adds a fence's channels to `masks` as far as they are `open`, or with no `open` takes them away. */
+function mark(masks: Int32Array, { ranges }: Fence, open?: Int32Array): void {
+  for (let at = 0; at < ranges.length; at += 3) {
+    const mask = ranges[at + 2];
+    for (let slot = ranges[at]; slot < ranges[at + 1]; slot++) {
+      if (open) masks[slot] |= mask & open[slot];
+      else masks[slot] &= ~mask;
+    }
+  }
+}
+
 /**
  * Decides which of a frame's values may be written to the targets of one store. A channel is open while
- * a run that is not paused claims it, and writable while it is open and not behind a fence.
+ * a run that is not paused claims it, and writable while it is open and not behind a fence. Behind a
+ * fence, it takes its values from the patches of the latest message that fenced it.
  */
 export class WriteGate {
   /**
@@ -31,11 +61,19 @@ export class WriteGate {
   /** Counts the changes to what is writable. */
   revision = 0;
   private writable = this.allowed;
+  /** Stands in for `writable` where only a few channels are to be written. It is all 0 between uses. */
+  private few = new Int32Array(0);
   private open = new Int32Array(0);
   /** For each slot, its open channels beyond the known ones, each with the seq of its fence. */
   private readonly openOthers = new Map<number, Map<number, number>>();
   /** Oldest first. */
   private fences: Fence[] = [];
+  /** The fences that go up only when their message's patches have come. Oldest first. */
+  private readonly waiting: Fence[] = [];
+  private pruneAt = FEW_FENCES;
+  private isPatch = false;
+  private skipped: ReadonlySet<number> | undefined;
+  private only: ReadonlyMap<number, ChannelSet> | undefined;
 
   /** The store may have claims already, but the engine must not have been told of them. */
   constructor(
@@ -72,8 +110,8 @@ export class WriteGate {
     if (slot >= this.open.length) this.reserve(slot + (slot >> 1) + 1);
     const before = this.openOthers.size ? this.openOthers.get(slot) : undefined;
     if (others) {
-      const { seq } = this.connection;
-      this.openOthers.set(slot, new Map(others.map((id) => [id, before?.get(id) ?? seq])));
+      this.openOthers.set(slot, new Map(others.map((id) => [id, before?.get(id) ?? 0])));
+      for (const channel of others) if (!before?.has(channel)) this.fenceOther(slot, channel);
     } else if (before) this.openOthers.delete(slot);
     const wasOpen = this.open[slot];
     this.open[slot] = mask;
@@ -84,21 +122,28 @@ export class WriteGate {
   /** From now on, nothing computed before the message being collected is written to these channels. */
   fence(slot: number, { mask, others }: ChannelSet): void {
     this.fenceKnown(slot, mask & this.open[slot]);
-    const open = others.length ? this.openOthers.get(slot) : undefined;
-    for (const channel of others) if (open?.has(channel)) open.set(channel, this.connection.seq);
+    for (const channel of others) this.fenceOther(slot, channel);
+  }
+
+  /** As `fence`, but frames go on being written until the patches of the message being collected have come. */
+  fenceWhenAnswered(slot: number, { mask, others }: ChannelSet): void {
+    const fence = fenceOf(this.waiting, this.connection.seq);
+    addToRanges(fence, slot, mask);
+    for (const channel of others) fence.others.push(slot, channel);
   }
 
   private fenceKnown(slot: number, mask: number): void {
     if (!mask) return;
-    const { seq } = this.connection;
-    const { fences } = this;
-    if (!fences.length || fences[fences.length - 1].seq !== seq)
-      fences.push({ seq, ranges: [slot, slot, mask] });
-    const { ranges } = fences[fences.length - 1];
-    const last = ranges.length - 1;
-    if (ranges[last] === mask && ranges[last - 1] === slot) ranges[last - 1]++;
-    else ranges.push(slot, slot + 1, mask);
+    addToRanges(fenceOf(this.fences, this.connection.seq), slot, mask);
     this.shut(slot, mask);
+  }
+
+  private fenceOther(slot: number, channel: number): void {
+    const { seq } = this.connection;
+    const open = this.openOthers.get(slot);
+    if (!open?.has(channel)) return;
+    open.set(channel, seq);
+    fenceOf(this.fences, seq).others.push(slot, channel);
   }
 
   private shut(slot: number, mask: number): void {
@@ -108,38 +153,94 @@ export class WriteGate {
     this.revision++;
   }
 
-  /** Whether a frame that has seen message `seq` may write a channel beyond the known ones. */
+  /** The patches of message `seq` have come. */
+  noteAnswer(seq: number): void {
+    const { waiting, fences } = this;
+    while (waiting.length && waiting[0].seq < seq) waiting.shift();
+    if (waiting[0]?.seq === seq) {
+      const [fence] = waiting.splice(0, 1);
+      const later = fences.findIndex((other) => other.seq > seq);
+      fences.splice(later < 0 ? fences.length : later, 0, fence);
+      mark(this.writable, fence);
+      this.revision++;
+      for (let at = 0; at < fence.others.length; at += 2) {
+        const open = this.openOthers.get(fence.others[at]);
+        if ((open?.get(fence.others[at + 1]) ?? seq) < seq) open?.set(fence.others[at + 1], seq);
+      }
+    }
+    if (fences.length > this.pruneAt) this.prune();
+  }
+
+  /** Drops the fences that later ones cover. Frames take fences down, and there may be none for a long time. */
+  private prune(): void {
+    const covered = new Int32Array(this.open.length);
+    const isNeeded = ({ seq, ranges, others }: Fence): boolean => {
+      for (let at = 0; at < ranges.length; at += 3)
+        for (let slot = ranges[at]; slot < ranges[at + 1]; slot++)
+          if (ranges[at + 2] & this.open[slot] & ~covered[slot]) return true;
+      return others.some(
+        (slot, at) => !(at % 2) && this.openOthers.get(slot)?.get(others[at + 1]) === seq,
+      );
+    };
+    const kept: Fence[] = [];
+    for (const fence of this.fences.reverse()) {
+      if (isNeeded(fence)) kept.push(fence);
+      mark(covered, fence, this.open);
+    }
+    this.fences = kept.reverse();
+    this.pruneAt = 2 * kept.length + FEW_FENCES;
+  }
+
+  /** Whether a fence of message `seq` is still up, so that its patches may have something to write. */
+  hasFence(seq: number): boolean {
+    return this.fences.some((fence) => fence.seq === seq);
+  }
+
+  /** Whether the frame being written, which has seen message `seq`, may write a channel beyond the known ones. */
   admitsOther(slot: number, channel: number, seq: number): boolean {
-    return (this.openOthers.get(slot)?.get(channel) ?? Infinity) <= seq;
+    const needed = this.openOthers.get(slot)?.get(channel) ?? Infinity;
+    if (this.only && !this.only.get(slot)?.others.includes(channel)) return false;
+    return this.isPatch ? needed === seq && !this.skipped?.has(slot) : needed <= seq;
   }
 
   /** Prepares `allowed` for a frame that has seen message `seq`, and takes down the fences that it has passed. */
   beginFrame(seq: number): void {
-    if (this.allowed !== this.writable) this.revision++;
-    this.allowed = this.writable;
+    const { waiting, writable } = this;
+    if (this.allowed !== writable) this.revision++;
+    this.allowed = writable;
+    this.isPatch = false;
+    while (waiting.length && waiting[0].seq <= seq) waiting.shift();
     if (!this.fences.length || this.fences[0].seq > seq) return;
-    this.allowPast(seq);
+    this.revision++;
+    for (const fence of this.fences) mark(writable, fence, fence.seq > seq ? undefined : this.open);
     this.fences = this.fences.filter((fence) => fence.seq > seq);
   }
 
-  /** Prepares `allowed` for a patch, which is ahead of the frames. It writes only fenced channels, and the fences stay. */
-  beginPatch(seq: number): void {
-    this.allowed = new Int32Array(this.writable.length);
-    this.allowPast(seq);
+  /** Calls `write` with `allowed` prepared for a patch of message `seq`, which is ahead of the frames. It leaves out the `skipped` slots. */
+  admitPatch(seq: number, write: () => void, skipped?: ReadonlySet<number>): void {
+    const few = (this.allowed = this.few = withRoom(this.few, this.open.length));
+    const own = this.fences.filter((fence) => fence.seq === seq);
+    for (const fence of own) mark(few, fence, this.open);
+    for (const fence of this.fences) if (fence.seq > seq) mark(few, fence);
+    for (const slot of skipped ?? []) few[slot] = 0;
+    this.isPatch = true;
+    this.skipped = skipped;
+    this.revision++;
+    write();
+    this.skipped = undefined;
+    for (const fence of own) mark(few, fence);
   }
 
-  /** Adds to `allowed` the open channels whose every fence message `seq` has passed. */
-  private allowPast(seq: number): void {
-    const { allowed, open } = this;
+  /** Calls `write` with what is allowed narrowed to some channels of some slots. */
+  admitOnly(only: ReadonlyMap<number, ChannelSet>, write: () => void): void {
+    const { allowed } = this;
+    this.allowed = new Int32Array(allowed.length);
+    for (const [slot, { mask }] of only) this.allowed[slot] = allowed[slot] & mask;
+    this.only = only;
     this.revision++;
-    for (const { seq: needed, ranges } of this.fences) {
-      for (let at = 0; at < ranges.length; at += 3) {
-        const mask = ranges[at + 2];
-        for (let slot = ranges[at]; slot < ranges[at + 1]; slot++) {
-          if (needed > seq) allowed[slot] &= ~mask;
-          else allowed[slot] |= mask & open[slot];
-        }
-      }
-    }
+    write();
+    this.only = undefined;
+    this.allowed = allowed;
+    this.revision++;
   }
 }

@@ -21,10 +21,12 @@ export class Ease extends TimeWarp {
   }
 
   override advance(cursor: Cursor): void {
-    const { jumping } = cursor;
+    const { jumping, secondsPerOwn } = cursor;
+    cursor.secondsPerOwn = 0;
     cursor.jumping ||= this.curve.hasJumps;
     super.advance(cursor);
     cursor.jumping = jumping;
+    cursor.secondsPerOwn = secondsPerOwn;
   }
 
   override describeLanes(builder: LaneBuilder): boolean {

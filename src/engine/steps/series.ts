@@ -38,7 +38,8 @@ export abstract class Series extends Step {
   }
 
   advance(cursor: Cursor): void {
-    const forward = cursor.to >= cursor.from;
+    const { to: destination, overrun } = cursor;
+    const forward = destination >= cursor.from;
     if (cursor.from === BEFORE) this.enterForward(cursor, 0);
     timeIo[0] = cursor.to;
     const last = this.locate();
@@ -48,6 +49,8 @@ export abstract class Series extends Step {
     cursor.from = timeIo[0];
     while (turn !== last) {
       if (forward) {
+        if (this.hasInstants)
+          cursor.overrun = overrun + (destination - this.startOf(turn + 1)) * cursor.secondsPerOwn;
         this.childOf(turn).advanceToEnd(cursor);
         this.enterForward(cursor, ++turn);
         cursor.from = BEFORE;
@@ -59,6 +62,7 @@ export abstract class Series extends Step {
       }
     }
     cursor.to = to;
+    cursor.overrun = overrun;
     this.childOf(turn).advance(cursor);
   }
 

@@ -29,7 +29,7 @@ export class Signal extends Step {
   advance(cursor: Cursor): void {
     if (cursor.from > PRIMED || cursor.to === BEFORE || cursor.mode !== PLAYING || cursor.retracing)
       return;
-    cursor.context.emit(this.kind, this.callback);
+    cursor.context.emit(this.kind, this.callback, cursor.overrun);
   }
 }
 
@@ -55,7 +55,9 @@ export class Timer extends Step {
     ) {
       if (!interval && cursor.tick === NO_TICK) return;
       cursor.countLap();
-      cursor.context.emit(FIRED, (fired ? interval : wait) || to - Math.max(from, 0));
+      const gap = fired ? interval : wait;
+      const overrun = gap && to - wait - fired * interval;
+      cursor.context.emit(FIRED, gap || to - Math.max(from, 0), overrun);
       heap[at] = ++fired;
       if (!interval) return;
     }

@@ -38,7 +38,7 @@ export class Spawn extends Step {
 
   /** Moves each child the whole way, one after another, and in reverse order when going back. */
   private advanceAll(cursor: Cursor): void {
-    const { from, to } = cursor;
+    const { from, to, overrun } = cursor;
     const { children } = this;
     for (let turn = 0; turn < children.length; turn++) {
       const child = children[to < from ? children.length - 1 - turn : turn];
@@ -51,7 +51,9 @@ export class Spawn extends Step {
       if (start === duration && end === duration) continue;
       cursor.from = start;
       cursor.to = end;
+      if (child.hasInstants && to > end) cursor.overrun += (to - end) * cursor.secondsPerOwn;
       child.advance(cursor);
+      cursor.overrun = overrun;
     }
   }
 

@@ -11,7 +11,10 @@ export class Speed extends Step {
       cursor.from = cursor.from === this.duration ? child.duration : cursor.from * rate;
     if (cursor.to > PRIMED)
       cursor.to = cursor.to === this.duration ? child.duration : cursor.to * rate;
+    const { secondsPerOwn } = cursor;
+    cursor.secondsPerOwn /= rate;
     child.advance(cursor);
+    cursor.secondsPerOwn = secondsPerOwn;
   }
 
   override describeLanes(builder: LaneBuilder): boolean {

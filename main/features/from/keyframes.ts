@@ -1,18 +1,20 @@
-import { FIRST_OTHER, channelId } from '../channels.js';
-import { checkNumber, checkObject, refuse, refuseLimit } from '../check.js';
-import { LIMITS } from '../limits.js';
-import { SPAWN } from '../protocol/ops.js';
+import { FIRST_OTHER, channelId } from '../../../src/channels.js';
+import { checkNumber, checkObject, refuse, refuseLimit } from '../../../src/check.js';
+import { LIMITS } from '../../../src/limits.js';
+import { SPAWN } from '../../../src/protocol/ops.js';
 import {
   Action,
   FOR_ALL,
   FOR_ELEMENTS,
   recipeOf,
+  withFeature,
   type Translator,
   type Recipe,
   type Seconds,
-} from './action.js';
-import { join } from './compose.js';
-import { table } from './table.js';
+} from '../../../src/actions/action.js';
+import { join } from '../../../src/actions/compose.js';
+import { table } from '../../../src/actions/table.js';
+import { showFirstKeys } from './first-keys.js';
 
 const WHERE = 'keyframes';
 
@@ -29,7 +31,7 @@ function keyframesOfKey(
   );
   const stops = values.map((_, index) => index / (values.length - 1));
   const build = (columns: Record<string, number[]>): Recipe =>
-    recipeOf(WHERE, table(WHERE, seconds, stops, columns));
+    withFeature(recipeOf(WHERE, table(WHERE, seconds, stops, columns)), showFirstKeys);
   const plain = build({ [key]: values.map((value) => (typeof value === 'string' ? 0 : value)) });
   const text = values.some((value) => typeof value === 'string');
   if (!text && channelId(WHERE, key) < FIRST_OTHER) return plain;
@@ -47,7 +49,8 @@ function keyframesOfKey(
 }
 
 /**
- * Takes each property through its values, evenly spaced in time, starting on the first.
+ * Takes each property through its values, evenly spaced in time, starting on the first. At the head of a
+ * run, it shows the first values before `run` returns, whatever the stagger.
  * @example runtime.run(card, keyframes(0.4, { x: [0, -8, 8, -4, 0] }));
  */
 export function keyframes<Key extends string>(

@@ -1,0 +1,120 @@
+import { amountAt } from '../../../src/actions/per-row.js';
+import { clampOutput } from '../../../src/channels.js';
+import { BOUNCE, CSS_STEPS, ELASTIC } from '../../../src/easing/families.js';
+import { toleranceOf } from '../../../src/fit/plan.js';
+import type { Motion } from '../../../src/protocol/messages.js';
+import { EASE, FROM, TWEEN } from '../../../src/protocol/ops.js';
+import { fitCurve } from '../../../src/sketch/fit-curve.js';
+import { onlyAdds } from '../../../src/sketch/pose.js';
+import { channelsIn, type Kernel } from '../../kernel/seams.js';
+import { motionAt, type NativeAnimation } from './native-animation.js';
+import { sketchAt, type Sketch } from './sketches.js';
+
+/** Motion that is not one plain tween is fitted this far ahead, which is for the engine to go on from. */
+const WARM_SECONDS = 3;
+/** It is fitted this far ahead while there is no engine yet. */
+const COLD_SECONDS = 8;
+/** The part of each tolerance that fitting may use. The remainder is for error between the probes. */
+const TOLERANCE_FRACTION = 0.5;
+/** A velocity is measured over this part of a tick. */
+const MOMENT = 1e-3;
+
+/** Whether an action goes along one line, with no ripple that could hide between a few probes. */
+function isPlain({ op, params, children }: Sketch['action']): boolean {
+  if (op !== EASE) return op <= TWEEN;
+  const family = params[1] as number;
+  return family !== BOUNCE && family !== ELASTIC && family < CSS_STEPS && children[0].op <= TWEEN;
+}
+
+/**
+ * Makes the motion of one property, from what it was showing and from the runs that are new to it or whose
+ * time has changed. Where runs share a channel it may be a little off, and the engine's plan then replaces it.
+ */
+export function headStart(
+  kernel: Kernel,
+  { motion: old, mask: oldMask }: NativeAnimation,
+  slot: number,
+  sketches: readonly Sketch[],
+  propertyMask: number,
+): Motion | undefined {
+  const { clock, tickRate, connection } = kernel;
+  const { objects } = kernel.stores;
+  const now = clock.now();
+  const tick = clock.line.scale || 1;
+  const mask = sketches.reduce((all, { info }) => all | info.mask, oldMask) & propertyMask;
+  const channels = channelsIn(mask);
+  const oldChannels = channelsIn(old?.mask ?? 0);
+  const still: number[] = [];
+  for (const channel of channels)
+    still[channel] = objects.read('run', objects.targetAt(slot), channel);
+
+  /** The values by channel id, with each sketch laid over the motion before it. */
+  let valuesAt = (at: number): number[] => {
+    const values = still.slice();
+    if (old && oldMask) {
+      motionAt(old, at).forEach((value, index) => {
+        if (oldMask & (1 << oldChannels[index])) values[oldChannels[index]] = value;
+      });
+    }
+    return values;
+  };
+  let moving = oldMask;
+  let first = oldMask ? now - tick : Infinity;
+  let last =
+    !old || !oldMask
+      ? 0
+      : old.after === 'rest'
+        ? old.clock + old.keys.at(-1)![0] * old.unit
+        : Infinity;
+  for (const sketch of sketches) {
+    const { run, info, delay, start, velocities } = sketch;
+    const before = valuesAt;
+    const own = channelsIn(info.mask & mask);
+    const rate = run.rate / tickRate;
+    const since = Math.max(run.clock.since, now);
+    const origin = since - run.clock.peek(since, run.duration) / rate;
+    const ends = [delay, delay + amountAt(sketch.action.duration, sketch.row)].map(
+      (time) => origin + time / rate,
+    );
+    const begin = Math.max(Math.min(...ends), run.clock.since);
+    // The older motion goes on under a By step, and a By step under any other.
+    let added = onlyAdds(info.ops.list) ? moving : 0;
+    for (const { run: other, channels: theirs, named } of objects.claimsOn(slot))
+      if (other !== run && !named && onlyAdds(theirs.ops.list)) added |= theirs.mask & moving;
+    if (!run.clock.begun && !info.ops.has(FROM)) {
+      const [here, next] = [before(begin), before(begin + MOMENT)];
+      for (const channel of channelsIn(info.mask & moving)) {
+        start[channel] = here[channel];
+        velocities[channel] = ((next[channel] - here[channel]) / MOMENT) * tickRate;
+      }
+    }
+    const waits = moving & info.mask;
+    valuesAt = (at) => {
+      const values = before(at);
+      const posed = sketchAt(sketch, (at - origin) * rate + 1e-9);
+      for (const channel of own) {
+        if (added & (1 << channel)) values[channel] += posed[channel] - start[channel];
+        else if (at >= begin || !(waits & (1 << channel))) values[channel] = posed[channel];
+      }
+      return values;
+    };
+    moving |= info.mask & mask;
+    first = Math.min(first, Math.max(begin - (begin > now ? MOMENT : 0), now - 2 * tick));
+    last = Math.max(last, ...ends);
+  }
+
+  const plain = !oldMask && sketches.length === 1 && isPlain(sketches[0].action);
+  const horizon = plain ? Infinity : (connection.link ? WARM_SECONDS : COLD_SECONDS) * tickRate;
+  const length = Math.min((last - first) / tick, horizon);
+  if (!(length > 0)) return undefined;
+  const keys = fitCurve(
+    (ticks) => {
+      const values = valuesAt(first + ticks * tick);
+      return channels.map((channel) => clampOutput(channel, values[channel]));
+    },
+    channels.map((channel) => toleranceOf(channel) * TOLERANCE_FRACTION),
+    length,
+    plain ? length / 12 : tickRate / 60,
+  );
+  return { mask, clock: first, unit: tick, keys, after: length < horizon ? 'rest' : 'more' };
+}

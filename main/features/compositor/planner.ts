@@ -1,0 +1,174 @@
+import { HORIZON_SECONDS, toleranceOf } from '../../../src/fit/plan.js';
+import type { KeyframePlan, Motion, Report } from '../../../src/protocol/messages.js';
+import { channelsIn, resolveReady, setRoute, type Kernel, type Run } from '../../kernel/seams.js';
+import type { Compositor } from './compositor.js';
+import { motionAt } from './native-animation.js';
+import { PROPERTY_MASKS, maskOfProperty, propertyId, slotOfProperty } from './route.js';
+
+/** How long `ready` waits for a frame, since a hidden page renders none. */
+const FRAME_TIMEOUT_MS = 500;
+/** Plans that are due this much later than the first are renewed with it, so that the page is woken seldom. */
+const RENEWED_TOGETHER_MS = 2000;
+/** An animation whose pace was changed is planned again once the pace has stayed the same for this long. */
+const SETTLED_MS = 250;
+/** Computed styles keep the time of the last frame. Callbacks wait no longer than this for the next. */
+const STYLE_TIMEOUT_MS = 50;
+
+/** Whether a plan shows nothing that a motion does not, going by the keys of both and the points between. */
+function agrees(motion: Motion, plan: KeyframePlan): boolean {
+  if (motion.mask !== plan.mask || motion.after !== 'rest' || plan.after !== 'rest') return false;
+  const tolerances = channelsIn(plan.mask).map(toleranceOf);
+  return [motion, plan].every(({ keys, clock, unit }) =>
+    keys.every(([time], index) =>
+      [time, (time + (keys[index + 1]?.[0] ?? time)) / 2].every((at) => {
+        const when = Math.max(clock + at * unit, plan.clock);
+        const planned = motionAt(plan, when);
+        return motionAt(motion, when).every(
+          (value, channel) => Math.abs(value - planned[channel]) <= tolerances[channel] / 2,
+        );
+      }),
+    ),
+  );
+}
+
+/** Asks the engine for the plans that the compositor lacks, and shows those that differ from what is playing. */
+export class Planner {
+  private renewal: ReturnType<typeof setTimeout> | undefined;
+  private settling: ReturnType<typeof setTimeout> | undefined;
+  private readonly stretched = new Set<number>();
+  private stretchedAt = 0;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly compositor: Compositor,
+  ) {
+    kernel.observe({
+      received: (report) => this.receive(report),
+      eventLimit: () => (compositor.animations.size ? this.styledClock : Infinity),
+      changesDone: () => this.requestPlans(),
+    });
+    compositor.onStretched = (id) => {
+      this.stretched.add(id);
+      this.stretchedAt = performance.now();
+      this.settling ??= setTimeout(this.replanStretched, SETTLED_MS);
+    };
+  }
+
+  /** The clock that computed styles have reached. A callback waits for them. */
+  private get styledClock(): number {
+    if (document.hidden) return Infinity;
+    const timeline = Number(document.timeline.currentTime);
+    return this.kernel.clock.line.at(Math.max(timeline, performance.now() - STYLE_TIMEOUT_MS));
+  }
+
+  /** Keys are fitted to ticks, so slow motion needs more of them, and fast motion needs them further ahead. */
+  private readonly replanStretched = (): void => {
+    const wait = this.stretchedAt + SETTLED_MS - performance.now();
+    this.settling = wait > 1 ? setTimeout(this.replanStretched, wait) : undefined;
+    if (!this.settling) {
+      for (const id of this.stretched) this.compositor.unplanned.add(id);
+      this.stretched.clear();
+    }
+    this.renew();
+  };
+
+  private requestPlans(): void {
+    const { compositor } = this;
+    const { animations, unplanned, router } = compositor;
+    if (!animations.size && (this.renewal ?? this.settling)) {
+      clearTimeout(this.renewal);
+      clearTimeout(this.settling);
+      this.renewal = this.settling = undefined;
+      this.stretched.clear();
+    }
+    if (!unplanned.size) return;
+    // Elements that the same nodes move, as a timeline's are, share one forecast.
+    const requests = new Map<string, { refs: number[]; plans: [slot: number, mask: number][] }>();
+    for (const id of unplanned) {
+      if (!animations.has(id)) continue;
+      const slot = slotOfProperty(id);
+      const mask = maskOfProperty(id);
+      const claims = router.obstacle(slot, mask) ? [] : compositor.claimsOn(id);
+      const key =
+        mask + claims.map(({ run, named }) => (named ? ` r${run.id}` : ` ${slot}`)).join();
+      const request = requests.get(key) ?? {
+        refs: [...new Set(claims.flatMap(({ run, named }) => (named ? run.refs : slot)))],
+        plans: [],
+      };
+      requests.set(key, request);
+      request.plans.push([slot, compositor.claimedMask(id)]);
+      // A plan that is on its way lacks this change, and would take back its head start.
+      animations.get(id)!.validFrom = this.kernel.connection.seq;
+    }
+    unplanned.clear();
+    for (const { refs, plans } of requests.values())
+      this.kernel.connection.commands.forecast(refs, plans);
+  }
+
+  private receive({ plans }: Report): void {
+    if (!plans?.length) return;
+    const { compositor } = this;
+    for (const plan of plans) {
+      const id = propertyId(plan.slot, +(plan.mask === PROPERTY_MASKS[1]));
+      const animation = compositor.animations.get(id);
+      if (!animation || plan.seq < animation.plannedSeq) continue;
+      animation.plannedSeq = plan.seq;
+      const { motion, mask, isPlaying, validFrom } = animation;
+      if (plan.seq < validFrom) continue;
+      compositor.noteRates(id, animation);
+      if (plan.keys.length < 2) {
+        animation.cancel();
+        animation.mask = 0;
+      } else if (!(motion && isPlaying && mask === plan.mask && agrees(motion, plan)))
+        animation.show(plan, plan.mask & compositor.claimedMask(id));
+    }
+    this.renew();
+    this.awaitFrame();
+  }
+
+  /** Renews the plans that are to be continued and have been shown to half, and waits for the next to be. */
+  private readonly renew = (): void => {
+    const { animations, unplanned } = this.compositor;
+    const { line } = this.kernel.clock;
+    const now = performance.now();
+    const dueTimes: [id: number, time: number][] = [];
+    for (const [id, { motion, isPlaying, plannedSeq, validFrom }] of animations) {
+      if (motion?.after !== 'more' || !isPlaying || plannedSeq < validFrom || !line.scale) continue;
+      dueTimes.push([id, line.timeOf(motion.clock + (motion.keys.at(-1)![0] * motion.unit) / 2)]);
+    }
+    const isDue = dueTimes.some(([, time]) => time <= now + 1);
+    let next = Infinity;
+    for (const [id, time] of dueTimes) {
+      if (isDue && time < now + RENEWED_TOGETHER_MS) unplanned.add(id);
+      else next = Math.min(next, time);
+    }
+    clearTimeout(this.renewal);
+    this.renewal =
+      next < Infinity
+        ? setTimeout(this.renew, Math.min(next - now, HORIZON_SECONDS * 1000))
+        : undefined;
+    this.requestPlans();
+  };
+
+  /** An animation reaches the compositor only with the next frame that the page renders. */
+  private awaitFrame(): void {
+    const { kernel } = this;
+    const { loading, animations } = this.compositor;
+    const isPlanned = (run: Run, id: number): boolean =>
+      (animations.get(id)?.plannedSeq ?? Infinity) >= run.firstSeq;
+    const runs = [...loading].filter(([run, ids]) => ids.every((id) => isPlanned(run, id)));
+    if (!runs.length) return;
+    const arrive = (): void => {
+      clearTimeout(timeout);
+      cancelAnimationFrame(frame);
+      for (const [run] of runs) {
+        if (!loading.delete(run)) continue;
+        const name = run.route.name === 'pending' ? 'compositor' : run.route.name;
+        setRoute(kernel, run, { ...run.route, name, loading: false });
+      }
+      resolveReady(kernel);
+    };
+    const timeout = setTimeout(arrive, document.hidden ? 0 : FRAME_TIMEOUT_MS);
+    const frame = requestAnimationFrame(() => setTimeout(arrive));
+  }
+}

@@ -1,0 +1,130 @@
+import { VISIBLE } from '../../../src/channels.js';
+import { valuesAt } from '../../../src/fit/key.js';
+import { ALL_TARGETS } from '../../../src/protocol/commands.js';
+import type { BakedRun } from '../../../src/protocol/messages.js';
+import { CUSTOM, FOLLOW, LOOK_AT } from '../../../src/protocol/ops.js';
+import {
+  STYLED,
+  eachClaim,
+  isAlone,
+  overlap,
+  showValues,
+  timeOf,
+  writesAny,
+  writtenChannels,
+  type ChannelSet,
+  type Kernel,
+  type Run,
+} from '../../kernel/seams.js';
+import { sketchAt, type Sketch, type Sketches } from './sketches.js';
+
+/** A message has the engine bake at most this many runs that nothing suggests will be sought. */
+const MOST_UNASKED = 16;
+
+interface Bake {
+  /** The command message that asked for it. */
+  readonly seq: number;
+  /** By slot, once the engine has answered. */
+  cells?: Map<number, BakedRun['cells'][number][]>;
+}
+
+/**
+ * Shows a seek on elements before `seek` returns. The values come from the run's sketch, or where it has
+ * none, from the whole run as the engine has baked it. The engine's patch then makes them exact.
+ */
+export class Scrubber {
+  private readonly bakes = new WeakMap<Run, Bake>();
+  private unasked = 0;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly sketches: Sketches,
+  ) {
+    const { objects } = kernel.stores;
+    kernel.observe({
+      started: (run) => objects.styledCount && this.start(run),
+      retimed: (run) => run && !run.activity && objects.styledCount && this.requestBake(run),
+      willSet: (target, channels) => this.discardBakes(objects.find(target), channels),
+      sought: (run) => objects.styledCount && this.show(run),
+      received: ({ baked }) => baked?.forEach((each) => this.receive(each)),
+      changesDone: () => (this.unasked = 0),
+    });
+    for (const run of objects.styledCount ? kernel.runs.byId : []) {
+      if (run) this.start(run);
+      if (run?.controls.phase === 'seeking') this.show(run);
+    }
+  }
+
+  private start(run: Run): void {
+    const { kernel } = this;
+    eachClaim(kernel, run, ALL_TARGETS, (store, slot, { channels }) => {
+      if (store === kernel.stores.objects) this.discardBakes(slot, channels);
+    });
+    if (run.paused || run.settings.keep) this.requestBake(run);
+    else if (this.unasked < MOST_UNASKED && this.requestBake(run)) this.unasked++;
+  }
+
+  /** A bake holds the values that its run would give by itself, so it is void once something else has written. */
+  private discardBakes(slot: number | undefined, written: ChannelSet): void {
+    for (const { run, channels } of this.kernel.stores.objects.claimsOn(slot))
+      if (overlap(channels, written)) this.bakes.delete(run);
+  }
+
+  private sketchOf(run: Run, slot: number): Sketch | undefined {
+    return this.sketches.on(slot).find((sketch) => sketch.run === run && sketch.isExact);
+  }
+
+  /** Asks for a bake of a run that needs one and can have one, and says whether it did. */
+  private requestBake(run: Run): boolean {
+    const { kernel } = this;
+    const { objects } = kernel.stores;
+    if (run.outcome || this.bakes.has(run) || !run.duration || run.duration === Infinity)
+      return false;
+    let isNeeded = false;
+    let isPossible = !run.group?.overruns;
+    eachClaim(kernel, run, ALL_TARGETS, (store, slot, claim) => {
+      isPossible &&= store === objects && isAlone(store, slot, claim);
+      isNeeded ||=
+        objects.kinds[slot] === STYLED && writesAny(claim.channels) && !this.sketchOf(run, slot);
+    });
+    if (!isNeeded || !isPossible || [CUSTOM, FOLLOW, LOOK_AT].some((op) => run.hasOp(op)))
+      return false;
+    kernel.connection.commands.bake(run.id);
+    this.bakes.set(run, { seq: kernel.connection.seq });
+    return true;
+  }
+
+  private receive({ seq, run: id, cells }: BakedRun): void {
+    const run = this.kernel.runs.byId[id];
+    const bake = run && this.bakes.get(run);
+    if (bake?.seq !== seq) return;
+    const bySlot = (bake.cells = new Map());
+    for (const cell of cells) bySlot.set(cell[0], [...(bySlot.get(cell[0]) ?? []), cell]);
+  }
+
+  private show(run: Run): void {
+    const { kernel } = this;
+    const { objects } = kernel.stores;
+    if (run.group?.overruns) return;
+    this.requestBake(run);
+    const time = timeOf(kernel, run, -Infinity);
+    const baked = this.bakes.get(run)?.cells;
+    const writes: [element: object, values: Map<number, number>][] = [];
+    let isWhole = true;
+    eachClaim(kernel, run, ALL_TARGETS, (store, slot, claim) => {
+      const values = new Map<number, number>();
+      if (store === objects && objects.kinds[slot] === STYLED && isAlone(store, slot, claim)) {
+        const sketch = this.sketchOf(run, slot);
+        const posed = sketch && sketchAt(sketch, time);
+        for (const channel of posed ? writtenChannels(claim.channels) : [])
+          if (channel !== VISIBLE) values.set(channel, posed![channel]);
+        for (const [, channel, keys] of posed ? [] : (baked?.get(slot) ?? []))
+          values.set(channel, valuesAt(keys, time)[0]);
+      }
+      if (values.size) writes.push([store.targetAt(slot), values]);
+      else isWhole &&= !writesAny(claim.channels);
+    });
+    for (const [element, values] of writes) showValues(kernel, element, values);
+    if (isWhole && writes.length) run.changeControls().timeOnScreen = time;
+  }
+}

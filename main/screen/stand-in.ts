@@ -1,0 +1,123 @@
+import type { Recipe } from '../../src/actions/action.js';
+import { amountAt } from '../../src/actions/per-row.js';
+import { VISIBLE } from '../../src/channels.js';
+import { FROM } from '../../src/protocol/ops.js';
+import { canPose, pose } from '../../src/sketch/pose.js';
+import { infoOf } from '../kernel/runs/action-info.js';
+import { isAlone } from '../kernel/runs/claims.js';
+import type { Kernel } from '../kernel/runs/kernel.js';
+import { recipeAt, type PreparedRun } from '../kernel/runs/prepared-run.js';
+import { showValues } from '../kernel/runs/release.js';
+import type { RunClock } from '../kernel/runs/run-clock.js';
+import { timeOf } from '../kernel/runs/run-time.js';
+import type { Run } from '../kernel/runs/run.js';
+import { writtenChannels } from '../kernel/targets/channel-set.js';
+import { STYLED } from '../kernel/targets/object-store.js';
+
+/** More targets than this wait for the engine, so that starting thousands of runs costs the page no more. */
+const MOST_TARGETS = 128;
+
+interface Entry {
+  readonly run: Run;
+  /** The run's clock at its start. Any control gives the run another. */
+  readonly clock: RunClock;
+  readonly slot: number;
+  readonly action: Recipe;
+  readonly row: number;
+  readonly delay: number;
+  /** By channel id. They are read when first needed, since most runs are answered before any frame. */
+  start: number[] | undefined;
+  writtenAt: number;
+}
+
+/**
+ * Writes the first values of streamed runs that the engine has not answered yet. The answer takes about a
+ * millisecond, which is too long for a run that starts in the very frame that should show it.
+ */
+export class StandIn {
+  /** The slots that have their values for the clock on screen. A patch would only round them differently. */
+  readonly written = new Set<number>();
+  private entries: Entry[] = [];
+  private writtenAt = 0;
+
+  constructor(private readonly kernel: Kernel) {
+    kernel.observe({
+      launched: (run, action, prepared) => this.add(run, action, prepared),
+      invalidated: (store, slot) => {
+        if (store !== kernel.stores.objects || !this.entries.length) return;
+        this.entries = this.entries.filter((entry) => entry.slot !== slot);
+        this.written.delete(slot);
+      },
+    });
+  }
+
+  private add(run: Run, action: Recipe, prepared: PreparedRun | undefined): void {
+    const count = prepared?.count ?? 1;
+    if (this.entries.length + count > MOST_TARGETS || prepared?.takesOver || run.paused) return;
+    const { stores } = this.kernel;
+    run.refs.forEach((slot, row) => {
+      if (stores.at(slot) !== stores.objects) return;
+      this.written.delete(slot);
+      this.entries.push({
+        run,
+        clock: run.clock,
+        slot,
+        action: prepared ? recipeAt(prepared, row) : action,
+        row,
+        delay: prepared?.delays?.[row] ?? 0,
+        start: undefined,
+        writtenAt: 0,
+      });
+    });
+  }
+
+  /** Writes the values for the clock on screen, for the runs that were started after message `answeredSeq`. */
+  show(answeredSeq: number): void {
+    const { shown } = this.kernel.clock;
+    if (shown !== this.writtenAt) this.written.clear();
+    this.writtenAt = shown;
+    if (!this.entries.length) return;
+    this.entries = this.entries.filter(({ run }) => run.firstSeq > answeredSeq && !run.outcome);
+    for (const entry of this.entries) {
+      const { run, clock, slot, delay } = entry;
+      if (run.outcome || run.clock !== clock || !run.needsFrames || run.hasDropped(slot)) continue;
+      const time = timeOf(this.kernel, run, shown) - delay;
+      if (time > entry.writtenAt && this.entries.includes(entry)) this.write(entry, time);
+    }
+  }
+
+  private write(entry: Entry, time: number): void {
+    const { kernel } = this;
+    const { objects } = kernel.stores;
+    const { run, slot, action, row } = entry;
+    const info = infoOf(action);
+    const claims = objects.claimsOn(slot).filter((claim) => claim.run === run);
+    const isReduced = objects.kinds[slot] === STYLED && objects.styled.reducesMotion();
+    if (claims.length !== 1 || !isAlone(objects, slot, claims[0]) || isReduced) return;
+    // A `from` has hidden the values that it starts from.
+    if (info.ops.has(FROM) || !canPose(action, info.ops.list) || run.keepsFramesOff(slot)) return;
+    const target = objects.targetAt(slot);
+    const unwritable = objects.unwritableMask(slot) | (1 << VISIBLE);
+    const channels = writtenChannels({ ...info, mask: info.mask & ~unwritable });
+    try {
+      if (!entry.start) {
+        const start: number[] = [];
+        for (const channel of channels) start[channel] = objects.read('run', target, channel);
+        entry.start = start;
+      }
+    } catch {
+      // The engine has the values that the target gave at first, and its answer needs no others.
+      return;
+    }
+    const state = { values: [...entry.start], velocities: [], row };
+    pose(action, Math.min(time, amountAt(action.duration, row)), state);
+    const moved = channels.filter(
+      (id) => entry.writtenAt || state.values[id] !== entry.start?.[id],
+    );
+    if (!moved.length || run.outcome || !moved.every((id) => Number.isFinite(state.values[id])))
+      return;
+    entry.writtenAt = time;
+    this.written.add(slot);
+    showValues(kernel, target, new Map(moved.map((id) => [id, state.values[id]])));
+  }
+}

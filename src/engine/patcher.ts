@@ -1,0 +1,117 @@
+import { MOST_PATCHED, STAGE_SIZE } from '../protocol/commands.js';
+import { CLOCK, CLOCK_STEP } from '../protocol/frame.js';
+import type { StageBuffer } from '../protocol/messages.js';
+import type { ActionManager } from './action-manager.js';
+import { EPSILON } from './cursor.js';
+import { FrameWriter, LatestFrame } from './frame-writer.js';
+import { clearChanges, sendNode } from './send-cells.js';
+import type { Stage } from './stage.js';
+import type { TrackRunner } from './track-runner.js';
+import { SLOT, STAGE } from './tracks.js';
+
+/** The way from a date to the clock is taken in at most this many steps of one tick. The first makes up the rest. */
+const MOST_STEPS = 8;
+/** More tracks than this take the whole way in one step, so that the answer costs no more than a tick. */
+const MOST_IN_STEPS = 4096;
+
+/**
+ * Answers a command message without waiting for a tick. The engine is ahead of the screen, so the tracks
+ * that the commands left at their date are brought up to the clock, and each step goes out as a patch.
+ */
+export class Patcher {
+  /** The patches that the page has not been sent. */
+  readonly patches: StageBuffer[] = [];
+  private readonly nodes = new Map<Stage, Set<number>>();
+  private trackCount = 0;
+  private earliestDate = Infinity;
+  private hasJump = false;
+
+  constructor(
+    private readonly runner: TrackRunner,
+    private readonly manager: ActionManager,
+  ) {}
+
+  /** A command has started a track, or has changed its time or how that passes. */
+  readonly addTrack = (track: number): void => {
+    const { date } = this.runner;
+    if (Number.isNaN(date)) return;
+    this.earliestDate = Math.min(this.earliestDate, date);
+    if (++this.trackCount <= MOST_PATCHED) this.addNodesOf(track);
+  };
+
+  /** A seek or a finish has moved a track. The page waits for its values, however many there are. */
+  addJump(track: number): void {
+    this.hasJump = true;
+    this.addTrack(track);
+    this.addNodesOf(track);
+  }
+
+  private addNodesOf(track: number): void {
+    const { runner } = this;
+    const { integers } = runner.heap;
+    this.addNode(runner.stages[integers[2 * track + STAGE]], integers[2 * track + SLOT]);
+    for (const ref of runner.programOf(track).namedTargets)
+      this.addNode(runner.stageOf(ref), ref % STAGE_SIZE);
+  }
+
+  private addNode(stage: Stage, slot: number): void {
+    const slots = this.nodes.get(stage);
+    if (slots) slots.add(slot);
+    else this.nodes.set(stage, new Set([slot]));
+    if (!Number.isNaN(this.runner.date)) stage.wake(slot);
+  }
+
+  forgetStage(stage: Stage): void {
+    this.nodes.delete(stage);
+  }
+
+  /** Makes the patches for the message that has just been applied. It says whether they hold all that it moved. */
+  answer(header: Float64Array, timeScale: number): boolean {
+    const { runner, manager, nodes } = this;
+    const { clock } = runner;
+    const complete = this.trackCount <= MOST_PATCHED;
+    if (!this.trackCount) this.send(header, 0);
+    else if (complete || this.hasJump) {
+      let previous = Math.min(this.earliestDate, clock);
+      for (const stop of this.stopsFrom(previous, timeScale)) {
+        runner.clock = stop;
+        manager.updateTracksBehind(nodes);
+        runner.log.endTick();
+        this.send(header, stop - previous);
+        // The next step, or the next frame, must carry only its own change.
+        for (const [{ cells }, slots] of nodes) for (const slot of slots) clearChanges(cells, slot);
+        previous = stop;
+      }
+      runner.clock = clock;
+    }
+    nodes.clear();
+    this.trackCount = 0;
+    this.earliestDate = Infinity;
+    this.hasJump = false;
+    return complete;
+  }
+
+  /** The clocks to stop at: the date itself, and then those of the ticks since. */
+  private stopsFrom(date: number, timeScale: number): number[] {
+    const { clock } = this.runner;
+    const most = this.trackCount > MOST_IN_STEPS || !timeScale ? 1 : MOST_STEPS;
+    const stops = [date];
+    for (let back = most - 1; back >= 0; back--)
+      if (clock - back * timeScale > date + EPSILON) stops.push(clock - back * timeScale);
+    return stops;
+  }
+
+  private send(header: Float64Array, clockStep: number): void {
+    for (const [stage, slots] of this.nodes) {
+      const sink = new LatestFrame();
+      const writer = new FrameWriter(sink);
+      writer.reserve(0);
+      for (const slot of slots) sendNode(stage.cells, slot, writer);
+      writer.close(header);
+      const { f64 } = sink.frame;
+      f64[CLOCK] = this.runner.clock;
+      f64[CLOCK_STEP] = clockStep;
+      this.patches.push([stage.index, f64.buffer as ArrayBuffer]);
+    }
+  }
+}
