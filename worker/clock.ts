@@ -19,6 +19,8 @@ export interface Ticker {
   /** Whether there is a reason to tick even if that takes no time. */
   readonly busyWhileHeld: boolean;
   tick(clockStep: number): void;
+  /** The clock has been set back to this, and runs must not wait for it to reach their dates again. */
+  dateNoLaterThan(clock: number): void;
   /** Called after one or more ticks. */
   flush(): void;
 }
@@ -74,6 +76,7 @@ export class FixedClock {
     const now = this.now();
     this.line.set(this.line.at(now - ms), now);
     this.line.slips++;
+    this.ticker.dateNoLaterThan(this.present);
   }
 
   private get nextTickAt(): number {
@@ -110,19 +113,23 @@ export class FixedClock {
     else this.run();
   };
 
+  private dropTicksPastCap(): void {
+    const skipped = Math.floor((this.now() - this.nextTickAt - CATCH_UP_MS) / this.tickMs);
+    if (!(skipped > 0)) return;
+    this.dropped += skipped;
+    this.slip(skipped * this.tickMs);
+  }
+
   private run(): void {
-    const { ticker, tickMs, line } = this;
+    const { ticker, line } = this;
     const began = this.now();
-    const skipped = Math.floor((began - this.nextTickAt - CATCH_UP_MS) / tickMs);
-    if (skipped > 0) {
-      this.dropped += skipped;
-      this.slip(skipped * tickMs);
-    }
+    this.dropTicksPastCap();
     while (this.nextTickAt - EARLY_MS <= this.now() && this.lastRead - began < SLICE_MS) {
       this.lastTickAt = this.lastRead;
       // A clock that was stopped while the engine was behind is still to be reached.
       const toPresent = Math.min(Math.max(this.present - ticker.reached, 0), 1);
       ticker.tick(line.scale ? ticker.timeScale : toPresent);
+      this.dropTicksPastCap();
       // Only the latest frame is posted, and the screen has yet to pass through this one.
       if (ticker.reached > this.present) ticker.flush();
     }

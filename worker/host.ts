@@ -142,6 +142,7 @@ export class Host implements EngineHost, Ticker {
       if (wasIdle) this.skipIdleTime(clock);
       const began = clock.now();
       if (engine.apply(commands) && this.answeredSeq === seq - 1) this.answeredSeq = seq;
+      if (reading.slips < clock.line.slips) this.dateNoLaterThan(clock.present);
       const took = clock.now() - began;
       // Elements are moving on the compositor already, and would be set back with the clock.
       if (wasIdle && took > SLOW_START_MS && !this.forecaster.requests.size) clock.slip(took);
@@ -154,6 +155,12 @@ export class Host implements EngineHost, Ticker {
     this.answeredSeq = seq;
     this.confirmCommands();
     this.flush();
+  }
+
+  dateNoLaterThan(clock: number): void {
+    const { runner } = this.engine;
+    const latest = Math.max(clock, runner.clock);
+    for (const run of runner.runs) if (run) run.clock = Math.min(run.clock, latest);
   }
 
   /** An idle engine has no ticks to make up. */

@@ -1,4 +1,13 @@
-import { BYTES, DROPPED, Frame, SEQ, TICKS, TICK_MS } from '../../src/protocol/frame.js';
+import {
+  BYTES,
+  CLOCK,
+  DROPPED,
+  Frame,
+  IDLE,
+  SEQ,
+  TICKS,
+  TICK_MS,
+} from '../../src/protocol/frame.js';
 import type { Report } from '../../src/protocol/messages.js';
 import type { Kernel, Screen, ScreenStats } from '../kernel/runs/kernel.js';
 import { stopLostTargets } from '../kernel/runs/release.js';
@@ -70,8 +79,11 @@ export class Presenter implements Screen {
   }
 
   get nextEventAt(): number {
-    const { line } = this.kernel.clock;
-    const { nextDue } = this.events;
+    const { line, shown } = this.kernel.clock;
+    let { nextDue } = this.events;
+    // With no frames on this thread, only a later report would show the rest of the engine's last tick.
+    const header = this.loop.frameless && this.streaming ? this.reader.newest?.f64 : undefined;
+    if (header?.[IDLE] && header[CLOCK] > shown) nextDue = Math.min(nextDue, header[CLOCK]);
     if (line.scale) return line.timeOf(nextDue);
     return nextDue <= line.at(0) ? -Infinity : Infinity;
   }
@@ -122,7 +134,8 @@ export class Presenter implements Screen {
       const mustShow = !closed && !loop.frameless && this.mustShow;
       clock.framesFlow &&= streaming;
       if (streaming || !mustShow) loop.setWanted(streaming);
-      if (!mustShow) loop.cancelTimer();
+      const awaitsEvent = !closed && loop.frameless && this.nextEventAt < Infinity;
+      if (!mustShow && !awaitsEvent) loop.cancelTimer();
       const reportsTicks =
         this.needsEachTick || (streaming && (link?.transport !== 'shared' || loop.frameless));
       if (link && reportsTicks !== this.reportsTicks)

@@ -64,6 +64,7 @@ export class ScreenClock {
     if (reading.slips === line.slips && !isAhead) return;
     line.slips = reading.slips;
     clock.reset(reading.clock, timeOfReading(reading, now));
+    for (const run of this.kernel.runs.byId) run?.clock.dateNoLaterThan(reading.clock);
     this.noteChange();
   }
 

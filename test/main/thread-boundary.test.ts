@@ -269,9 +269,10 @@ describe('a call made before an ending is delivered wins', () => {
       node,
       short(() => calls++),
     );
+    const shown = node.x;
     playback.stop();
     await pass(runtime);
-    expect([await playback.finished, node.x, calls]).toEqual(['stopped', 0, 0]);
+    expect([await playback.finished, node.x, calls]).toEqual(['stopped', shown, 0]);
   });
 
   live('pause', async (runtime) => {
@@ -282,9 +283,10 @@ describe('a call made before an ending is delivered wins', () => {
       node,
       short(() => calls++),
     );
+    const shown = expect.closeTo(node.x, 3);
     playback.pause();
     await pass(runtime);
-    expect([playback.state, node.x, calls]).toEqual(['paused', 0, 0]);
+    expect([playback.state, node.x, calls]).toEqual(['paused', shown, 0]);
     playback.resume();
     expect([await playback.finished, node.x, calls]).toEqual(['finished', 100, 1]);
   });

@@ -57,6 +57,12 @@ export class RunClock {
     return copy.read(clock, end);
   }
 
+  /** The engine's clock has been set back to `clock`, and the engine has moved later dates back with it. */
+  dateNoLaterThan(clock: number): void {
+    for (const time of [this.origin, ...(this.changes ?? []).map((each) => each.commandTime)])
+      if (time.before > clock && time.before < Infinity) time.before = time.start = clock;
+  }
+
   /** The engine's clock from which the run's time passes. */
   get since(): number {
     return this.begun ? this.origin.before : this.origin.start;
