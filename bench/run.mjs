@@ -8,6 +8,7 @@ import { serveSite } from './driver/site.mjs';
 import { withTab } from './driver/tab.mjs';
 import { batch } from './suites/batch.mjs';
 import { blocked } from './suites/blocked.mjs';
+import { edges } from './suites/edges.mjs';
 import { elements } from './suites/elements.mjs';
 import { memory } from './suites/memory.mjs';
 import { objects } from './suites/objects.mjs';
@@ -15,7 +16,7 @@ import { paused } from './suites/paused.mjs';
 import { pixi, three } from './suites/renderers.mjs';
 import { tree } from './suites/tree.mjs';
 
-const SUITES = { objects, memory, paused, tree, batch, pixi, three, blocked, elements };
+const SUITES = { objects, memory, paused, tree, batch, pixi, three, blocked, elements, edges };
 const VIEWPORT = { width: 800, height: 600 };
 const USAGE = `Usage: node bench/run.mjs [suite...] [--only name,name] [--size n] [--smoke] [--out file]
 Suites: ${Object.keys(SUITES).join(', ')}`;
@@ -73,7 +74,8 @@ async function runSuite(suite, cases, options, browser, url) {
     for (const [trial, results] of rounds) {
       const measure = (tab) => suite.measure({ ...tab, smoke: options.smoke }, trial);
       try {
-        results.push(await withTab(browser, url, suite.viewport ?? VIEWPORT, measure));
+        const settings = { viewport: suite.viewport ?? VIEWPORT, isolated: trial.isolated ?? true };
+        results.push(await withTab(browser, url, settings, measure));
       } catch (error) {
         rounds.delete(trial);
         failures.push({ ...trial, error: error.message.split('\n')[0] });

@@ -120,7 +120,8 @@ export class FixedClock {
     this.slip(skipped * this.tickMs);
   }
 
-  private run(): void {
+  /** Runs a slice of the ticks that are due, flushes, and waits for the rest. */
+  run(): void {
     const { ticker, line } = this;
     const began = this.now();
     this.dropTicksPastCap();

@@ -147,6 +147,8 @@ export class Host implements EngineHost, Ticker {
       // Elements are moving on the compositor already, and would be set back with the clock.
       if (wasIdle && took > SLOW_START_MS && !this.forecaster.requests.size) clock.slip(took);
       this.confirmCommands();
+      // An engine that was idle has only these runs to tick, so their first frame goes with the answer.
+      if (wasIdle) return clock.run();
       this.flush();
       return clock.start();
     }

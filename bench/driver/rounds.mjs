@@ -3,6 +3,8 @@ import { median } from './frames.mjs';
 /** A fault in any round counts. */
 const WORST = [
   'stillFrames',
+  'lateStarts',
+  'staleFrames',
   'droppedTicks',
   'droppedAtStart',
   'latestFirstChange',

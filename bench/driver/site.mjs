@@ -5,7 +5,21 @@ import { fileURLToPath } from 'node:url';
 import { build, preview } from 'vite';
 import { sourceEntries } from '../../scripts/entries.mjs';
 
-/** Builds the page for production, and serves it on loopback, cross-origin isolated. */
+/** Every page is cross-origin isolated, unless its address ends in `?not-isolated`. */
+const isolation = {
+  name: 'isolation',
+  configurePreviewServer({ middlewares }) {
+    middlewares.use((request, response, next) => {
+      if (!request.url.endsWith('?not-isolated')) {
+        response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
+        response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp');
+      }
+      next();
+    });
+  },
+};
+
+/** Builds the page for production, and serves it on loopback. */
 export async function serveSite() {
   const outDir = await mkdtemp(join(tmpdir(), 'tickwright-bench-'));
   const remove = () => rm(outDir, { recursive: true, force: true });
@@ -21,14 +35,8 @@ export async function serveSite() {
     },
     worker: { format: 'es' },
     build: { outDir, emptyOutDir: true, target: 'es2022', reportCompressedSize: false },
-    preview: {
-      host: '127.0.0.1',
-      port: 0,
-      headers: {
-        'Cross-Origin-Opener-Policy': 'same-origin',
-        'Cross-Origin-Embedder-Policy': 'require-corp',
-      },
-    },
+    preview: { host: '127.0.0.1', port: 0 },
+    plugins: [isolation],
   };
   try {
     await build(config);

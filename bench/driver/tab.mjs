@@ -4,7 +4,7 @@ const TRIAL_TIMEOUT_MS = 60_000;
  * Runs `use` on a fresh page in a fresh context, so that no contender inherits another's heap or
  * compiled code. An error on the page, or a trial that hangs, fails the trial.
  */
-export async function withTab(browser, url, viewport, use) {
+export async function withTab(browser, url, { viewport, isolated }, use) {
   const context = await browser.newContext({ viewport });
   let timer;
   try {
@@ -15,15 +15,15 @@ export async function withTab(browser, url, viewport, use) {
       timer = setTimeout(reject, TRIAL_TIMEOUT_MS, new Error('The trial timed out.'));
     });
     const trial = async () => {
-      await page.goto(url);
-      if (!(await page.evaluate('crossOriginIsolated')))
-        throw new Error('The page is not isolated.');
+      await page.goto(isolated ? url : `${url}?not-isolated`);
+      if ((await page.evaluate('crossOriginIsolated')) !== isolated)
+        throw new Error(`The page is ${isolated ? 'not ' : ''}isolated.`);
       const cdp = await context.newCDPSession(page);
       const probe =
         (module) =>
         (name, ...args) =>
           page.evaluate((call) => window.callProbe(...call), [module, name, args]);
-      return use({ cdp, probe });
+      return use({ page, cdp, probe });
     };
     return await Promise.race([trial(), failure]);
   } finally {

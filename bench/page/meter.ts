@@ -82,6 +82,20 @@ function wrapOnMessage(prototype: object): void {
   });
 }
 
+/**
+ * Resolves after this frame's animation callbacks and before its paint, which is when a resize observer
+ * is told. So the caller sees just what the frame shows, whichever callback wrote it.
+ */
+export function beforePaint(): Promise<void> {
+  return new Promise((resolve) => {
+    const observer = new ResizeObserver(() => {
+      observer.disconnect();
+      resolve();
+    });
+    observer.observe(document.body);
+  });
+}
+
 export function installMeter(): void {
   window.requestAnimationFrame = (callback) => {
     meter.framesRequested++;

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { atLeast } from '../driver/report.mjs';
+import { framesInBlock, recordScreen } from '../driver/screen.mjs';
 
 const LIBRARIES = ['tickwright', 'gsap', 'motion', 'anime'];
 const ELEMENT_SCENES = [
@@ -15,21 +15,6 @@ const ELEMENT_SCENES = [
   'timeline',
 ];
 const CANVAS_SCENES = ['logic-on-page', 'logic-in-worker'];
-/** Frames that the page made before the block are still on their way to the screen for a while. */
-const DRAIN_MS = 120;
-const DELIVERY_MS = 60;
-
-/** Returns the list that screen frames will be added to as they come. */
-async function recordScreen(cdp) {
-  const frames = [];
-  cdp.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
-    frames.push({ picture: data, at: metadata.timestamp * 1000 });
-    // Frames keep coming while the page closes, when there is nobody left to answer.
-    cdp.send('Page.screencastFrameAck', { sessionId }).catch(() => {});
-  });
-  await cdp.send('Page.startScreencast', { format: 'png', everyNthFrame: 1 });
-  return frames;
-}
 
 export const blocked = {
   title: 'Distinct screen frames in one second of blocked main thread',
@@ -44,14 +29,7 @@ export const blocked = {
     const windowMs = smoke ? 200 : 1000;
     const frames = await recordScreen(cdp);
     await (CANVAS_SCENES.includes(scene) ? call('showCanvas', scene) : call('show', name, scene));
-    const { from } = await call('block', DRAIN_MS + windowMs);
-    await sleep(DELIVERY_MS);
-    if (!frames.some(({ at }) => at < from)) throw new Error('The screen was not being recorded.');
-    const inWindow = ({ at }) => at >= from + DRAIN_MS && at < from + DRAIN_MS + windowMs;
-    const distinct = frames.filter(
-      (frame, i) => inWindow(frame) && frame.picture !== frames[i - 1]?.picture,
-    );
-    return { screenFrames: (distinct.length * 1000) / windowMs };
+    return { screenFrames: await framesInBlock(frames, windowMs, (ms) => call('block', ms)) };
   },
   tabulate: (rows) =>
     [...new Set(rows.map((row) => row.scene))].map((scene) => ({

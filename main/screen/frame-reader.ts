@@ -29,6 +29,8 @@ export class FrameReader {
   shown = NaN;
   /** Every tick up to this moment has been shown, at least in part. */
   covered = NaN;
+  /** Whether `covered` lies beyond the frames, on the word of an idle engine. A run may have started since. */
+  isPastFrames = true;
   private serial = 0;
   private readonly posted: Frame[] = [];
   /** The word of a frame's header that says at which moment its tick ends. */
@@ -117,7 +119,7 @@ export class FrameReader {
         isGap = false;
       }
     }
-    const endBeforeGap = index < 0 ? Infinity : frames[index].f64[endWord];
+    const endBeforeGap = index < 0 ? (this.serial ? Infinity : 0) : frames[index].f64[endWord];
     const news = index >= 0 && this.showFrameAt(index, moment, target);
     if (moment === Infinity) return news;
     // Time goes on through frames that were skipped, but their events wait for the next one.
@@ -137,8 +139,8 @@ export class FrameReader {
     const length = this.endWord === TIME ? this.tickMs : f64[CLOCK_STEP];
     const tickLeft = length && Math.min(Math.max((end - moment) / length, 0), 1);
     try {
-      const isOver = f64[IDLE] && moment > end && moment < Infinity;
-      this.covered = this.shown = isOver ? moment : end - tickLeft * length;
+      this.isPastFrames = !!f64[IDLE] && moment > end && moment < Infinity;
+      this.covered = this.shown = this.isPastFrames ? moment : end - tickLeft * length;
       if (f64[SERIAL] <= this.serial && !(tickLeft < this.tickLeft)) return false;
       this.serial = f64[SERIAL];
       this.tickLeft = tickLeft;

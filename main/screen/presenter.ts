@@ -175,7 +175,7 @@ export class Presenter implements Screen {
     for (const problem of report.problems) kernel.report(problem);
     if (kernel.manual) this.show();
     else {
-      if (this.events.any && this.loop.flowing) this.deliverOverdue();
+      if ((this.events.any || this.needsEachTick) && this.loop.flowing) this.deliverOverdue();
       this.loop.ensureShown();
     }
     kernel.noteChangesDone();
@@ -215,14 +215,14 @@ export class Presenter implements Screen {
     clock.shown = Math.max(isStale ? wanted : 0, reader.shown, clock.shown);
     news = stages.showBatches(manual ? Infinity : clock.shown, latest) || news;
     stages.showPatches(clock.shown);
-    this.standIn?.show(this.answeredSeq);
+    this.standIn?.show(this.answeredSeq, stages.first.reached);
     if (news) this.applyMs = performance.now() - now;
   }
 
   private showStandIns(): void {
     this.showing = true;
     try {
-      this.standIn?.show(this.answeredSeq);
+      this.standIn?.show(this.answeredSeq, this.stages.first.reached);
     } finally {
       this.showing = false;
     }
@@ -239,8 +239,17 @@ export class Presenter implements Screen {
 
   /** The engine's answer may bring events that the screen has passed. They do not wait for another frame. */
   private deliverOverdue(): void {
+    const { reader, stages } = this;
+    const { shown } = this.kernel.clock;
     this.showing = true;
     try {
+      // A late engine brings the values of those ticks only now.
+      if (reader.isPastFrames) {
+        reader.read(shown, shown, stages.first);
+        stages.showBatches(shown, shown);
+        stages.showPatches(shown);
+        this.standIn?.show(this.answeredSeq, stages.first.reached);
+      }
       this.deliverEvents();
       stopLostTargets(this.kernel);
     } finally {

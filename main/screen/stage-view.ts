@@ -27,6 +27,7 @@ export class StageView implements FrameTarget {
   private answers: Answer[] = [];
   /** The last command message that the frame on screen had seen. */
   private frameSeq = 0;
+  private frameClock = 0;
 
   constructor(
     { tickMs, connection }: Kernel,
@@ -41,12 +42,18 @@ export class StageView implements FrameTarget {
     );
   }
 
+  /** The latest clock that the frame on screen, or a patch, has values for. */
+  get reached(): number {
+    return Math.max(this.frameClock, this.answers.at(-1)?.steps.at(-1)?.f64[CLOCK] ?? 0);
+  }
+
   private write(frame: Frame, tickLeft: number): void {
     if (this.writer.writeFrame(frame, tickLeft)) this.store.wrote = true;
   }
 
   showFrame(frame: Frame, { tickLeft }: FrameReader): void {
     this.onFrame?.(frame);
+    this.frameClock = frame.f64[CLOCK];
     this.gate.beginFrame((this.frameSeq = frame.f64[SEQ]));
     this.write(frame, tickLeft);
   }

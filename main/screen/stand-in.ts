@@ -71,18 +71,25 @@ export class StandIn {
     });
   }
 
-  /** Writes the values for the clock on screen, for the runs that were started after message `answeredSeq`. */
-  show(answeredSeq: number): void {
+  /**
+   * Writes the values for the clock on screen, for the runs that were started after message `answeredSeq`. One
+   * that has been written goes on until the engine's values have `reached` the screen, or they would take it back.
+   */
+  show(answeredSeq: number, reached: number): void {
     const { shown } = this.kernel.clock;
     if (shown !== this.writtenAt) this.written.clear();
     this.writtenAt = shown;
     if (!this.entries.length) return;
-    this.entries = this.entries.filter(({ run }) => run.firstSeq > answeredSeq && !run.outcome);
+    this.entries = this.entries.filter(
+      ({ run, writtenAt }) =>
+        !run.outcome && (run.firstSeq > answeredSeq || (writtenAt > 0 && reached < shown)),
+    );
     for (const entry of this.entries) {
       const { run, clock, slot, delay } = entry;
       if (run.outcome || run.clock !== clock || !run.needsFrames || run.hasDropped(slot)) continue;
       const time = timeOf(this.kernel, run, shown) - delay;
-      if (time > entry.writtenAt && this.entries.includes(entry)) this.write(entry, time);
+      const isDue = time > entry.writtenAt || run.firstSeq <= answeredSeq;
+      if (isDue && this.entries.includes(entry)) this.write(entry, time);
     }
   }
 

@@ -1,5 +1,5 @@
 import { moveBy } from 'tickwright';
-import { nextFrame, sleep } from '../meter.js';
+import { beforePaint, nextFrame, sleep } from '../meter.js';
 import { spread } from '../motion-plan.js';
 import { warmRuntime, type Transport } from '../tickwright.js';
 
@@ -8,18 +8,6 @@ const GIVE_UP_FRAMES = 120;
 /** For each try, which frame after `run` was the first to show a change. The next frame is 1. */
 export async function framesToFirstChange(transport: Transport, tries: number): Promise<number[]> {
   const runtime = await warmRuntime({ transport });
-  // A resize observer is told after a frame's animation callbacks and before its paint, so it sees
-  // just what that frame shows, whichever callback wrote it.
-  const beforePaint = (): Promise<void> =>
-    new Promise((resolve) => {
-      const observer = new ResizeObserver(() => {
-        observer.disconnect();
-        resolve();
-      });
-      observer.observe(document.body);
-    });
-  document.body.style.height = '1px';
-
   const counts: number[] = [];
   for (let attempt = 0; attempt < tries; attempt++) {
     // Long enough for the runtime to fall idle, and ending anywhere within a frame.

@@ -148,7 +148,7 @@ export class Compositor {
       this.eachAnimation(store, slot, channels.mask, (animation, id) => {
         const { motion, rates } = animation;
         const ratio = run.rate / (rates.get(run) ?? NaN);
-        const holds = !run.activity || run.keepsFramesOff(store.refOf(slot));
+        const holds = !run.rate || !run.activity || run.keepsFramesOff(store.refOf(slot));
         if (holds || ratio < 0) return this.interrupt(store, slot, channels.mask);
         // A plan that is on its way was made for the old rate. The animation plays on until there is another.
         const wasPlanned = animation.plannedSeq >= animation.validFrom;
@@ -174,11 +174,16 @@ export class Compositor {
   private release(store: Store, slot: number, mask: number, finished: boolean): void {
     this.eachAnimation(store, slot, EVERY_CHANNEL, (animation, id) => {
       const claimed = this.claimedMask(id);
-      if (finished) animation.mask &= claimed | ~mask;
+      const ended = finished ? animation.mask & mask & ~claimed : 0;
+      animation.mask &= ~ended;
       const unclaimed = animation.mask & ~claimed;
       if (!claimed) animation.cancel();
       else if (unclaimed) this.interrupt(store, slot, unclaimed);
-      else if (finished) animation.commit();
+      else if (finished) {
+        animation.commit();
+        // Computed styles keep the time of the last frame, at which these channels had not arrived.
+        if (ended && animation.isPlaying) animation.show(animation.motion!, animation.mask);
+      }
       if (claimed) this.noteChange(id);
       else this.animations.delete(id);
     });

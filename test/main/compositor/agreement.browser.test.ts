@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import * as tw from 'tickwright';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { FIRST_TICK_MS } from '../../../worker/clock.js';
 import { testRuntime } from '../../support/runtimes.js';
 import { animationsOf, box, effectOf, viewer } from './stage.js';
 
@@ -66,17 +65,15 @@ const action = fc.oneof(
   tree.map((lap) => tw.repeatForever(tw.yoyo(tw.sequence(tw.delay(0.05), lap)))),
 );
 
-/** Actions as they are on the compositor, and the document's time at their first tick. */
+/** Actions as they are on the compositor, and the document's time at their start. */
 async function handOver(actions: tw.Action[]) {
-  // While the clock stands still, an engine at rest makes its first tick, and its plans, at a known time.
+  // While the clock stands still, runs start at a known time, and a whole one: browsers round an animation's start.
   vi.useFakeTimers({ toFake: ['performance', 'setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
   const runtime = testRuntime({ transport: 'inline' });
   await runtime.ready;
   const element = box();
-  // That time is made a whole number, because browsers round an animation's start.
-  vi.advanceTimersByTime(1 - FIRST_TICK_MS);
-  const start = Math.round(performance.now() + FIRST_TICK_MS);
+  const start = performance.now();
   for (const each of actions) runtime.run(element, each);
   await vi.advanceTimersByTimeAsync(0);
   const [moving, fading] = ['transform', 'opacity'].map((property) => {

@@ -130,9 +130,17 @@ describe.each(transports)('on the %s transport', (transport) => {
   test.each([
     ['speed', (_: tw.Runtime, playback: tw.Playback) => (playback.speed = 3)],
     ['time scale', (runtime: tw.Runtime) => (runtime.timeScale = 3)],
-  ])('a change of %s is handed over again', async (_, change) => {
+  ])('a change of %s takes effect at once, and is planned again', async (_, change) => {
     const { runtime, element, playback, animation } = await begin();
-    expectNoJump(element, () => change(runtime, playback));
+    const old = viewer(animation);
+    const before = performance.now();
+    change(runtime, playback);
+    const after = performance.now();
+    expect([animationsOf(element), velocity(animation)]).toEqual([[animation], 300]);
+    // The two lines cross at the moment of the change.
+    const gain = (time: number) => viewer(animation)(time).matrix.e - old(time).matrix.e;
+    expect(gain(before)).toBeLessThan(0.5);
+    expect(gain(after)).toBeGreaterThan(-0.5);
     expect(velocity(await replaced(element, animation))).toBe(300);
     await until(() => playback.time > 1);
     expect(Math.abs(playback.time * 100 - runtime.get(element, 'x'))).toBeLessThan(1.5);
@@ -364,8 +372,9 @@ describe('keyframes', () => {
     const element = box();
     const first = await handedOver(runtime.run(element, slide), element);
     const old = viewer(first);
+    const { startTime } = first;
     stall(1500);
-    await until(() => first.playState === 'idle');
+    await until(() => animationsOf(element)[0].startTime !== startTime);
     const time = performance.now() + 1000;
     const behind = old(time).matrix.e - viewer(animationsOf(element)[0])(time).matrix.e;
     expect(Math.abs(behind - (runtime.stats().droppedTicks * 100) / 60)).toBeLessThan(1);

@@ -28,12 +28,13 @@ export async function handedOver(playback: Playback, element: Element, property 
 /** What an animation shows at a time of the document, found on a copy so that it is not disturbed. */
 export function viewer(animation: Animation) {
   const start = animation.startTime as number;
+  const { playbackRate } = animation;
   const element = box();
   const effect = effectOf(animation);
   const copy = element.animate(effect.getKeyframes() as Keyframe[], effect.getTiming());
   copy.pause();
   return (time: number) => {
-    copy.currentTime = time - start;
+    copy.currentTime = (time - start) * playbackRate;
     return { matrix: matrixOf(element), opacity: Number(getComputedStyle(element).opacity) };
   };
 }
