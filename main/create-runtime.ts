@@ -13,8 +13,12 @@ import { installTimers } from './features/timers.js';
 import { loadInlineEngine, sharingObstacle, spawnWorker } from './kernel/connection/spawn.js';
 import { Kernel } from './kernel/runs/kernel.js';
 import { failKernel } from './kernel/runs/release.js';
+import { rehearse } from './rehearse.js';
 
 type LateCode = typeof import('./loaded-late.js');
+
+/** Starting a worker would hold up the frame that answers a click or a key, so that frame gets this long first. */
+const RESPONSE_MS = 30;
 
 /**
  * Makes a runtime and starts its engine. It returns at once, and commands wait for the engine.
@@ -23,6 +27,13 @@ type LateCode = typeof import('./loaded-late.js');
  * await runtime.run(card, sequence(moveBy(0.4, { x: 120 }), fadeOut(0.2))).finished;
  */
 export function createRuntime(options: RuntimeOptions = {}): Runtime {
+  return assemble(options, true);
+}
+
+// A bundler drops this line, with the module, from an app that makes no runtime.
+globalThis.requestIdleCallback?.(() => installedClock ?? rehearse(assemble({}, false)));
+
+function assemble(options: RuntimeOptions, hasEngine: boolean): Runtime {
   checkRuntimeOptions(options);
   // The copy keeps later changes to the user's object from reaching the runtime.
   options = { ...options };
@@ -51,6 +62,11 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
   async function startEngine(): Promise<void> {
     if (transport === 'shared' && obstacle)
       throw new Error(`createRuntime: transport 'shared' cannot be used: ${obstacle}. Use 'auto'.`);
+    const input = globalThis.event as UIEvent | undefined;
+    if (input?.isTrusted && input.view) {
+      await new Promise((resolve) => setTimeout(resolve, RESPONSE_MS));
+      if (kernel.closed) return;
+    }
     // The engine is asked for first, so that the two downloads go on side by side. `connect` hears of a failure.
     const spawned = transport === 'inline' ? undefined : spawnWorker(options.worker);
     if (!spawned) loadInlineEngine().catch(() => {});
@@ -76,6 +92,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
   const ready = new Promise<void>((resolve, reject) => {
     // Being disposed first is no failure.
     kernel.observe({ closed: resolve });
+    if (!hasEngine) return;
     startEngine().then(resolve, (error: unknown) => {
       reject(error);
       failKernel(kernel, error);

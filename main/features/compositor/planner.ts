@@ -21,7 +21,9 @@ function agrees(motion: Motion, plan: KeyframePlan): boolean {
   return [motion, plan].every(({ keys, clock, unit }) =>
     keys.every(([time], index) =>
       [time, (time + (keys[index + 1]?.[0] ?? time)) / 2].every((at) => {
-        const when = Math.max(clock + at * unit, plan.clock);
+        // A plan is true only at its ticks: it cuts a corner that lies between two.
+        const ticks = Math.max(Math.round((clock + at * unit - plan.clock) / plan.unit), 0);
+        const when = plan.clock + ticks * plan.unit;
         const planned = motionAt(plan, when);
         return motionAt(motion, when).every(
           (value, channel) => Math.abs(value - planned[channel]) <= tolerances[channel] / 2,

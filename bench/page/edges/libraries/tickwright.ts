@@ -14,7 +14,7 @@ export const mover: Mover = {
     };
   },
   moveTo: (target, x, seconds) =>
-    runtime().run(target, moveTo(seconds, { x }), { replace: true }).finished,
+    runtime().run(target, moveTo(seconds, { x }), { tag: 'move', replace: true }).finished,
   scrubber(box, places, seconds) {
     const steps = places.map((x) => moveTo(seconds / places.length, { x }));
     const playback = runtime().run(box, sequence(...steps), { paused: true, keep: true });
