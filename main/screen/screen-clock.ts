@@ -86,7 +86,7 @@ export class ScreenClock {
     if (manual) return Infinity;
     if (timestamp === undefined) return Math.max(line.at(now), shown);
     // One long interval is a stall, and two in a row are the pace of this screen.
-    const interval = timestamp - this.lastTimestamp || 0;
+    const interval = clock.framesFlow ? timestamp - this.lastTimestamp : 0;
     const pace = Math.min(interval, this.lastInterval, SLOWEST_FRAME_MS);
     clock.patienceMs = Math.max(OLDEST_DATE_MS, 2 * pace, 2 * tickMs);
     this.lastTimestamp = timestamp;

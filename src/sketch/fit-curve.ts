@@ -39,10 +39,9 @@ export function fitCurve(
           Math.abs(first[at] + (last[at] - first[at]) * eased - value) <= tolerances[at],
       );
     }
-    if (fits || span < SHORTEST) {
-      const isStraight = !fits || Math.abs(a - 1 / 3) + Math.abs(b - 2 / 3) < 1e-9;
-      return void keys.push([from, first, isStraight ? undefined : ease]);
-    }
+    const isStraight = Math.abs(a - 1 / 3) + Math.abs(b - 2 / 3) < 1e-9;
+    if (fits) return void keys.push([from, first, isStraight ? undefined : ease]);
+    if (span < SHORTEST) return void keys.push([from, first], [from, last]);
     const middle = valuesAt(from + span / 2);
     addSegment(from, first, from + span / 2, middle);
     addSegment(from + span / 2, middle, to, last);

@@ -25,24 +25,29 @@ const MOST_DEPTH = 8;
 /** A velocity is measured over this long. */
 const MOMENT_SECONDS = 1e-6;
 
-/** The channels that a step writes, as bits that other channels share, or NaN if it cannot be posed. */
-function posedChannels({ op: kind, channels, children, duration }: Recipe, adds: boolean): number {
+/** Channels as bits, which other channels share: all that a step writes, and those that it does more than add to. */
+type Written = [all: number, taken: number];
+
+/** What a step writes, if it can be posed. */
+function posedChannels({ op: kind, channels, children, duration }: Recipe): Written | undefined {
   const isKnown = kind <= op.TWEEN || kind === op.TABLE || kind === op.SPRING;
   let all = 0;
   for (const channel of channels) {
     if (channel === VISIBLE) continue;
-    if (!isKnown) return NaN;
+    if (!isKnown) return undefined;
     all |= 1 << (channel % 30);
   }
-  if (kind === op.TARGETED || kind === op.REVERSE_TIME) return NaN;
+  if (kind === op.TARGETED || kind === op.REVERSE_TIME) return undefined;
+  let taken = kind === op.BY ? 0 : all;
   for (const child of children) {
-    const own = posedChannels(child, adds);
-    const isContested = kind === op.SPAWN && !adds && all & own;
-    if (!(own >= 0) || isContested || (kind === op.REPEAT && duration && !child.duration))
-      return NaN;
-    all |= own;
+    const own = posedChannels(child);
+    if (!own || (kind === op.REPEAT && duration && !child.duration)) return undefined;
+    taken |= own[1];
+    // The parts of a spawn are posed one after another, which is right for a shared channel only if they all add.
+    if (kind === op.SPAWN && all & own[0] & taken) return undefined;
+    all |= own[0];
   }
-  return all;
+  return [all, taken];
 }
 
 /** Whether an action only adds to its channels, so that it leaves other runs' steps in force. */
@@ -55,11 +60,7 @@ export function canPose(action: Recipe, ops: readonly number[]): boolean {
   const has = (kind: number): boolean => ops.includes(kind);
   // Laps are skipped by adding, and a `from` that is played back ends on values that its turn has not seen.
   if ((has(op.REPEAT) && has(op.MULTIPLY)) || (has(op.YOYO) && has(op.FROM))) return false;
-  return (
-    action.parts <= MOST_PARTS &&
-    action.depth <= MOST_DEPTH &&
-    posedChannels(action, onlyAdds(ops)) >= 0
-  );
+  return action.parts <= MOST_PARTS && action.depth <= MOST_DEPTH && !!posedChannels(action);
 }
 
 /** Takes a pose through the whole of a step. A spring that comes next starts with the velocity that this ends on. */

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import * as tw from 'tickwright';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { testRuntime } from '../../support/runtimes.js';
+import { microtasks } from '../../support/suite.js';
 import { animationsOf, box, effectOf, viewer } from './stage.js';
 
 const TICKS = 360;
@@ -65,17 +66,54 @@ const action = fc.oneof(
   tree.map((lap) => tw.repeatForever(tw.yoyo(tw.sequence(tw.delay(0.05), lap)))),
 );
 
+const nested = (step: fc.Arbitrary<tw.Action>, maxDepth = 2) =>
+  fc.letrec<{ part: tw.Action }>((tie) => ({
+    part: fc.oneof(
+      { maxDepth },
+      step,
+      fc.tuple(tie('part'), tie('part')).map((parts) => tw.sequence(...parts)),
+      fc.tuple(seconds, tie('part')).map(([d, part]) => tw.sequence(tw.delay(d), part)),
+      fc.tuple(tie('part'), easing).map((args) => tw.ease(...args)),
+      tie('part').map((part) => tw.repeat(part, 3)),
+      tie('part').map((part) => tw.yoyo(part)),
+    ),
+  })).part;
+
+const turn = nested(fc.tuple(seconds, amount).map((args) => tw.rotateBy(...args)));
+/** The parts of one spawn that the page can work out. Only By steps share a channel. */
+const sketchableParts = fc.tuple(
+  nested(
+    fc.oneof(
+      fc.tuple(seconds, point).map((args) => tw.moveBy(...args)),
+      fc.tuple(seconds, point).map((args) => tw.moveTo(...args)),
+      fc.tuple(seconds, amount, amount).map(([d, ...y]) => tw.keyframes(d, { y: [0, ...y] })),
+    ),
+  ),
+  turn,
+  turn,
+  nested(fc.tuple(seconds, factor).map((args) => tw.scaleTo(...args))),
+  nested(fc.tuple(seconds, factor).map(([d, opacity]) => tw.fadeTo(d, opacity - 0.5))),
+);
+const sketchable = nested(
+  sketchableParts
+    .chain((parts) => fc.subarray(parts, { minLength: 1 }))
+    .map((parts) => tw.spawn(...parts)),
+  // The page poses nothing that is more than eight deep.
+  1,
+);
+
 /** Actions as they are on the compositor, and the document's time at their start. */
-async function handOver(actions: tw.Action[]) {
+async function handOver(actions: tw.Action[], hasEngine: boolean) {
   // While the clock stands still, runs start at a known time, and a whole one: browsers round an animation's start.
   vi.useFakeTimers({ toFake: ['performance', 'setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
   const runtime = testRuntime({ transport: 'inline' });
-  await runtime.ready;
+  if (hasEngine) await runtime.ready;
   const element = box();
   const start = performance.now();
   for (const each of actions) runtime.run(element, each);
-  await vi.advanceTimersByTimeAsync(0);
+  await (hasEngine ? vi.advanceTimersByTimeAsync(0) : microtasks());
+  expect(runtime.transport).toBe(hasEngine ? 'inline' : 'pending');
   const [moving, fading] = ['transform', 'opacity'].map((property) => {
     const [animation] = animationsOf(element, property);
     const inline = {
@@ -92,20 +130,16 @@ async function handOver(actions: tw.Action[]) {
   return { start, moving, fading, loops };
 }
 
-test('for random trees, stacked too, the computed style agrees with the engine at every tick', async () => {
-  const cases = fc.sample(fc.array(action, { minLength: 1, maxLength: 2 }), {
-    seed: 21,
-    numRuns: 100,
-  });
-  cases.push(...fc.sample(fc.tuple(glide), { seed: 22, numRuns: 30 }));
+/** Holds each case's computed style to the engine's values at every tick, and counts the native loops. */
+async function expectAgreement(cases: tw.Action[][], hasEngine: boolean) {
   let loopCount = 0;
   for (const [index, actions] of cases.entries()) {
-    const { start, moving, fading, loops } = await handOver(actions);
+    const { start, moving, fading, loops } = await handOver(actions, hasEngine);
     loopCount += Number(loops);
-    const model = testRuntime({ clock: 'manual', transport: 'inline' });
+    const model = testRuntime({ clock: 'manual', gapless: true, transport: 'inline' });
     const node = { x: 0, y: 0, rotation: 0, scaleX: 1, scaleY: 1, opacity: 1 };
     for (const each of actions) model.run(node, each);
-    for (let tick = 0; tick <= TICKS; tick++) {
+    for (let tick = 1; tick <= TICKS; tick++) {
       await model.step();
       const { a, b, e, f } = moving(start + tick * TICK_MS).matrix;
       const turn = (Math.atan2(b, a) * 180) / Math.PI - node.rotation;
@@ -124,5 +158,23 @@ test('for random trees, stacked too, the computed style agrees with the engine a
     model.dispose();
     document.body.replaceChildren();
   }
-  expect(loopCount).toBeGreaterThan(10);
+  return loopCount;
+}
+
+test('for random trees, stacked too, the computed style agrees with the engine at every tick', async () => {
+  const cases = fc.sample(fc.array(action, { minLength: 1, maxLength: 2 }), {
+    seed: 21,
+    numRuns: 100,
+  });
+  cases.push(...fc.sample(fc.tuple(glide), { seed: 22, numRuns: 30 }));
+  expect(await expectAgreement(cases, true)).toBeGreaterThan(10);
+}, 120_000);
+
+test('for random trees, a head start agrees with the engine at every tick', async () => {
+  const single = fc.oneof(
+    { arbitrary: sketchable, weight: 6 },
+    point.map((end) => tw.springTo(end)),
+    sketchable.map((lap) => tw.repeatForever(lap)),
+  );
+  await expectAgreement(fc.sample(fc.tuple(single), { seed: 23, numRuns: 100 }), false);
 }, 120_000);

@@ -1,0 +1,118 @@
+import * as tw from 'tickwright';
+import { describe, expect, test } from 'vitest';
+import { nextPaint, onSmoothPage } from '../../support/frames.js';
+import { testRuntime, transports, until } from '../../support/runtimes.js';
+import { microtasks } from '../../support/suite.js';
+import { animationsOf, box, handedOver, matrixOf, viewer } from './stage.js';
+
+const { ease, fadeTo, from, keyframes, moveBy, moveTo, repeatForever, sequence, spawn, to } = tw;
+
+const opacityOf = (element: Element) => Number(getComputedStyle(element).opacity);
+
+/** Pixels a second at a time of the document. */
+function velocityAt(element: Element, time: number) {
+  const at = viewer(animationsOf(element)[0]!);
+  return (at(time + 50).matrix.e - at(time).matrix.e) * 20;
+}
+
+describe.each(transports)('on the %s transport', (transport) => {
+  test.each([
+    ['a tween', () => ease(moveBy(5, { x: 500 }), 'backOut')],
+    ['keyframes', () => keyframes(5, { x: [0, 300, 100] })],
+    ['a spring', () => tw.springTo({ x: 300 }, { stiffness: 2, damping: 1 })],
+    ['a sequence', () => sequence(moveBy(2, { x: 200 }), spawn(moveBy(2, { x: 9 }), fadeTo(1, 0)))],
+    ['a loop', () => repeatForever(tw.yoyo(moveBy(2, { x: 200 })))],
+    ['an entrance', () => from(5, { x: -300 })],
+  ])(
+    '%s is a Web Animation before there is an engine, and its plan goes on from it',
+    async (_, make) => {
+      const runtime = testRuntime({ transport });
+      const element = box();
+      const playback = runtime.run(element, make());
+      await microtasks();
+      expect(runtime.transport).toBe('pending');
+      const headStart = viewer(animationsOf(element)[0]!);
+      const began = performance.now();
+      expect(headStart(began + 500).matrix.e - headStart(began).matrix.e).toBeGreaterThan(20);
+      const planned = viewer(await handedOver(playback, element));
+      for (const time of [50, 300, 900].map((ms) => performance.now() + ms))
+        expect(Math.abs(planned(time).matrix.e - headStart(time).matrix.e)).toBeLessThan(1);
+    },
+  );
+
+  test('each element of a stagger has its animation at once', async () => {
+    const elements = [box(), box(), box()];
+    testRuntime({ transport }).run(elements, moveBy(5, { x: 500 }), { stagger: 0.5 });
+    await microtasks();
+    const time = performance.now() + 2000;
+    const [a, b, c] = elements.map((each) => viewer(animationsOf(each)[0]!)(time).matrix.e);
+    expect([a! - b!, b! - c!]).toEqual([expect.closeTo(50, 0), expect.closeTo(50, 0)]);
+  });
+
+  test('a run over a running one shows before the engine answers', async () => {
+    const runtime = testRuntime({ transport });
+    const element = box();
+    await runtime.run(element, moveBy(100, { x: 10_000 })).ready;
+    runtime.run(element, moveBy(100, { x: 5000 }));
+    await microtasks();
+    expect(velocityAt(element, performance.now() + 200)).toBeCloseTo(150, 0);
+  });
+
+  test('the streamed and the compositor properties of one run are in step', () =>
+    onSmoothPage(async () => {
+      const runtime = testRuntime({ transport });
+      await runtime.ready;
+      const element = box('height: 200px');
+      const playback = runtime.run(element, from(0.5, { opacity: 0, height: 0 }));
+      let frames = 0;
+      for (await nextPaint(); playback.state === 'running'; await nextPaint()) {
+        const height = element.getBoundingClientRect().height / 200;
+        expect(Math.abs(opacityOf(element) - height)).toBeLessThan(0.05);
+        frames++;
+      }
+      expect(frames).toBeGreaterThan(3);
+    }));
+
+  test('a loop whose speed is tweened slows evenly', () =>
+    onSmoothPage(async () => {
+      const runtime = testRuntime({ transport });
+      const element = box();
+      const loop = runtime.run(element, repeatForever(moveBy(1, { x: 330 })));
+      await loop.ready;
+      const slowing = runtime.run(loop, to(0.5, { speed: 0.2 }));
+      let [time, x] = [await nextPaint(), matrixOf(element).e];
+      while (slowing.state === 'running') {
+        const [nextTime, nextX] = [await nextPaint(), matrixOf(element).e];
+        const speed = (nextX - x) / (nextTime - time) / 0.33;
+        expect(Math.abs(speed - loop.speed)).toBeLessThan(0.25);
+        expect(speed).toBeGreaterThan(0.1);
+        [time, x] = [nextTime, nextX];
+      }
+    }));
+
+  test.each([
+    ['the page can pose', sequence(moveTo(1, { x: 100 }), moveTo(1, { x: 200 }))],
+    ['the engine has baked', tw.jumpBy(2, { x: 200, y: 0 }, 50, 3)],
+  ])('a seek of an action that %s shows before it returns', async (_, action) => {
+    const runtime = testRuntime({ transport });
+    const element = box();
+    const playback = runtime.run(element, action, { paused: true, keep: true });
+    await playback.ready;
+    for (const time of [0.3, 1.7, 0.9, 2, 0]) {
+      playback.seek(time);
+      expect(matrixOf(element).e).toBeCloseTo(time * 100, 0);
+      await nextPaint();
+      expect(matrixOf(element).e).toBeCloseTo(time * 100, 0);
+    }
+  });
+
+  test('keyframes show their first values before run returns, and hold them while they wait', async () => {
+    const runtime = testRuntime({ transport });
+    const elements = [box(), box(), box()];
+    runtime.run(elements, keyframes(0.1, { opacity: [0, 1] }), { stagger: 30 });
+    expect(elements.map(opacityOf)).toEqual([0, 0, 0]);
+    await until(() => opacityOf(elements[0]!) === 1);
+    await nextPaint();
+    expect(elements.map(opacityOf)).toEqual([1, 0, 0]);
+  });
+});

@@ -1,0 +1,144 @@
+import { delay, moveBy, moveTo, type Runtime } from 'tickwright';
+import { describe, expect, onTestFinished, vi } from 'vitest';
+import { nextFrame, nextPaint, onSmoothPage } from '../../support/frames.js';
+import { stall, until } from '../../support/runtimes.js';
+import { suite } from '../../support/suite.js';
+import { box } from '../compositor/stage.js';
+
+const live = suite({});
+
+const kinds: Record<string, () => object> = { object: () => ({ x: 0 }), element: box };
+
+/** A run whose time tells what time the screen shows for targets of a kind. */
+async function startRuler(runtime: Runtime, target: object) {
+  const ruler = runtime.run(target, moveBy(600, { x: 600 }));
+  await ruler.ready;
+  await until(() => ruler.time > 0);
+  return ruler;
+}
+
+describe.each(Object.keys(kinds))('on an %s', (kind) => {
+  const make = kinds[kind]!;
+
+  live('awaited links lose no time', (runtime) =>
+    onSmoothPage(async () => {
+      const ruler = await startRuler(runtime, make());
+      const target = make();
+      const began = ruler.time;
+      for (let link = 0; link < 8; link++)
+        await runtime.run(target, moveBy(0.11, { x: 11 })).finished;
+      // A last link that is never awaited is where one unbroken run would be.
+      const last = runtime.run(target, moveBy(10, { x: 1000 }));
+      await last.ready;
+      await until(() => last.time > 0.05);
+      expect(runtime.get(target, 'x')).toBeCloseTo((ruler.time - began) * 100, 0);
+    }),
+  );
+
+  live('a move that is started anew on each frame goes as it would on one thread', (runtime) =>
+    onSmoothPage(async () => {
+      const ruler = await startRuler(runtime, make());
+      const target = make();
+      await nextPaint();
+      let [expected, time] = [0, ruler.time];
+      for (let frame = 0; frame < 30; frame++) {
+        runtime.run(target, moveTo(0.5, { x: 100 }), { tag: 'move', replace: true });
+        await nextPaint();
+        expected += ((100 - expected) * (ruler.time - time)) / 0.5;
+        time = ruler.time;
+      }
+      expect(expected).toBeGreaterThan(40);
+      expect(runtime.get(target, 'x')).toBeCloseTo(expected, 0);
+    }),
+  );
+
+  live('a By step with a set on each frame loses and gains no distance', async (runtime) => {
+    const target = make();
+    const playback = runtime.run(target, moveBy(0.5, { x: 60 }));
+    let takenAway = 0;
+    for (await nextPaint(); playback.state === 'running'; await nextPaint()) {
+      takenAway += runtime.get(target, 'x');
+      runtime.set(target, { x: 0 });
+    }
+    expect(Math.abs(takenAway + runtime.get(target, 'x') - 60)).toBeLessThan(1);
+  });
+
+  live('runs that a timer starts are evenly spaced', (runtime) =>
+    onSmoothPage(async () => {
+      const targets: object[] = [];
+      const start = () => {
+        targets.push(make());
+        runtime.run(targets.at(-1)!, moveBy(10, { x: 6000 }));
+      };
+      runtime.schedule(start, { interval: 0.047, times: 6 });
+      await until(() => targets.length === 6 && runtime.get(targets[5]!, 'x') > 60);
+      const places = targets.map((target) => runtime.get(target, 'x'));
+      for (let index = 1; index < places.length; index++)
+        expect(places[index - 1]! - places[index]!).toBeCloseTo(28.2, 0);
+    }),
+  );
+
+  live('a run that follows a stall starts from its beginning', async (runtime) => {
+    const target = make();
+    const { finished } = runtime.run(target, moveBy(0.05, { y: 1 }));
+    await nextFrame();
+    stall(400);
+    await finished;
+    const began = performance.now();
+    const next = runtime.run(target, moveBy(10, { x: 10_000 }));
+    await until(() => next.time > 0);
+    expect(next.time * 1000).toBeLessThan(performance.now() - began + 150);
+  });
+
+  live(
+    'a pause after many long tasks holds what is shown, and resumes from it',
+    async (runtime) => {
+      const target = make();
+      const playback = runtime.run(target, moveBy(100, { x: 20_000 }));
+      await playback.ready;
+      for (let task = 0; task < 5; task++) {
+        await new Promise((resolve) => setTimeout(resolve));
+        stall(200);
+      }
+      await until(() => runtime.get(target, 'x') > 190);
+      await runtime.play(delay(0.05)).finished;
+      const shown = runtime.get(target, 'x');
+      playback.pause();
+      await runtime.play(delay(0.05)).finished;
+      expect(runtime.get(target, 'x')).toBeCloseTo(shown, 0);
+      expect(playback.time * 200).toBeCloseTo(shown, 0);
+      playback.resume();
+      await until(() => Math.abs(runtime.get(target, 'x') - shown) > 1);
+      expect(runtime.get(target, 'x')).toBeGreaterThan(shown);
+    },
+  );
+
+  live('runs play on when the wall clock has moved by an hour', async (runtime) => {
+    const ruler = await startRuler(runtime, make());
+    const { now } = Date;
+    const { timeOrigin } = performance;
+    onTestFinished(() => void vi.restoreAllMocks());
+    for (const shift of [3_600_000, -3_600_000]) {
+      vi.spyOn(Date, 'now').mockImplementation(() => now() + shift);
+      vi.spyOn(performance, 'timeOrigin', 'get').mockReturnValue(timeOrigin + shift);
+      const target = make();
+      const playback = runtime.run(target, moveBy(600, { x: 60_000 }));
+      await until(() => runtime.get(target, 'x') > 10);
+      expect([playback.time < 30, ruler.time < 30]).toEqual([true, true]);
+    }
+  });
+});
+
+live('a run on an object that starts between two frames has moved in the next', async (runtime) => {
+  for (let attempt = 0; attempt < 10; attempt++) {
+    await nextPaint();
+    await new Promise((resolve) => setTimeout(resolve, attempt));
+    const node = { x: 0 };
+    const playback = runtime.run(node, moveBy(5, { x: 500 }));
+    // A clock that counts whole milliseconds must have moved.
+    stall(2);
+    await nextPaint();
+    expect(node.x).toBeGreaterThan(0);
+    playback.stop();
+  }
+});
