@@ -1,5 +1,13 @@
 import * as op from '../protocol/ops.js';
-import { Action, group, leaf, mapTranslation, recipeOf, type Recipe } from './action.js';
+import {
+  Action,
+  group,
+  leaf,
+  mapTranslation,
+  recipeOf,
+  withFeature,
+  type Recipe,
+} from './action.js';
 import { join, delayRecipe } from './compose.js';
 import { combine, longest, type Amount } from './per-row.js';
 
@@ -112,7 +120,7 @@ function reversed(recipe: Recipe): Recipe {
       `reverse: "action" holds a ${name}(), which has no reverse: the way back depends on where it starts. Use reverseTime() or yoyo().`,
     );
   }
-  return leaf(
+  const step = leaf(
     name,
     recipe.op,
     duration,
@@ -121,6 +129,7 @@ function reversed(recipe: Recipe): Recipe {
     subject,
     mapTranslation(translation, reversed),
   );
+  return recipe.feature ? withFeature(step, recipe.feature) : step;
 }
 
 /**

@@ -3,7 +3,7 @@ import { progress, type FittedKeyframe, type SegmentEase } from '../fit/key.js';
 /** A segment is checked at no fewer points than this. */
 const FEWEST_PROBES = 7;
 /** A segment that is this short, in ticks, and still does not fit has a jump in it. */
-const SHORTEST = 0.01;
+const SHORTEST = 0.002;
 
 /**
  * Fits keyframes to a function of ticks, from 0 to `end`. Unlike `fit`, it needs no table of samples, so

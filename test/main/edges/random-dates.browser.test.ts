@@ -20,7 +20,7 @@ const command = fc.record({
   pace: fc.constantFrom(-400, -250, 250, 400),
   pick: fc.nat(5),
   /** What comes between this command and the next. */
-  then: fc.constantFrom('nothing', 'frame', 'frame', 'timer', 'short stall', 'long stall'),
+  gap: fc.constantFrom('nothing', 'frame', 'frame', 'timer', 'short stall', 'long stall'),
 });
 type Command = typeof command extends fc.Arbitrary<infer C> ? C : never;
 
@@ -95,15 +95,15 @@ async function play(runtime: Runtime, scene: Scene, commands: Command[]): Promis
       model.goTo((date = scene.date()));
     }
     give(each);
-    if (each.then === 'nothing' && index < commands.length - 1) continue;
+    if (each.gap === 'nothing' && index < commands.length - 1) continue;
     await microtasks();
     // The test has read its clock once for the whole task, which must therefore be short.
     const now = performance.now();
     if (now - began > 15 || now / 1000 - ahead - date > OLDEST_DATE) return false;
     began = NaN;
-    if (each.then.endsWith('stall')) stall(each.then === 'long stall' ? 130 : 30);
+    if (each.gap.endsWith('stall')) stall(each.gap === 'long stall' ? 130 : 30);
     await expectAgreement(`after command ${index}`);
-    if (each.then === 'timer') await new Promise((resolve) => setTimeout(resolve, each.pick));
+    if (each.gap === 'timer') await new Promise((resolve) => setTimeout(resolve, each.pick));
   }
   await until(() => runs.every(([playback]) => playback.state !== 'running'));
   await expectAgreement('at the end');
