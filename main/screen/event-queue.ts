@@ -102,11 +102,32 @@ export class EventQueue {
     return isWanted ? run : undefined;
   }
 
-  /** Delivers what is due with the clock `shown` on screen. Callbacks are due only up to `limit`. */
-  deliver(shown: number, limit: number): void {
+  /** Delivers what is due with the clock `shown` on screen. */
+  deliver(shown: number): void {
     if (this.deferring.size) for (const run of this.deferring) this.fireDeferred(run);
-    if (this.batches.length) this.deliverBatches(this.showEnds(shown, limit), limit);
+    if (this.batches.length) {
+      const limit = Math.min(shown, this.callbackLimit());
+      this.deliverBatches(this.showEnds(shown, limit), limit);
+    }
     this.stopRemoved();
+  }
+
+  /** The clock up to which features let callbacks fire. One that must wait holds back those after it. */
+  private callbackLimit(): number {
+    const { observers, runs } = this.kernel;
+    const limitOf = (run?: Run): number => Math.min(...observers.eventLimit.map((of) => of(run)));
+    let limit = limitOf();
+    if (limit === Infinity) return limit;
+    const byRun = new Map<number, number>();
+    this.eachEvent(({ events }, at) => {
+      const id = events[at + event.EVENT_RUN];
+      const moment = events[at + event.MOMENT];
+      if (events[at + event.KIND] !== event.CALLED || moment > limit) return;
+      const own = byRun.get(id) ?? limitOf(runs.byId[id]);
+      byRun.set(id, own);
+      if (moment > own) limit = moment - EPSILON;
+    });
+    return limit;
   }
 
   /** Shows the end values of the runs that have ended within the tick on screen, and lists those runs' ids. */

@@ -229,12 +229,8 @@ export class Presenter implements Screen {
   }
 
   private deliverEvents(): void {
-    const { clock, manual, observers } = this.kernel;
-    const shown = manual ? Infinity : Math.min(clock.shown, this.reader.covered);
-    let limit = shown;
-    if (this.events.any)
-      for (const eventLimit of observers.eventLimit) limit = Math.min(limit, eventLimit());
-    this.events.deliver(shown, limit);
+    const { clock, manual } = this.kernel;
+    this.events.deliver(manual ? Infinity : Math.min(clock.shown, this.reader.covered));
   }
 
   /** The engine's answer may bring events that the screen has passed. They do not wait for another frame. */

@@ -46,7 +46,8 @@ export class Planner {
   ) {
     kernel.observe({
       received: (report) => this.receive(report),
-      eventLimit: () => (compositor.animations.size ? this.styledClock : Infinity),
+      eventLimit: (run) =>
+        compositor.animations.size ? this.styledClock - this.lagOf(run) : Infinity,
       changesDone: () => this.requestPlans(),
     });
     compositor.onStretched = (id) => {
@@ -61,6 +62,17 @@ export class Planner {
     if (document.hidden) return Infinity;
     const timeline = Number(document.timeline.currentTime);
     return this.kernel.clock.line.at(Math.max(timeline, performance.now() - STYLE_TIMEOUT_MS));
+  }
+
+  /** A plan cuts the corners between its ticks, so it may reach a step's end value up to a tick late. */
+  private lagOf(run: Run | undefined): number {
+    const { animations } = this.compositor;
+    const showsPlan = (id: number): boolean => 'seq' in (animations.get(id)?.motion ?? {});
+    const isPlanned =
+      run?.route.timeSource &&
+      run.activity &&
+      this.compositor.router.split(run).properties.some(showsPlan);
+    return isPlanned ? this.kernel.clock.line.scale : 0;
   }
 
   /** Keys are fitted to ticks, so slow motion needs more of them, and fast motion needs them further ahead. */

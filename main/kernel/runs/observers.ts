@@ -35,8 +35,8 @@ export interface Observer {
   fired(run: Run, seconds: number): void;
   /** A report has come from the engine. Its frames have been taken in, and its events have not. */
   received(report: Report): void;
-  /** Gives the engine's clock up to which events may be delivered, for a feature whose values lag behind the frames. */
-  eventLimit(): number;
+  /** The clock up to which events may be delivered, or with a run, the moment up to which its callbacks may. */
+  eventLimit(run?: Run): number;
   /** A round of changes is over: this is called just before commands go, and after each frame and report. */
   changesDone(): void;
   /** The runtime has been disposed, or its engine lost. */

@@ -130,7 +130,7 @@ describe.each(transports)('on the %s transport', (transport) => {
   test.each([
     ['speed', (_: tw.Runtime, playback: tw.Playback) => (playback.speed = 3)],
     ['time scale', (runtime: tw.Runtime) => (runtime.timeScale = 3)],
-  ])('a change of %s takes effect at once, and is planned again', async (_, change) => {
+  ])('a change of %s takes effect at once, and lasts', async (_, change) => {
     const { runtime, element, playback, animation } = await begin();
     const old = viewer(animation);
     const before = performance.now();
@@ -141,8 +141,8 @@ describe.each(transports)('on the %s transport', (transport) => {
     const gain = (time: number) => viewer(animation)(time).matrix.e - old(time).matrix.e;
     expect(gain(before)).toBeLessThan(0.5);
     expect(gain(after)).toBeGreaterThan(-0.5);
-    expect(velocity(await replaced(element, animation))).toBe(300);
-    await until(() => playback.time > 1);
+    await until(() => playback.time > 1.5);
+    expect(animationsOf(element).map(velocity)).toEqual([300]);
     expect(Math.abs(playback.time * 100 - runtime.get(element, 'x'))).toBeLessThan(1.5);
   });
 
