@@ -32,21 +32,21 @@ function isPlain({ op, params, children }: Sketch['action']): boolean {
  */
 export function headStart(
   kernel: Kernel,
-  { motion: old, mask: oldMask }: NativeAnimation,
+  animation: NativeAnimation,
   slot: number,
   sketches: readonly Sketch[],
   propertyMask: number,
 ): Motion | undefined {
   const { clock, tickRate, connection } = kernel;
   const { objects } = kernel.stores;
+  const { motion: old, mask: oldMask } = animation;
   const now = clock.now();
   const tick = clock.line.scale || 1;
   const mask = sketches.reduce((all, { info }) => all | info.mask, oldMask) & propertyMask;
   const channels = channelsIn(mask);
   const oldChannels = channelsIn(old?.mask ?? 0);
   const still: number[] = [];
-  for (const channel of channels)
-    still[channel] = objects.read('run', objects.targetAt(slot), channel);
+  for (const channel of channels) still[channel] = animation.lastValue(channel);
 
   /** The values by channel id, with each sketch laid over the motion before it. */
   let valuesAt = (at: number): number[] => {

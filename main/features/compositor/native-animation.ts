@@ -50,6 +50,12 @@ export class NativeAnimation {
     return !!this.animation;
   }
 
+  /** A channel's value as it was last read or written. Asking for a computed style between two animations would cost a recalculation each. */
+  lastValue(channel: number): number {
+    const { numbers, shown } = propertyOf(this.element, this.name, true);
+    return (shown?.(numbers) ?? numbers)[placeOf(channel)];
+  }
+
   /** Returns what puts the values of a key on top of `base`, on the channels of `mask`. */
   private merger(
     base: readonly number[],
