@@ -6,6 +6,7 @@ import { toWallTime } from '../src/protocol/clock-line.js';
 import {
   BAKE,
   FORECAST,
+  KEEP_CLOCK,
   REPORT_TICKS,
   SHARE_STAGE,
   type CommandMessage,
@@ -48,6 +49,8 @@ export class Host implements EngineHost, Ticker {
   private answeredSeq = 0;
   private readonly sinks = new Map<number, RingSink | MessageSink>();
   private reportsTicks = false;
+  /** Whether the message being applied has a KEEP_CLOCK command. */
+  private keepsClock = false;
   /** Whether a report must go even if there are no events, patches or new ring to send. */
   private reportNeeded = false;
   /** The last command message that reports may say has been dealt with in full. */
@@ -110,6 +113,7 @@ export class Host implements EngineHost, Ticker {
   handleCommand(code: number, reader: CommandReader): void {
     if (code === REPORT_TICKS) this.reportsTicks = !!reader.integer();
     else if (code === FORECAST) this.forecaster.addRequest(reader);
+    else if (code === KEEP_CLOCK) this.keepsClock = true;
     else if (code === BAKE) this.baked.push(bake(this.engine, reader.integer()));
     else if (code === SHARE_STAGE) {
       const stage = reader.integer();
@@ -141,11 +145,11 @@ export class Host implements EngineHost, Ticker {
       this.latestDate = reading.clock;
       if (wasIdle) this.skipIdleTime(clock);
       const began = clock.now();
+      this.keepsClock = false;
       if (engine.apply(commands) && this.answeredSeq === seq - 1) this.answeredSeq = seq;
       if (reading.slips < clock.line.slips) this.dateNoLaterThan(clock.present);
       const took = clock.now() - began;
-      // Elements are moving on the compositor already, and would be set back with the clock.
-      if (wasIdle && took > SLOW_START_MS && !this.forecaster.requests.size) clock.slip(took);
+      if (wasIdle && took > SLOW_START_MS && !this.keepsClock) clock.slip(took);
       this.confirmCommands();
       // An engine that was idle has only these runs to tick, so their first frame goes with the answer.
       if (wasIdle) return clock.run();

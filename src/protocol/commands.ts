@@ -65,6 +65,8 @@ export const DATE = 21;
 export const BAKE = 22;
 /** Sets the engine's clock back to the date. Every run that is playing must have been rewound. */
 export const RESTART_CLOCK = 23;
+/** Says that the compositor shows some of this message's motion, so a slow start must not set the clock back. */
+export const KEEP_CLOCK = 24;
 
 /** Starts and controls on more tracks than this, in one message, are answered by the next tick and not by a patch. */
 export const MOST_PATCHED = 65_536;

@@ -10,10 +10,10 @@ import {
   type RunClaim,
   type Store,
 } from '../../kernel/seams.js';
-import { headStart } from './head-start.js';
+import { headStart, isPlainStart } from './head-start.js';
 import { NativeAnimation } from './native-animation.js';
 import { PROPERTY_MASKS, Router, maskOfProperty, propertyId, slotOfProperty } from './route.js';
-import { Sketches } from './sketches.js';
+import { Sketches, type Sketch } from './sketches.js';
 
 /**
  * Keeps elements' transforms and opacities on the compositor. When a task has changed the future of one, the
@@ -29,6 +29,8 @@ export class Compositor {
   readonly unplanned = new Set<number>();
   /** The runs that the engine has not planned yet, each with the properties that it waits for. */
   readonly loading = new Map<Run, number[]>();
+  /** Whether a motion that needs no further plan has been shown, and the `Planner` has yet to wait for its frame. */
+  hasNewMotion = false;
   /** Hears that an animation is being played at another pace than it was planned for. */
   onStretched: ((id: number) => void) | undefined;
   /** The properties whose future this task has changed, each with the runs that their motion does not hold. */
@@ -139,7 +141,10 @@ export class Compositor {
     if (!run) {
       for (const [id, animation] of animations) {
         animation.align();
-        this.onStretched?.(id);
+        const { motion } = animation;
+        // A motion that goes to its end needs no new keys unless the ticks have changed their length.
+        if (motion?.after !== 'rest' || motion.unit !== kernel.clock.line.scale)
+          this.onStretched?.(id);
       }
       return;
     }
@@ -209,40 +214,51 @@ export class Compositor {
   private update(): void {
     const { kernel, animations, changed } = this;
     if (!changed.size) return;
-    const affected = new Set(
-      [...changed.keys()].flatMap((id) => this.claimsOn(id).map(({ run }) => run)),
-    );
+    const affected = new Set<Run>();
+    for (const id of changed.keys()) for (const { run } of this.claimsOn(id)) affected.add(run);
     for (const run of affected) this.route(run, false);
     for (const [id, runs] of changed) {
       const animation = animations.get(id);
       if (!animation) continue;
       const slot = slotOfProperty(id);
       this.unplanned.add(id);
-      if (this.router.obstacle(slot, maskOfProperty(id))) {
+      animation.plannedSeq = Math.min(animation.plannedSeq, kernel.connection.seq - 1);
+      if (this.router.obstacle(slot, maskOfProperty(id)))
         this.interrupt(kernel.stores.objects, slot, maskOfProperty(id));
-        continue;
-      }
-      const sketches = this.sketches
-        .on(slot)
-        .filter(
-          ({ run, isExact }) =>
-            runs.has(run) &&
-            (isExact || (run.firstSeq === kernel.connection.seq && !animation.rates.has(run))),
-        )
-        .filter(
-          ({ run }) =>
-            run.activity && run.rate && !run.controls.isFinishing && !run.group?.overruns,
-        );
-      // The clock has waited for something to show it.
-      if (sketches.length && !kernel.connection.link) kernel.clock.setPace(false);
-      const motion = sketches.length
-        ? headStart(kernel, animation, slot, sketches, maskOfProperty(id))
-        : undefined;
-      if (motion) animation.show(motion, motion.mask);
-      else if (animation.motion && animation.mask && !animation.isPlaying)
-        animation.show(animation.motion, animation.mask);
-      for (const { run } of sketches) animation.rates.set(run, run.rate);
+      else this.showHeadStart(id, animation, this.usableSketches(slot, animation, runs));
     }
     changed.clear();
+    if (animations.size) kernel.connection.commands.keepClock();
+  }
+
+  /** The sketches of `runs` on an element that are moving, and that are either exact or new. */
+  private usableSketches(slot: number, animation: NativeAnimation, runs: Set<Run>): Sketch[] {
+    return this.sketches.on(slot).filter(({ run, isExact }) => {
+      const isNew = run.firstSeq === this.kernel.connection.seq && !animation.rates.has(run);
+      const isMoving = run.activity && run.rate && !run.controls.isFinishing;
+      return runs.has(run) && (isExact || isNew) && isMoving && !run.group?.overruns;
+    });
+  }
+
+  private showHeadStart(id: number, animation: NativeAnimation, sketches: Sketch[]): void {
+    const { kernel } = this;
+    const { link, seq } = kernel.connection;
+    // The clock has waited for something to show it.
+    if (sketches.length && !link) kernel.clock.setPace(false);
+    const isAllThereIs =
+      isPlainStart(animation, sketches) && sketches[0].isExact && this.claimsOn(id).length === 1;
+    const motion = sketches.length
+      ? headStart(kernel, animation, slotOfProperty(id), sketches, maskOfProperty(id))
+      : undefined;
+    if (motion) animation.show(motion, motion.mask);
+    else if (animation.motion && animation.mask && !animation.isPlaying)
+      animation.show(animation.motion, animation.mask);
+    for (const { run } of sketches) animation.rates.set(run, run.rate);
+    // The engine's plan would be the same, and waiting for it is a third of the cost of a start.
+    if (motion && isAllThereIs && sketches[0].run.firstSeq === seq) {
+      this.unplanned.delete(id);
+      animation.plannedSeq = animation.validFrom = seq;
+      this.hasNewMotion = true;
+    }
   }
 }

@@ -26,6 +26,11 @@ function isPlain({ op, params, children }: Sketch['action']): boolean {
   return family !== BOUNCE && family !== ELASTIC && family < CSS_STEPS && children[0].op <= TWEEN;
 }
 
+/** Whether a head start would be one plain tween with nothing under it. That is fitted whole, however long it is. */
+export function isPlainStart(animation: NativeAnimation, sketches: readonly Sketch[]): boolean {
+  return !animation.mask && sketches.length === 1 && isPlain(sketches[0].action);
+}
+
 /**
  * Makes the motion of one property, from what it was showing and from the runs that are new to it or whose
  * time has changed. Where runs share a channel it may be a little off, and the engine's plan then replaces it.
@@ -45,12 +50,10 @@ export function headStart(
   const mask = sketches.reduce((all, { info }) => all | info.mask, oldMask) & propertyMask;
   const channels = channelsIn(mask);
   const oldChannels = channelsIn(old?.mask ?? 0);
-  const still: number[] = [];
-  for (const channel of channels) still[channel] = animation.lastValue(channel);
 
   /** The values by channel id, with each sketch laid over the motion before it. */
   let valuesAt = (at: number): number[] => {
-    const values = still.slice();
+    const values: number[] = [];
     if (old && oldMask) {
       motionAt(old, at).forEach((value, index) => {
         if (oldMask & (1 << oldChannels[index])) values[oldChannels[index]] = value;
@@ -88,10 +91,12 @@ export function headStart(
         velocities[channel] = ((next[channel] - here[channel]) / MOMENT) * tickRate;
       }
     }
+    const under = moving;
     const waits = moving & info.mask;
     valuesAt = (at) => {
-      const values = before(at);
       const posed = sketchAt(sketch, (at - origin) * rate + 1e-9);
+      if (!under) return posed;
+      const values = before(at);
       for (const channel of own) {
         if (added & (1 << channel)) values[channel] += posed[channel] - start[channel];
         else if (at >= begin || !(waits & (1 << channel))) values[channel] = posed[channel];
@@ -103,7 +108,7 @@ export function headStart(
     last = Math.max(last, ...ends);
   }
 
-  const plain = !oldMask && sketches.length === 1 && isPlain(sketches[0].action);
+  const plain = isPlainStart(animation, sketches);
   const horizon = plain ? Infinity : (connection.link ? WARM_SECONDS : COLD_SECONDS) * tickRate;
   const length = Math.min((last - first) / tick, horizon);
   if (!(length > 0)) return undefined;

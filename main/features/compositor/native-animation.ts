@@ -1,4 +1,4 @@
-import { channelName } from '../../../src/channels.js';
+import { CHANNELS } from '../../../src/channels.js';
 import { valuesAt } from '../../../src/fit/key.js';
 import { toleranceOf } from '../../../src/fit/plan.js';
 import type { Motion } from '../../../src/protocol/messages.js';
@@ -18,8 +18,8 @@ export function motionAt({ keys, clock, unit, after }: Motion, at: number): numb
   );
 }
 
-/** The place of a channel in its property's numbers. */
-const placeOf = (channel: number): number => locate(channelName(channel))[1];
+/** By channel id, each channel's place in its property's numbers. */
+const PLACES = /* @__PURE__ */ CHANNELS.map((name) => locate(name)[1]);
 
 /**
  * One element's transform or opacity, and the one Web Animation that may be covering its inline
@@ -32,7 +32,7 @@ export class NativeAnimation {
   mask = 0;
   /** The rate that each run had when `motion` was made, by which a change of speed is measured. */
   readonly rates = new WeakMap<object, number>();
-  /** The command message that the latest plan answered. */
+  /** The command message that the latest plan answered, or whose head start needed none. */
   plannedSeq = 0;
   private animation: Animation | undefined;
   /** The animation's ms in one unit of the keys' times. */
@@ -50,24 +50,19 @@ export class NativeAnimation {
     return !!this.animation;
   }
 
-  /** A channel's value as it was last read or written. Asking for a computed style between two animations would cost a recalculation each. */
-  lastValue(channel: number): number {
-    const { numbers, shown } = propertyOf(this.element, this.name, true);
-    return (shown?.(numbers) ?? numbers)[placeOf(channel)];
-  }
-
   /** Returns what puts the values of a key on top of `base`, on the channels of `mask`. */
   private merger(
     base: readonly number[],
     slack?: boolean,
   ): (values: readonly number[]) => number[] {
     const channels = channelsIn(this.motion!.mask);
-    const places = channels.map(placeOf);
+
     return (values) => {
       const numbers = [...base];
       channels.forEach((channel, at) => {
-        const near = slack && Math.abs(values[at] - base[places[at]]) <= toleranceOf(channel);
-        if (this.mask & (1 << channel) && !near) numbers[places[at]] = values[at];
+        const place = PLACES[channel];
+        const near = slack && Math.abs(values[at] - base[place]) <= toleranceOf(channel);
+        if (this.mask & (1 << channel) && !near) numbers[place] = values[at];
       });
       return numbers;
     };
@@ -109,7 +104,8 @@ export class NativeAnimation {
     if (!animation || !motion) return;
     const { line, now } = this.kernel.clock;
     const rate = (unitMs * line.scale) / (motion.unit * line.tickMs);
-    animation.playbackRate = Math.abs(rate - 1) < 1e-9 ? 1 : rate;
+    const playbackRate = Math.abs(rate - 1) < 1e-9 ? 1 : rate;
+    if (playbackRate !== animation.playbackRate) animation.playbackRate = playbackRate;
     if (!rate)
       return void (animation.currentTime = ((now() - motion.clock) / motion.unit) * unitMs);
     // A frame's timeline has an origin of its own. After a sleep, `timeOrigin` no longer tells where that is.
@@ -126,7 +122,7 @@ export class NativeAnimation {
     let numbers = this.shown(property.numbers);
     if (inlineText(property) !== property.seen) {
       // The user has changed the style under the animation: their other channels stay.
-      const ours = channelsIn(this.motion!.mask).map(placeOf);
+      const ours = channelsIn(this.motion!.mask).map((channel) => PLACES[channel]);
       animation.cancel();
       this.animation = property.shown = undefined;
       numbers = propertyOf(element, name).numbers.map((theirs, index) =>

@@ -1,5 +1,5 @@
 import { HORIZON_SECONDS, toleranceOf } from '../../../src/fit/plan.js';
-import type { KeyframePlan, Motion, Report } from '../../../src/protocol/messages.js';
+import type { KeyframePlan, Motion } from '../../../src/protocol/messages.js';
 import { channelsIn, resolveReady, setRoute, type Kernel, type Run } from '../../kernel/seams.js';
 import type { Compositor } from './compositor.js';
 import { motionAt } from './native-animation.js';
@@ -45,10 +45,13 @@ export class Planner {
     private readonly compositor: Compositor,
   ) {
     kernel.observe({
-      received: (report) => this.receive(report),
+      received: ({ plans }) => plans?.length && this.receive(plans),
       eventLimit: (run) =>
         compositor.animations.size ? this.styledClock - this.lagOf(run) : Infinity,
-      changesDone: () => this.requestPlans(),
+      changesDone: () => {
+        this.requestPlans();
+        if (compositor.hasNewMotion) this.awaitFrame();
+      },
     });
     compositor.onStretched = (id) => {
       this.stretched.add(id);
@@ -119,8 +122,7 @@ export class Planner {
       this.kernel.connection.commands.forecast(refs, plans);
   }
 
-  private receive({ plans }: Report): void {
-    if (!plans?.length) return;
+  private receive(plans: readonly KeyframePlan[]): void {
     const { compositor } = this;
     for (const plan of plans) {
       const id = propertyId(plan.slot, +(plan.mask === PROPERTY_MASKS[1]));
@@ -168,6 +170,7 @@ export class Planner {
   private awaitFrame(): void {
     const { kernel } = this;
     const { loading, animations } = this.compositor;
+    this.compositor.hasNewMotion = false;
     const isPlanned = (run: Run, id: number): boolean =>
       (animations.get(id)?.plannedSeq ?? Infinity) >= run.firstSeq;
     const runs = [...loading].filter(([run, ids]) => ids.every((id) => isPlanned(run, id)));

@@ -218,6 +218,10 @@ export class CommandEncoder {
     this.writer.push(code.REPORT_TICKS, +on);
   }
 
+  keepClock(): void {
+    this.writer.push(code.KEEP_CLOCK);
+  }
+
   forecast(
     refs: readonly number[],
     plans: readonly (readonly [slot: number, mask: number])[],
