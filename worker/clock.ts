@@ -79,13 +79,15 @@ export class FixedClock {
     this.ticker.dateNoLaterThan(this.present);
   }
 
-  private get nextTickAt(): number {
+  /** How long the next tick has been due. It is negative before then, and -Infinity if none will be. */
+  private get lateMs(): number {
     const { line, ticker } = this;
-    if (!ticker.busy) return Infinity;
-    if (line.scale) return line.timeOf(ticker.reached) - JITTER_MS;
-    if (ticker.reached < this.present) return this.lastRead;
-    const due = Math.max(this.lastTickAt + this.tickMs, this.lastRead);
-    return !ticker.timeScale && ticker.busyWhileHeld ? due : Infinity;
+    const now = this.now();
+    if (!ticker.busy) return -Infinity;
+    if (line.scale) return now + JITTER_MS - line.timeOf(ticker.reached);
+    if (ticker.reached < line.at(now)) return 0;
+    const isTicking = !ticker.timeScale && ticker.busyWhileHeld;
+    return isTicking ? Math.min(now - this.lastTickAt - this.tickMs, 0) : -Infinity;
   }
 
   stop(): void {
@@ -96,14 +98,14 @@ export class FixedClock {
   /** Runs the ticks that are due, if that is quick, and sees that the later ones are run in time. */
   start(): void {
     // A clock that cannot keep up would spend a slice on each command, and never get through them.
-    if (this.nextTickAt > this.now() - this.tickMs) this.run();
+    if (this.lateMs < this.tickMs) this.run();
     else if (this.timer === undefined || this.lastTickAt < this.lastRead - this.tickMs) this.wait();
   }
 
   private wait(): void {
     this.stop();
-    const ms = Math.ceil(Math.min(Math.max(this.nextTickAt - this.now(), 0), CATCH_UP_MS / 2));
-    if (this.nextTickAt < Infinity) this.timer = setTimeout(this.wake, ms);
+    const ms = Math.max(-this.lateMs, 0);
+    if (ms < Infinity) this.timer = setTimeout(this.wake, Math.ceil(Math.min(ms, CATCH_UP_MS / 2)));
   }
 
   private readonly wake = (): void => {
@@ -113,26 +115,31 @@ export class FixedClock {
     else this.run();
   };
 
-  private dropTicksPastCap(): void {
-    const skipped = Math.floor((this.now() - this.nextTickAt - CATCH_UP_MS) / this.tickMs);
-    if (!(skipped > 0)) return;
-    this.dropped += skipped;
-    this.slip(skipped * this.tickMs);
+  /** Drops the ticks that are past the cap, and says whether another is due. */
+  private isTickDue(): boolean {
+    const late = this.lateMs;
+    const skipped = Math.floor((late - CATCH_UP_MS) / this.tickMs);
+    if (skipped > 0) {
+      this.dropped += skipped;
+      this.slip(skipped * this.tickMs);
+    }
+    return late >= -EARLY_MS;
   }
 
   /** Runs a slice of the ticks that are due, flushes, and waits for the rest. */
   run(): void {
     const { ticker, line } = this;
-    const began = this.now();
-    this.dropTicksPastCap();
-    while (this.nextTickAt - EARLY_MS <= this.now() && this.lastRead - began < SLICE_MS) {
+    let isDue = this.isTickDue();
+    const sliceEnd = this.lastRead + SLICE_MS;
+    while (isDue) {
       this.lastTickAt = this.lastRead;
       // A clock that was stopped while the engine was behind is still to be reached.
-      const toPresent = Math.min(Math.max(this.present - ticker.reached, 0), 1);
-      ticker.tick(line.scale ? ticker.timeScale : toPresent);
-      this.dropTicksPastCap();
+      ticker.tick(
+        line.scale ? ticker.timeScale : Math.min(Math.max(this.present - ticker.reached, 0), 1),
+      );
+      isDue = this.isTickDue() && this.lastRead < sliceEnd;
       // Only the latest frame is posted, and the screen has yet to pass through this one.
-      if (ticker.reached > this.present) ticker.flush();
+      if (isDue && ticker.reached > this.present) ticker.flush();
     }
     ticker.flush();
     this.wait();
