@@ -33,6 +33,7 @@ export class EventQueue {
   private batches: Batch[] = [];
   /** The runs that may have deferred events. */
   private readonly deferring = new Set<Run>();
+  private deferredCount = 0;
   /** The targets that removed themselves in the tick being delivered. Their runs stop after the tick's other events. */
   private readonly removed: object[] = [];
 
@@ -104,7 +105,7 @@ export class EventQueue {
 
   /** Delivers what is due with the clock `shown` on screen. */
   deliver(shown: number): void {
-    if (this.deferring.size) for (const run of this.deferring) this.fireDeferred(run);
+    if (this.deferring.size) this.fireDeferred(this.deferring);
     if (this.batches.length) {
       const limit = Math.min(shown, this.callbackLimit());
       this.deliverBatches(this.showEnds(shown, limit), limit);
@@ -184,7 +185,7 @@ export class EventQueue {
     // Values come no later than the events of the same message, and a run that moves nothing has none.
     if (run.controls.awaitsValues && seq >= run.controls.valuesSeq) {
       noteValuesShown(kernel, seq);
-      this.fireDeferred(run);
+      this.fireDeferred([run]);
     }
     kernel.clock.setEventDate(events[at + event.MOMENT]);
     const isEnding = events[at + event.KIND] === event.ENDED;
@@ -199,7 +200,7 @@ export class EventQueue {
 
   private end(run: Run, seq: number): void {
     const { kernel } = this;
-    if (run.controls.acceptsEnding(seq)) this.fireDeferred(run, Infinity);
+    if (run.controls.acceptsEnding(seq)) this.fireDeferred([run], Infinity);
     stopLostTargets(kernel);
     // One of the deferred callbacks may have controlled the run.
     if (!run.controls.acceptsEnding(seq) || run.outcome) return;
@@ -213,34 +214,54 @@ export class EventQueue {
     const fate = run.controls.fateOfCallback(seq);
     if (fate === 'fire') return this.fire(run, events, at);
     if (fate === 'discard' || run.outcome) return;
-    const time = events[at + event.RUN_TIME];
+    // The event's tick may end after the run does.
+    const time = Math.min(
+      events[at + event.RUN_TIME],
+      run.group?.overruns ? Infinity : run.duration,
+    );
     const ownRef = events[at + event.EVENT_OWN_REF];
     const record = events.slice(at, at + event.EVENT_SIZE);
-    (run.changeControls().deferred ??= []).push({ time, ownRef, record });
+    (run.changeControls().deferred ??= []).push({
+      time,
+      ownRef,
+      record,
+      order: this.deferredCount++,
+    });
     this.deferring.add(run);
     if (fate === 'defer') this.kernel.clock.setEventDate(NaN);
-    this.fireDeferred(run, fate === 'queue' ? time : undefined);
+    this.fireDeferred([run], fate === 'queue' ? time : undefined);
   }
 
-  /** Fires a run's deferred events, up to a time or to the run's own, for as long as nothing pauses or seeks it. */
-  private fireDeferred(run: Run, until?: number): void {
-    const { controls } = run;
-    const { deferred } = controls;
-    if (!deferred) return void this.deferring.delete(run);
-    // A finish has shut out the frames that the events belong to, so they wait for its own values.
-    if (controls.isFinishing ? controls.awaitsValues : run.paused) return;
-    until ??= timeOf(this.kernel, run);
-    const kept: DeferredEvent[] = [];
-    for (const entry of deferred) {
-      const waits =
-        !controls.isFinishing &&
-        (run.paused || entry.time > until + EPSILON || run.group?.pausedAt?.has(entry.ownRef));
-      if (waits) kept.push(entry);
-      else this.fire(run, entry.record, 0);
-      // A seek or a stop in the callback voids the rest.
-      if (controls.deferred !== deferred || run.outcome) return;
+  /**
+   * Fires some runs' deferred events in the order they came, up to a time or to each run's own, for as long
+   * as nothing pauses or seeks the run.
+   */
+  private fireDeferred(runs: Iterable<Run>, until?: number): void {
+    const lists: [run: Run, list: DeferredEvent[], time: number][] = [];
+    for (const run of runs) {
+      const { deferred, isFinishing, awaitsValues } = run.controls;
+      if (!deferred) this.deferring.delete(run);
+      // A finish has shut out the frames that the events belong to, so they wait for its own values.
+      else if (!(isFinishing ? awaitsValues : run.paused))
+        lists.push([run, deferred, until ?? timeOf(this.kernel, run)]);
     }
-    run.changeControls().deferred = kept.length ? kept : undefined;
+    const queue = lists.flatMap((owner) => owner[1].map((entry) => ({ owner, entry })));
+    const fired = new Set<DeferredEvent>();
+    for (const { owner, entry } of queue.sort((a, b) => a.entry.order - b.entry.order)) {
+      const [run, list, time] = owner;
+      // A seek or a stop in a callback voids the rest.
+      if (run.controls.deferred !== list || run.outcome) continue;
+      const waits =
+        run.paused || entry.time > time + EPSILON || run.group?.pausedAt?.has(entry.ownRef);
+      if (waits && !run.controls.isFinishing) continue;
+      fired.add(entry);
+      this.fire(run, entry.record, 0);
+    }
+    for (const [run, list] of lists) {
+      if (run.controls.deferred !== list) continue;
+      const kept = list.filter((entry) => !fired.has(entry));
+      run.changeControls().deferred = kept.length ? kept : undefined;
+    }
   }
 
   private fire(run: Run, events: Float64Array, at: number): void {

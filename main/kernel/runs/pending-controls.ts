@@ -13,6 +13,8 @@ export type Phase = 'playing' | 'seeking' | 'finishing' | 'ending' | 'resting';
 
 /** A callback or timer event that the engine has sent, and whose time the run has not reached. */
 export interface DeferredEvent {
+  /** Its place among the deferred events of all runs. */
+  readonly order: number;
   /** The run's time at which the event is due. */
   time: number;
   /** The run's own target that the event belongs to. */
