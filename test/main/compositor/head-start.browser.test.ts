@@ -1,5 +1,5 @@
 import * as tw from 'tickwright';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { nextPaint, onSmoothPage } from '../../support/frames.js';
 import { testRuntime, transports, until } from '../../support/runtimes.js';
 import { microtasks } from '../../support/suite.js';
@@ -39,6 +39,17 @@ describe.each(transports)('on the %s transport', (transport) => {
         expect(Math.abs(planned(time).matrix.e - headStart(time).matrix.e)).toBeLessThan(1);
     },
   );
+
+  test('the start of many elements computes no style between their animations', async () => {
+    const runtime = testRuntime({ transport });
+    const elements = Array.from({ length: 20 }, () => box());
+    for (const element of elements) runtime.run(element, moveBy(100, { x: 100, y: 50 }));
+    const reads = vi.spyOn(window, 'getComputedStyle');
+    onTestFinished(() => reads.mockRestore());
+    await microtasks();
+    expect(reads).not.toHaveBeenCalled();
+    expect(elements.filter((element) => !element.getAnimations().length)).toEqual([]);
+  });
 
   test('each element of a stagger has its animation at once', async () => {
     const elements = [box(), box(), box()];
