@@ -215,14 +215,14 @@ export class Presenter implements Screen {
     clock.shown = Math.max(isStale ? wanted : 0, reader.shown, clock.shown);
     news = stages.showBatches(manual ? Infinity : clock.shown, latest) || news;
     stages.showPatches(clock.shown);
-    this.standIn?.show(this.answeredSeq, stages.first.reached);
+    this.standIn?.show(this.answeredSeq, stages.first);
     if (news) this.applyMs = performance.now() - now;
   }
 
   private showStandIns(): void {
     this.showing = true;
     try {
-      this.standIn?.show(this.answeredSeq, this.stages.first.reached);
+      this.standIn?.show(this.answeredSeq, this.stages.first);
     } finally {
       this.showing = false;
     }
@@ -244,7 +244,7 @@ export class Presenter implements Screen {
         reader.read(shown, shown, stages.first);
         stages.showBatches(shown, shown);
         stages.showPatches(shown);
-        this.standIn?.show(this.answeredSeq, stages.first.reached);
+        this.standIn?.show(this.answeredSeq, stages.first);
       }
       this.deliverEvents();
       stopLostTargets(this.kernel);

@@ -21,12 +21,12 @@ export class StageView implements FrameTarget {
   readonly reader: FrameReader;
   /** Hears of each frame before it is written. */
   onFrame: ((frame: Frame) => void) | undefined;
+  /** The last command message that the frame on screen had seen. */
+  frameSeq = 0;
   private readonly gate: WriteGate;
   private readonly writer: FrameWriter;
   /** The answers that the frames on screen have not caught up with. Oldest first. */
   private answers: Answer[] = [];
-  /** The last command message that the frame on screen had seen. */
-  private frameSeq = 0;
   private frameClock = 0;
 
   constructor(

@@ -13,6 +13,7 @@ import { timeOf } from '../kernel/runs/run-time.js';
 import type { Run } from '../kernel/runs/run.js';
 import { writtenChannels } from '../kernel/targets/channel-set.js';
 import { STYLED } from '../kernel/targets/object-store.js';
+import type { StageView } from './stage-view.js';
 
 /** More targets than this wait for the engine, so that starting thousands of runs costs the page no more. */
 const MOST_TARGETS = 128;
@@ -58,7 +59,7 @@ export class StandIn {
     run.refs.forEach((slot, row) => {
       if (stores.at(slot) !== stores.objects) return;
       this.written.delete(slot);
-      this.entries.push({
+      const entry: Entry = {
         run,
         clock: run.clock,
         slot,
@@ -67,19 +68,26 @@ export class StandIn {
         delay: prepared?.delays?.[row] ?? 0,
         start: undefined,
         writtenAt: 0,
-      });
+      };
+      this.entries.push(entry);
+      // A `from` is about to hide its start values. Only an element can be read here, where no user's code may run.
+      if (stores.objects.kinds[slot] === STYLED && infoOf(entry.action).ops.has(FROM))
+        entry.start = this.readStart(slot, writtenChannels(infoOf(entry.action)));
     });
   }
 
   /**
-   * Writes the values for the clock on screen, for the runs that were started after message `answeredSeq`. One
-   * that has been written goes on until the engine's values have `reached` the screen, or they would take it back.
+   * Writes the values for the clock on screen, for the runs that were started after the last message that was answered. One
+   * that has been written goes on until the engine's values have reached the screen, or they would take it back.
    */
-  show(answeredSeq: number, reached: number): void {
+  show(reportedSeq: number, view: StageView): void {
     const { shown } = this.kernel.clock;
     if (shown !== this.writtenAt) this.written.clear();
     this.writtenAt = shown;
     if (!this.entries.length) return;
+    // A frame in shared memory may be shown before the report comes, and then the target no longer holds its start values.
+    const answeredSeq = Math.max(reportedSeq, view.frameSeq);
+    const { reached } = view;
     this.entries = this.entries.filter(
       ({ run, writtenAt }) =>
         !run.outcome && (run.firstSeq > answeredSeq || (writtenAt > 0 && reached < shown)),
@@ -93,6 +101,14 @@ export class StandIn {
     }
   }
 
+  private readStart(slot: number, channels: readonly number[]): number[] {
+    const { objects } = this.kernel.stores;
+    const start: number[] = [];
+    for (const channel of channels)
+      start[channel] = objects.read('run', objects.targetAt(slot), channel);
+    return start;
+  }
+
   private write(entry: Entry, time: number): void {
     const { kernel } = this;
     const { objects } = kernel.stores;
@@ -101,17 +117,13 @@ export class StandIn {
     const claims = objects.claimsOn(slot).filter((claim) => claim.run === run);
     const isReduced = objects.kinds[slot] === STYLED && objects.styled.reducesMotion();
     if (claims.length !== 1 || !isAlone(objects, slot, claims[0]) || isReduced) return;
-    // A `from` has hidden the values that it starts from.
-    if (info.ops.has(FROM) || !canPose(action, info.ops.list) || run.keepsFramesOff(slot)) return;
+    if (info.ops.has(FROM) && !entry.start) return;
+    if (!canPose(action, info.ops.list) || run.keepsFramesOff(slot)) return;
     const target = objects.targetAt(slot);
     const unwritable = objects.unwritableMask(slot) | (1 << VISIBLE);
     const channels = writtenChannels({ ...info, mask: info.mask & ~unwritable });
     try {
-      if (!entry.start) {
-        const start: number[] = [];
-        for (const channel of channels) start[channel] = objects.read('run', target, channel);
-        entry.start = start;
-      }
+      entry.start ??= this.readStart(slot, channels);
     } catch {
       // The engine has the values that the target gave at first, and its answer needs no others.
       return;

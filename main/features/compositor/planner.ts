@@ -12,7 +12,9 @@ const RENEWED_TOGETHER_MS = 2000;
 /** An animation whose pace was changed is planned again once the pace has stayed the same for this long. */
 const SETTLED_MS = 250;
 /** Computed styles keep the time of the last frame. Callbacks wait no longer than this for the next. */
-const STYLE_TIMEOUT_MS = 50;
+const STYLE_TIMEOUT_MS = 100;
+/** A timeline that is this far behind has missed a frame. */
+const STALE_MS = 20;
 
 /** Whether a plan shows nothing that a motion does not, going by the keys of both and the points between. */
 function agrees(motion: Motion, plan: KeyframePlan): boolean {
@@ -39,6 +41,9 @@ export class Planner {
   private settling: ReturnType<typeof setTimeout> | undefined;
   private readonly stretched = new Set<number>();
   private stretchedAt = 0;
+  /** The last time of the document's timeline that was found to be stale, and when that was found. */
+  private staleTimeline = NaN;
+  private staleSince = 0;
 
   constructor(
     private readonly kernel: Kernel,
@@ -64,7 +69,14 @@ export class Planner {
   private get styledClock(): number {
     if (document.hidden) return Infinity;
     const timeline = Number(document.timeline.currentTime);
-    return this.kernel.clock.line.at(Math.max(timeline, performance.now() - STYLE_TIMEOUT_MS));
+    const now = performance.now();
+    // The wait counts from when it begins. A stall before that says nothing of whether a frame will come.
+    if (timeline !== this.staleTimeline && now - timeline > STALE_MS) {
+      this.staleTimeline = timeline;
+      this.staleSince = now;
+    }
+    const hasGivenUp = timeline === this.staleTimeline && now - this.staleSince > STYLE_TIMEOUT_MS;
+    return this.kernel.clock.line.at(hasGivenUp ? now : timeline);
   }
 
   /** A plan cuts the corners between its ticks, so it may reach a step's end value up to a tick late. */

@@ -1,12 +1,13 @@
 import type { Recipe } from '../../../src/actions/action.js';
 import { amountAt } from '../../../src/actions/per-row.js';
 import { FROM, SPRING } from '../../../src/protocol/ops.js';
-import { canPose, pose } from '../../../src/sketch/pose.js';
+import { canPose, onlyAdds, pose } from '../../../src/sketch/pose.js';
 import {
   STYLED,
   infoOf,
   overlap,
   recipeAt,
+  timeOf,
   writtenChannels,
   type ActionInfo,
   type ChannelSet,
@@ -54,8 +55,7 @@ export class Sketches {
     const { objects } = kernel.stores;
     kernel.observe({
       launched: (run, _, prepared) => prepared && objects.styledCount && this.add(run, prepared),
-      willSet: (target, channels) =>
-        this.forget(objects.find(target), ({ info }) => overlap(info, channels)),
+      willSet: (target, channels, values) => this.noteSet(objects.find(target), channels, values),
       released: (store, slot, { run }) =>
         store === objects && this.forget(slot, (sketch) => sketch.run === run),
     });
@@ -69,6 +69,23 @@ export class Sketches {
   noteOverlap(slot: number, channels: ChannelSet, run: Run): void {
     for (const sketch of this.on(slot))
       if (sketch.run !== run && overlap(sketch.info, channels)) sketch.isExact = false;
+  }
+
+  /** By steps carry on from values that are set. A sketch of any other step on those channels is void. */
+  private noteSet(
+    slot: number | undefined,
+    channels: ChannelSet,
+    values: ReadonlyMap<number, number>,
+  ): void {
+    const carriesOn = ({ isExact, info, run }: Sketch): boolean =>
+      isExact && onlyAdds(info.ops.list) && !run.controls.awaitsValues && !run.group?.overruns;
+    this.forget(slot, (sketch) => overlap(sketch.info, channels) && !carriesOn(sketch));
+    for (const sketch of this.on(slot ?? -1)) {
+      if (!overlap(sketch.info, channels)) continue;
+      const shown = sketchAt(sketch, timeOf(this.kernel, sketch.run));
+      for (const [channel, value] of values)
+        if (channel in sketch.start) sketch.start[channel] += value - shown[channel];
+    }
   }
 
   private forget(slot: number | undefined, isGone: (sketch: Sketch) => boolean): void {

@@ -14,7 +14,7 @@ export interface Observer {
   /** A run or a `set` in a scope is about to change some channels of a target. It may read the target. */
   willChange(scope: RunScope, target: object, channels: ChannelSet): void;
   /** Values are about to be written to a target at once, whether or not any run claims it. */
-  willSet(target: object, channels: ChannelSet): void;
+  willSet(target: object, channels: ChannelSet, values: ReadonlyMap<number, number>): void;
   /** A run has claimed its targets, which still show its start values. Without `prepared`, it has one target and `action`. */
   launched(run: Run, action: Recipe, prepared?: PreparedRun): void;
   /** A run has claimed its targets, and its action's features have acted. */

@@ -138,7 +138,7 @@ export function showValues(kernel: Kernel, target: object, values: ChannelValues
 export function setValues(kernel: Kernel, target: object, values: ChannelValues): void {
   const store = kernel.stores.storeOf('set', target);
   const channels = channelSetOf(values.keys());
-  for (const willSet of kernel.observers.willSet) willSet(target, channels);
+  for (const willSet of kernel.observers.willSet) willSet(target, channels, values);
   const slot = store.find(target);
   if (slot !== undefined) {
     invalidate(kernel, store, slot, channels);

@@ -40,11 +40,14 @@ const scenes: Record<string, (runtime: Runtime) => Promise<Scene>> = {
     await until(() => ruler.x > 0.05);
     return { target, date: () => ruler.x, look: () => nextPaint().then(() => [ruler.x, target.x]) };
   },
-  async elements() {
+  async elements(runtime) {
     const target = box();
+    const other = runtime.run(box(), moveBy(600, { x: 600 }));
+    await other.ready;
     return {
       target,
-      date: () => performance.now() / 1000,
+      // A task has one time, which the runtime reads when it first needs it. Asking for a run's time makes that now.
+      date: () => (void other.time, performance.now() / 1000),
       look: () => nextPaint().then((timestamp) => [timestamp / 1000, matrixOf(target).e]),
     };
   },
