@@ -228,7 +228,8 @@ export class Host implements EngineHost, Ticker {
     if (clock) {
       if (this.hasTicked) this.confirmCommands();
       // Events are sent ahead of their time. The page's timers may be throttled, so a report wakes it for them.
-      const areEventsDue = clock.present >= this.eventsDue;
+      // That report must bring a frame that has reached them, or the page would go on waiting for one.
+      const areEventsDue = Math.min(clock.present, this.reached) >= this.eventsDue;
       this.reportNeeded ||= areEventsDue || clock.line.slips > this.reportedSlips;
       if (areEventsDue) this.eventsDue = NaN;
     }
@@ -255,7 +256,9 @@ export class Host implements EngineHost, Ticker {
     const baked = this.baked.splice(0);
     const patches = unsentPatches.splice(0);
     const reading = clock?.line.read(clock.now());
-    if (clock && log.any) this.eventsDue = this.reached;
+    // A command's own events have its date, which a late engine has yet to reach.
+    if (reading && log.any)
+      this.eventsDue = Math.max(this.reached, Math.min(this.latestDate, reading.clock));
     const { events, errors } = log.take();
     this.reportedSlips = reading?.slips ?? 0;
     this.reportNeeded = false;

@@ -118,6 +118,16 @@ describe.each(transports)('on the %s transport', (transport) => {
     expect(inlineX(element)).toBeCloseTo(60_000, 1);
   });
 
+  test('a finish that a late engine hears of ends the run', async () => {
+    const { element, playback } = await begin();
+    await until(() => playback.time > 0.1);
+    // An inline engine has missed these ticks when the command comes.
+    stall(150);
+    playback.finish();
+    expect(await playback.finished).toBe('finished');
+    expect(inlineX(element)).toBeCloseTo(60_000, 1);
+  });
+
   test('set shows at once, and the run carries on from it', async () => {
     const { runtime, element } = await begin();
     runtime.set(element, { x: -5000, y: 7 });
