@@ -15,6 +15,9 @@ const SLOWEST_FRAME_MS = 250;
 /** The worker's copy of the clock is never this far ahead, unless this thread's time has stood still. */
 const AHEAD_MS = 50;
 
+/** A frame's timestamp is taken to be no older than this when the frame is drawn. */
+const OLDEST_STAMP_MS = 34;
+
 /** Keeps the page's clock in step with the frames on screen, with the engine, and with the life of the page. */
 export class ScreenClock {
   private lastTimestamp = NaN;
@@ -39,7 +42,15 @@ export class ScreenClock {
   private setHeld(held: boolean): void {
     const { clock, connection, rootScope } = this.kernel;
     if (!connection.link) return;
+    const resumes = !held && !clock.line.scale;
+    const reached = clock.line.at(0);
     clock.setPace(held);
+    // The next frame may be stamped earlier than the present, and would show elements behind where they were held.
+    if (resumes) {
+      const stamp = Number(document.timeline?.currentTime ?? Infinity);
+      const now = performance.now();
+      clock.line.set(reached, Math.min(Math.max(stamp, now - OLDEST_STAMP_MS), now));
+    }
     // Any message brings the engine the clock.
     connection.commands.setTimeScale(rootScope.timeScale);
     this.noteChange();
