@@ -101,7 +101,7 @@ export class FrameReader {
 
   /**
    * Shows a moment, or as near as there are frames for, and says whether that was news. Where its frame
-   * is gone, a later moment will do, up to `latest`.
+   * is gone, a later moment will do, up to `latest`. If that is Infinity, the next frame passes for the moment.
    */
   read(moment: number, latest: number, target: FrameTarget): boolean {
     const { nextRing, endWord } = this;
@@ -120,8 +120,9 @@ export class FrameReader {
       }
     }
     const endBeforeGap = index < 0 ? (this.serial ? Infinity : 0) : frames[index].f64[endWord];
-    const news = index >= 0 && this.showFrameAt(index, moment, target);
+    const news = index >= 0 && this.showFrameAt(index, moment, latest === Infinity, target);
     if (moment === Infinity) return news;
+    this.shown = Math.max(this.shown, Math.min(this.covered, moment));
     // Time goes on through frames that were skipped, but their events wait for the next one.
     if (isGap || !this.serial) this.shown = moment;
     if (isGap) this.covered = Math.min(this.covered, endBeforeGap);
@@ -129,7 +130,12 @@ export class FrameReader {
     return news;
   }
 
-  private showFrameAt(index: number, moment: number, target: FrameTarget): boolean {
+  private showFrameAt(
+    index: number,
+    moment: number,
+    isStandingStill: boolean,
+    target: FrameTarget,
+  ): boolean {
     const { ring } = this;
     // A frame that cannot be locked has just been taken by the engine.
     if (ring && !ring.beginRead(index)) return false;
@@ -140,7 +146,9 @@ export class FrameReader {
     const tickLeft = length && Math.min(Math.max((end - moment) / length, 0), 1);
     try {
       this.isPastFrames = !!f64[IDLE] && moment > end && moment < Infinity;
-      this.covered = this.shown = this.isPastFrames ? moment : end - tickLeft * length;
+      const withinTick = Math.min(Math.max(moment, end - length), end);
+      this.covered = this.isPastFrames ? moment : withinTick;
+      this.shown = isStandingStill ? Math.min(this.covered, moment) : this.covered;
       if (f64[SERIAL] <= this.serial && !(tickLeft < this.tickLeft)) return false;
       this.serial = f64[SERIAL];
       this.tickLeft = tickLeft;

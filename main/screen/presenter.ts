@@ -206,7 +206,9 @@ export class Presenter implements Screen {
     const { clock, runs, manual } = this.kernel;
     const now = performance.now();
     const wanted = this.clock.clockFor(timestamp, now);
-    const latest = Math.max(wanted, clock.line.at(now));
+    // A clock that stands still in a gap between frames would never reach the next one.
+    const isStuck = !clock.line.scale && reader.covered < wanted;
+    const latest = isStuck ? Infinity : Math.max(wanted, clock.line.at(now));
     clock.settle();
     clock.framesFlow = timestamp !== undefined && runs.streamingCount > 0;
     this.shownSeq = this.confirmedSeq;

@@ -45,9 +45,9 @@ export class StandIn {
     kernel.observe({
       launched: (run, action, prepared) => this.add(run, action, prepared),
       invalidated: (store, slot) => {
-        if (store !== kernel.stores.objects || !this.entries.length) return;
-        this.entries = this.entries.filter((entry) => entry.slot !== slot);
-        this.written.delete(slot);
+        if (store !== kernel.stores.objects) return;
+        if (this.entries.length) this.entries = this.entries.filter((entry) => entry.slot !== slot);
+        if (this.written.size) this.written.delete(slot);
       },
     });
   }

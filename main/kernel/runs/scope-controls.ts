@@ -67,7 +67,8 @@ export function setTimeScale(kernel: Kernel, scope: RunScope, scale: number): vo
   connection.commands.setTimeScale(scale);
   if (!kernel.manual && before > COARSE_SCALE && scale < before / 2) {
     // The engine is ahead by ticks of the old length, so it is taken back to the date.
-    for (const run of kernel.runs.byId) if (run?.activity) changeRate(kernel, run, run.rate);
+    for (const run of kernel.runs.byId)
+      if (run?.activity && !run.controls.isFinishing) changeRate(kernel, run, run.rate);
     connection.commands.restartClock();
   }
   for (const retimed of kernel.observers.retimed) retimed(undefined, ALL_TARGETS);

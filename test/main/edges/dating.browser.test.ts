@@ -1,7 +1,7 @@
 import { delay, moveBy, moveTo, type Runtime } from 'tickwright';
-import { describe, expect, onTestFinished, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { nextFrame, nextPaint, onSmoothPage } from '../../support/frames.js';
-import { stall, until } from '../../support/runtimes.js';
+import { stall, testRuntime, transports, until } from '../../support/runtimes.js';
 import { suite } from '../../support/suite.js';
 import { box } from '../compositor/stage.js';
 
@@ -113,6 +113,28 @@ describe.each(Object.keys(kinds))('on an %s', (kind) => {
     },
   );
 
+  live('a finish stands when the time scale then falls', async (runtime) => {
+    const target = make();
+    runtime.timeScale = 40;
+    const playback = runtime.run(target, moveBy(6000, { x: 100 }));
+    await until(() => playback.time > 1);
+    playback.finish();
+    runtime.timeScale = 0.5;
+    expect(await playback.finished).toBe('finished');
+    expect(runtime.get(target, 'x')).toBeCloseTo(100, 3);
+  });
+
+  live('a finish shows its end values while time stands still', async (runtime) => {
+    const target = make();
+    const playback = runtime.run(target, moveBy(5, { x: 100 }));
+    await nextPaint();
+    runtime.timeScale = 0;
+    await nextPaint();
+    playback.finish();
+    await playback.finished;
+    expect(runtime.get(target, 'x')).toBeCloseTo(100, 3);
+  });
+
   live('runs play on when the wall clock has moved by an hour', async (runtime) => {
     const ruler = await startRuler(runtime, make());
     const { now } = Date;
@@ -127,6 +149,25 @@ describe.each(Object.keys(kinds))('on an %s', (kind) => {
       expect([playback.time < 30, ruler.time < 30]).toEqual([true, true]);
     }
   });
+});
+
+// On a new runtime, and after a stall, time comes to a stand where the page has no frame.
+describe.each(transports)('on the %s transport', (transport) => {
+  test.each([0, 20, 150])(
+    'a finish resolves when time was stopped %i ms into a run',
+    async (ms) => {
+      const runtime = testRuntime({ transport });
+      await runtime.ready;
+      const element = box();
+      const playback = runtime.run(element, moveBy(5, { x: 100 }));
+      await playback.ready;
+      stall(ms);
+      runtime.timeScale = 0;
+      playback.finish();
+      expect(await playback.finished).toBe('finished');
+      expect(runtime.get(element, 'x')).toBeCloseTo(100, 3);
+    },
+  );
 });
 
 live('a run on an object that starts between two frames has moved in the next', async (runtime) => {
