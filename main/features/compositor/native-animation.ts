@@ -114,8 +114,8 @@ export class NativeAnimation {
     animation.startTime = line.timeOf(motion.clock) + ahead;
   }
 
-  /** Writes the values on screen inline. */
-  commit(): void {
+  /** Writes the values on screen inline. With `isLast`, the animation is about to end. */
+  commit(isLast = false): void {
     const { element, name, animation } = this;
     if (!animation) return;
     const property = propertyOf(element, name);
@@ -129,14 +129,15 @@ export class NativeAnimation {
         ours.includes(index) ? numbers[index] : theirs,
       );
     }
-    property.numbers = numbers;
-    writeText(property, textOf(property));
+    writeText(property, textOf({ ...property, numbers }));
+    // While the animation goes on, `numbers` keeps the engine's exact values, which no later frame repeats.
+    if (isLast || !this.animation) property.numbers = numbers;
     skipTransition(property);
   }
 
   /** Ends the animation, and leaves what it showed. The write comes first, or Firefox flashes. */
   cancel(): void {
-    this.commit();
+    this.commit(true);
     if (!this.animation) return;
     propertyOf(this.element, this.name).shown = undefined;
     this.animation.cancel();

@@ -145,6 +145,11 @@ export class Planner {
       if (plan.seq < validFrom) continue;
       compositor.noteRates(id, animation);
       if (plan.keys.length < 2) {
+        // The motion is over, and a head start may have ended somewhere else.
+        if (plan.keys.length) {
+          animation.motion = plan;
+          animation.mask = plan.mask & compositor.claimedMask(id);
+        }
         animation.cancel();
         animation.mask = 0;
       } else if (!(motion && isPlaying && mask === plan.mask && agrees(motion, plan)))

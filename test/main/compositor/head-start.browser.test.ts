@@ -1,7 +1,7 @@
 import * as tw from 'tickwright';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { nextPaint, onSmoothPage } from '../../support/frames.js';
-import { testRuntime, transports, until } from '../../support/runtimes.js';
+import { stall, testRuntime, transports, until } from '../../support/runtimes.js';
 import { microtasks } from '../../support/suite.js';
 import { animationsOf, box, handedOver, matrixOf, viewer } from './stage.js';
 
@@ -67,6 +67,21 @@ describe.each(transports)('on the %s transport', (transport) => {
     runtime.run(element, moveBy(100, { x: 5000 }));
     await microtasks();
     expect(velocityAt(element, performance.now() + 200)).toBeCloseTo(150, 0);
+  });
+
+  test('runs that are over before the engine has loaded leave their sum', async () => {
+    const runtime = testRuntime({ transport });
+    const element = box();
+    const jump = (seconds: number) => runtime.run(element, tw.jumpBy(seconds, { x: 10 }, 5, 1));
+    const runs = [runtime.run(element, moveBy(0.1, { x: 10 })), jump(0.3)];
+    await microtasks();
+    stall(120);
+    runtime.timeScale = 40;
+    runs.push(jump(0.1));
+    await microtasks();
+    stall(50);
+    await Promise.all(runs.map(({ finished }) => finished));
+    expect(matrixOf(element).e).toBeCloseTo(30, 2);
   });
 
   test('the streamed and the compositor properties of one run are in step', () =>
