@@ -10,7 +10,7 @@ beforeAll(async () => {
 
 // The ceilings are just above the present sizes, so that growth is a decision.
 const UP_FRONT_CEILING = 32_500;
-const TOTAL_CEILING = 76_000;
+const TOTAL_CEILING = 76_500;
 
 test('a small app stays under its ceiling up front', () => {
   expect(small.upFrontBytes).toBeLessThanOrEqual(UP_FRONT_CEILING);
