@@ -79,11 +79,7 @@ const withoutIsolation = [
   'test/main/dom/*.test.ts',
   'test/main/games/render-worker.browser.test.ts',
   ...(browser === 'chromium'
-    ? [
-        'test/main/{thread-boundary,even-motion}.test.ts',
-        'test/main/games/share.test.ts',
-        'test/main/compositor/agreement.browser.test.ts',
-      ]
+    ? ['test/main/{thread-boundary,even-motion}.test.ts', 'test/main/games/share.test.ts']
     : []),
 ];
 
