@@ -61,6 +61,7 @@ export class Presenter implements Screen {
     this.loop = new FrameLoop(this, autoApply);
     this.standIn = kernel.manual ? undefined : new StandIn(kernel);
     kernel.screen = this;
+
     // A page that is hidden gets no more frames, so what was waiting for one is shown without.
     const page = kernel.manual ? undefined : (globalThis.document as Document | undefined);
     page?.addEventListener('visibilitychange', this.loop.ensureShown);

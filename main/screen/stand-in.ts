@@ -44,9 +44,12 @@ export class StandIn {
   constructor(private readonly kernel: Kernel) {
     kernel.observe({
       launched: (run, action, prepared) => this.add(run, action, prepared),
-      invalidated: (store, slot) => {
+      invalidated: (store, slot, _, cause) => {
         if (store !== kernel.stores.objects) return;
-        if (this.entries.length) this.entries = this.entries.filter((entry) => entry.slot !== slot);
+        // A `from` is the cause when it shows its first values, and its entry goes on from those.
+        const holds = ({ slot: own, run, clock }: Entry): boolean =>
+          own !== slot || (run === cause && run.clock === clock);
+        if (this.entries.length) this.entries = this.entries.filter(holds);
         if (this.written.size) this.written.delete(slot);
       },
     });

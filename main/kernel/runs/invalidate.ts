@@ -18,7 +18,7 @@ export function invalidate(
   channels: ChannelSet,
   cause?: Run,
 ): void {
-  for (const invalidated of kernel.observers.invalidated) invalidated(store, slot, channels);
+  for (const invalidated of kernel.observers.invalidated) invalidated(store, slot, channels, cause);
   for (const claim of store.claimsOn(slot)) {
     const { run } = claim;
     if (run === cause || !overlap(claim.channels, channels)) continue;

@@ -23,8 +23,8 @@ export interface Observer {
   sought(run: Run): void;
   /** A run's time will pass differently, on one `ref` or on ALL_TARGETS. With no run, the clock itself has changed. */
   retimed(run: Run | undefined, ref: number): void;
-  /** Nothing that was computed so far may show on these channels. */
-  invalidated(store: TargetStore<RunClaim>, slot: number, channels: ChannelSet): void;
+  /** Nothing that was computed so far may show on these channels. The `cause` is the run that changed them, if any. */
+  invalidated(store: TargetStore<RunClaim>, slot: number, channels: ChannelSet, cause?: Run): void;
   /** A claim is about to go. The slot still has its target. */
   releasing(store: TargetStore<RunClaim>, slot: number, claim: RunClaim): void;
   /** A claim has gone. If its run has finished, a frame has brought its end values. */

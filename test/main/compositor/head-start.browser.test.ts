@@ -99,6 +99,18 @@ describe.each(transports)('on the %s transport', (transport) => {
       expect(frames).toBeGreaterThan(3);
     }));
 
+  test('a streamed entrance that follows an ending has moved before the engine answers', () =>
+    onSmoothPage(async () => {
+      const runtime = testRuntime({ transport });
+      await runtime.run({ x: 0 }, moveBy(100, { x: 1 })).ready;
+      const element = box('height: 20000px');
+      await runtime.run({ x: 0 }, moveBy(0.1037, { x: 1 })).finished;
+      runtime.run(element, from(0.1, { height: 0 }));
+      await microtasks();
+      expect(element.offsetHeight).toBeGreaterThan(0);
+      expect(element.offsetHeight).toBeLessThan(20_000);
+    }));
+
   test('a loop whose speed is tweened slows evenly', () =>
     onSmoothPage(async () => {
       const runtime = testRuntime({ transport });
