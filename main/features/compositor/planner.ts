@@ -5,14 +5,12 @@ import type { Compositor } from './compositor.js';
 import { motionAt } from './native-animation.js';
 import { PROPERTY_MASKS, maskOfProperty, propertyId, slotOfProperty } from './route.js';
 
-/** How long `ready` waits for a frame, since a hidden page renders none. */
+/** How long `ready` and callbacks wait for a frame, since a page that is out of sight renders none. */
 const FRAME_TIMEOUT_MS = 500;
 /** Plans that are due this much later than the first are renewed with it, so that the page is woken seldom. */
 const RENEWED_TOGETHER_MS = 2000;
 /** An animation whose pace was changed is planned again once the pace has stayed the same for this long. */
 const SETTLED_MS = 250;
-/** Computed styles keep the time of the last frame. Callbacks wait no longer than this for the next. */
-const STYLE_TIMEOUT_MS = 100;
 /** A timeline that is this far behind has missed a frame. */
 const STALE_MS = 20;
 
@@ -65,7 +63,7 @@ export class Planner {
     };
   }
 
-  /** The clock that computed styles have reached. A callback waits for them. */
+  /** The clock that computed styles have reached, which is that of the last frame. A callback waits for them. */
   private get styledClock(): number {
     if (document.hidden) return Infinity;
     const timeline = Number(document.timeline.currentTime);
@@ -75,7 +73,7 @@ export class Planner {
       this.staleTimeline = timeline;
       this.staleSince = now;
     }
-    const hasGivenUp = timeline === this.staleTimeline && now - this.staleSince > STYLE_TIMEOUT_MS;
+    const hasGivenUp = timeline === this.staleTimeline && now - this.staleSince > FRAME_TIMEOUT_MS;
     return this.kernel.clock.line.at(hasGivenUp ? now : timeline);
   }
 
