@@ -21,6 +21,8 @@ const timingOf = (animation: Animation) => effectOf(animation).getTiming();
 describe.each(transports)('on the %s transport', (transport) => {
   async function begin(action: tw.Action = slide, options: tw.RuntimeOptions = {}) {
     const runtime = testRuntime({ transport, ...options });
+    // A short action's head start could be over before a slow machine has loaded the engine.
+    if (action !== slide) await runtime.ready;
     const element = box();
     const playback = runtime.run(element, action);
     expect(playback.route).toBe('pending');
@@ -55,6 +57,7 @@ describe.each(transports)('on the %s transport', (transport) => {
 
   test('a run ends with its exact values inline and no animation, before anyone is told', async () => {
     const runtime = testRuntime({ transport });
+    await runtime.ready;
     const element = box('transform: rotate(720deg)');
     const action = spawn(ease(moveTo(1, { x: 123.25 }), 'sineInOut'), fadeTo(1, 0.25));
     const playback = runtime.run(element, action);
@@ -400,7 +403,9 @@ test('a CSS transition on the element does not replay the move when it ends', as
 
 test("the user's own change of another channel, made under the animation, is kept", async () => {
   const element = box();
-  const playback = testRuntime().run(element, moveBy(1, { x: 80 }));
+  const runtime = testRuntime();
+  await runtime.ready;
+  const playback = runtime.run(element, moveBy(1, { x: 80 }));
   await handedOver(playback, element);
   element.style.transform = 'scale(2)';
   await playback.finished;

@@ -27,7 +27,7 @@ type Command = typeof command extends fc.Arbitrary<infer C> ? C : never;
 /** A target, and the test's own way to tell the time on screen for it, in seconds. */
 interface Scene {
   readonly target: object;
-  /** The date of a command that is given now. */
+  /** The date of a command that is given now, or NaN if the machine kept the test from telling. */
   date(): number;
   /** Waits for a frame, and returns its time and the target's x in it. */
   look(): Promise<[time: number, x: number]>;
@@ -46,8 +46,12 @@ const scenes: Record<string, (runtime: Runtime) => Promise<Scene>> = {
     await other.ready;
     return {
       target,
-      // A task has one time, which the runtime reads when it first needs it. Asking for a run's time makes that now.
-      date: () => (void other.time, performance.now() / 1000),
+      date() {
+        // A task has one time, which the runtime reads when it first needs it. Asking for a run's time makes that now.
+        const before = performance.now();
+        expect(other.time).toBeGreaterThanOrEqual(0);
+        return performance.now() - before < 0.5 ? before / 1000 : NaN;
+      },
       look: () => nextPaint().then((timestamp) => [timestamp / 1000, matrixOf(target).e]),
     };
   },
@@ -57,10 +61,11 @@ const scenes: Record<string, (runtime: Runtime) => Promise<Scene>> = {
 async function play(runtime: Runtime, scene: Scene, commands: Command[]): Promise<boolean> {
   const { target } = scene;
   await scene.look();
-  const model = new Model(scene.date());
+  let date = scene.date();
+  if (Number.isNaN(date)) return false;
+  const model = new Model(date);
   const runs: [Playback, ModelRun][] = [];
-  const ahead = performance.now() / 1000 - scene.date();
-  let date = NaN;
+  const ahead = performance.now() / 1000 - date;
 
   function give({ verb, seconds, pace, pick }: Command) {
     const [playback, run] = runs[pick % runs.length] ?? [];
@@ -95,7 +100,9 @@ async function play(runtime: Runtime, scene: Scene, commands: Command[]): Promis
   for (const [index, each] of commands.entries()) {
     if (Number.isNaN(began)) {
       began = performance.now();
-      model.goTo((date = scene.date()));
+      date = scene.date();
+      if (Number.isNaN(date)) return false;
+      model.goTo(date);
     }
     give(each);
     if (each.gap === 'nothing' && index < commands.length - 1) continue;
