@@ -40,6 +40,8 @@ export class StandIn {
   readonly written = new Set<number>();
   private entries: Entry[] = [];
   private writtenAt = 0;
+  /** The last command message that started too many targets. */
+  private crowdedSeq = 0;
 
   constructor(private readonly kernel: Kernel) {
     kernel.observe({
@@ -57,7 +59,13 @@ export class StandIn {
 
   private add(run: Run, action: Recipe, prepared: PreparedRun | undefined): void {
     const count = prepared?.count ?? 1;
-    if (this.entries.length + count > MOST_TARGETS || prepared?.takesOver || run.paused) return;
+    if (run.firstSeq === this.crowdedSeq || prepared?.takesOver || run.paused) return;
+    if (this.entries.length + count > MOST_TARGETS) {
+      // Targets that start together move together, so none of a crowd goes ahead of the rest.
+      this.crowdedSeq = run.firstSeq;
+      this.entries = this.entries.filter((entry) => entry.run.firstSeq < run.firstSeq);
+      return;
+    }
     const { stores } = this.kernel;
     run.refs.forEach((slot, row) => {
       if (stores.at(slot) !== stores.objects) return;

@@ -5,6 +5,10 @@ interface RateChange {
   readonly rate: number;
 }
 
+function moveBackTo(clock: number, date: CommandTime): void {
+  if (date.before > clock && date.before < Infinity) date.before = date.start = clock;
+}
+
 /**
  * A run's time as the page sees it. The engine times a run from the date of its commands, and the
  * page does the same sum.
@@ -59,8 +63,8 @@ export class RunClock {
 
   /** The engine's clock has been set back to `clock`, and the engine has moved later dates back with it. */
   dateNoLaterThan(clock: number): void {
-    for (const time of [this.origin, ...(this.changes ?? []).map((each) => each.commandTime)])
-      if (time.before > clock && time.before < Infinity) time.before = time.start = clock;
+    moveBackTo(clock, this.origin);
+    if (this.changes) for (const { commandTime } of this.changes) moveBackTo(clock, commandTime);
   }
 
   /** The engine's clock from which the run's time passes. */
