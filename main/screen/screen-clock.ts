@@ -22,6 +22,7 @@ const OLDEST_STAMP_MS = 34;
 export class ScreenClock {
   private lastTimestamp = NaN;
   private lastInterval = 0;
+  private isAheadOfStamp = false;
 
   constructor(private readonly kernel: Kernel) {
     const page = kernel.manual ? undefined : (globalThis.document as Document | undefined);
@@ -105,6 +106,9 @@ export class ScreenClock {
     const wanted = line.at(Math.min(timestamp, now + tickMs + JITTER_MS));
     // A frame may be stamped earlier than a command that was given before it, which must show all the same.
     const isBeforeCommand = wanted <= latestDate && latestDate > shown;
-    return Math.max(isBeforeCommand ? line.at(now) : wanted, shown);
+    // That frame was shown ahead of its stamp, and the next would stand still if it went by its own.
+    const isOvertaken = this.isAheadOfStamp && interval > 0 && wanted <= shown;
+    this.isAheadOfStamp = isBeforeCommand || isOvertaken;
+    return Math.max(this.isAheadOfStamp ? line.at(now) : wanted, shown);
   }
 }

@@ -2,7 +2,7 @@ import { delay, moveBy, moveTo, type Runtime } from 'tickwright';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { nextFrame, nextPaint, onSmoothPage } from '../../support/frames.js';
 import { stall, testRuntime, transports, until } from '../../support/runtimes.js';
-import { suite } from '../../support/suite.js';
+import { microtasks, suite } from '../../support/suite.js';
 import { box } from '../compositor/stage.js';
 
 const live = suite({});
@@ -168,6 +168,21 @@ describe.each(transports)('on the %s transport', (transport) => {
       expect(runtime.get(element, 'x')).toBeCloseTo(100, 3);
     },
   );
+});
+
+test('frames that are all stamped before a run began each move it', async () => {
+  const runtime = testRuntime({ transport: 'inline', autoApply: false, tickRate: 2 });
+  await runtime.ready;
+  const node = { x: 0 };
+  const began = performance.now();
+  runtime.run(node, moveBy(5, { x: 500 }));
+  await microtasks();
+  for (const timestamp of [began - 35, began - 18, began - 1]) {
+    const { x } = node;
+    stall(2);
+    runtime.apply(timestamp);
+    expect(node.x).toBeGreaterThan(x);
+  }
 });
 
 live('a run on an object that starts between two frames has moved in the next', async (runtime) => {
