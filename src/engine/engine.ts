@@ -158,6 +158,8 @@ export class Engine implements ProgramContext {
         return;
       case command.REWIND:
         return controls.rewind(runner.runs[reader.integer()], reader.number(), reader.number());
+      case command.REACH_END:
+        return controls.reachEnd(runner.runs[reader.integer()], reader.number());
       case command.SEEK:
         return controls.seek(runner.runs[reader.integer()], reader.number());
       case command.FINISH:

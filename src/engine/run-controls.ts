@@ -86,6 +86,16 @@ export class RunControls {
     });
   }
 
+  /** Unlike `rewind`, this leaves a track that is done alone, so an ending that is on its way stands. */
+  reachEnd(run: Run, ref: number): void {
+    const { integers } = this.runner.heap;
+    this.eachTrack(run, ref, (track) => {
+      if (integers[2 * track + field.FLAGS] & (field.DONE | field.TARGET_PAUSED)) return;
+      this.patcher.addTrack(track);
+      this.moveTrack(track, run.speed < 0 ? 0 : run.duration, run.mode, false);
+    });
+  }
+
   seek(run: Run, time: number): void {
     const { words, integers } = this.runner.heap;
     this.eachTrack(run, ALL_TARGETS, (track) => {

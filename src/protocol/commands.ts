@@ -67,6 +67,8 @@ export const BAKE = 22;
 export const RESTART_CLOCK = 23;
 /** Says that the compositor shows some of this message's motion, so a slow start must not set the clock back. */
 export const KEEP_CLOCK = 24;
+/** Takes a run to its end, which the date has passed, if a late engine has not got there. Operands: run, ref. */
+export const REACH_END = 25;
 
 /** Starts and controls on more tracks than this, in one message, are answered by the next tick and not by a patch. */
 export const MOST_PATCHED = 65_536;

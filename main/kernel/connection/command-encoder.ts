@@ -164,6 +164,10 @@ export class CommandEncoder {
     this.writer.push(code.REWIND, run, ref, time);
   }
 
+  reachEnd(run: number, ref: number): void {
+    this.writer.push(code.REACH_END, run, ref);
+  }
+
   seek(run: number, time: number): void {
     this.writer.push(code.SEEK, run, time);
   }

@@ -58,9 +58,14 @@ export function resendJump(kernel: Kernel, run: Run): boolean {
 /** Has the engine take back what it computed for a run beyond a time, and compute it again. */
 export function rewind(kernel: Kernel, run: Run, ref: number, time: number): void {
   if (run.paused || run.controls.isFinishing) return;
-  if (run.rate < 0 ? time <= 0 : time >= run.duration && !run.group?.overruns) return;
-  run.changeControls().discardEnding(kernel.connection.seq);
-  kernel.connection.commands.rewind(run.id, ref, time);
+  const { commands, seq } = kernel.connection;
+  if (run.rate < 0 ? time <= 0 : time >= run.duration && !run.group?.overruns) {
+    // A late engine has some of the run left, which must not land on top of what comes next.
+    if (kernel.clock.dated && run.activity) commands.reachEnd(run.id, ref);
+    return;
+  }
+  run.changeControls().discardEnding(seq);
+  commands.rewind(run.id, ref, time);
 }
 
 /** Rewinds a run to the time that its target shows, for a fence that is about to keep later values off. */

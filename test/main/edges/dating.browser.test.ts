@@ -2,7 +2,7 @@ import { delay, moveBy, moveTo, type Runtime } from 'tickwright';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { nextFrame, nextPaint, onSmoothPage } from '../../support/frames.js';
 import { stall, testRuntime, transports, until } from '../../support/runtimes.js';
-import { microtasks, suite } from '../../support/suite.js';
+import { microtasks, pass, suite } from '../../support/suite.js';
 import { box } from '../compositor/stage.js';
 
 const live = suite({});
@@ -198,3 +198,23 @@ live('a run on an object that starts between two frames has moved in the next', 
     playback.stop();
   }
 });
+
+const afterAnEnd: Record<string, (runtime: Runtime, element: HTMLElement) => unknown> = {
+  'a To step': (runtime, element) => runtime.run(element, moveTo(0.1, { x: 50 })).finished,
+  'a set': (runtime, element) => runtime.set(element, { x: 50 }),
+};
+
+for (const [name, give] of Object.entries(afterAnEnd)) {
+  live(`${name} is exact after a By step whose end a stall has passed`, async (runtime) => {
+    const element = box();
+    // The long run keeps the engine ticking, and the channel claimed.
+    runtime.run(element, moveBy(600, { x: 0 }));
+    const by = runtime.run(element, moveBy(0.3, { x: 300 }));
+    await by.ready;
+    stall(350);
+    await give(runtime, element);
+    await by.finished;
+    await pass(runtime);
+    expect(runtime.get(element, 'x')).toBeCloseTo(50, 1);
+  });
+}
