@@ -6,17 +6,35 @@ import { describeMachine, RESULTS_FILE, saveSuite } from './driver/results.mjs';
 import { mergeRounds } from './driver/rounds.mjs';
 import { serveSite } from './driver/site.mjs';
 import { withTab } from './driver/tab.mjs';
+import { actions, capacity } from './suites/actions.mjs';
 import { batch } from './suites/batch.mjs';
 import { blocked } from './suites/blocked.mjs';
 import { edges } from './suites/edges.mjs';
 import { elements } from './suites/elements.mjs';
 import { memory } from './suites/memory.mjs';
+import { morph } from './suites/morph.mjs';
 import { objects } from './suites/objects.mjs';
 import { paused } from './suites/paused.mjs';
 import { pixi, three } from './suites/renderers.mjs';
+import { starts } from './suites/starts.mjs';
 import { tree } from './suites/tree.mjs';
 
-const SUITES = { objects, memory, paused, tree, batch, pixi, three, blocked, elements, edges };
+const SUITES = {
+  objects,
+  starts,
+  memory,
+  paused,
+  tree,
+  batch,
+  actions,
+  capacity,
+  morph,
+  pixi,
+  three,
+  blocked,
+  elements,
+  edges,
+};
 const VIEWPORT = { width: 800, height: 600 };
 const USAGE = `Usage: node bench/run.mjs [suite...] [--only name,name] [--size n] [--smoke] [--out file]
 Suites: ${Object.keys(SUITES).join(', ')}`;
@@ -72,6 +90,13 @@ async function runSuite(suite, cases, options, browser, url) {
   // Contenders take turns, so that a slow spell of the machine falls on all of them.
   for (let round = options.smoke ? 1 : (suite.rounds ?? 1); round > 0; round--) {
     for (const [trial, results] of rounds) {
+      const measured = Array.from(rounds).flatMap(([each, [first]]) =>
+        first ? { ...each, ...first } : [],
+      );
+      if (suite.skips?.(trial, measured)) {
+        rounds.delete(trial);
+        continue;
+      }
       const measure = (tab) => suite.measure({ ...tab, smoke: options.smoke }, trial);
       try {
         const settings = { viewport: suite.viewport ?? VIEWPORT, isolated: trial.isolated ?? true };

@@ -45,6 +45,7 @@ export async function measureFrames({ cdp, probe, smoke }, scene, { name, size }
     meanFrameMs: frameMs.reduce((sum, ms) => sum + ms) / frameMs.length,
     threadMs,
     frames,
+    seconds: samples.seconds,
     stillFrames: frames - frameMs.length,
     ...start,
     ...tickFigures(samples),

@@ -41,7 +41,7 @@ class Snapshot {
 export function frameCheck(watched: Watched): () => boolean {
   const size = Math.min(SAMPLE_SIZE, watched.count);
   const snapshot = new Snapshot(watched, size);
-  return () => snapshot.countMoved() >= size * LEAST_SHARE_MOVED;
+  return () => snapshot.countMoved() >= size * (watched.shareMoving ?? LEAST_SHARE_MOVED);
 }
 
 /**

@@ -7,6 +7,8 @@ export interface Watched {
   count: number;
   /** One reader for each channel that must move. */
   channels: ((index: number) => number)[];
+  /** The share of the targets that moves in every frame, where the motion has waits. */
+  shareMoving?: number;
 }
 
 /** One contender, loaded and ready to start. */

@@ -23,7 +23,7 @@ export const batch = {
   },
   cases: (sizes) => [
     ...casesOf(
-      ['gsap'],
+      ['gsap', 'staggered'],
       sizes.slice(0, 1).filter((size) => size <= 100_000),
     ),
     ...casesOf(['batch', 'bare'], sizes),
@@ -36,10 +36,12 @@ export const batch = {
       overBare: ratio(row.tickMs, figure(rows, 'bare', row.size, 'tickMs')),
     })),
   targets: (rows, sizes) => [
-    atLeast(
-      `${sizes[0]}: frame, times faster than GSAP on objects`,
-      figure(rows, 'batch', sizes[0], 'lead'),
-      25,
+    ...['batch', 'staggered'].map((name) =>
+      atLeast(
+        `${sizes[0]}, ${name}: frame, times faster than GSAP on objects`,
+        figure(rows, name, sizes[0], 'lead'),
+        40,
+      ),
     ),
     ...sizes.flatMap((size) => holds60Hz(rows, 'batch', size)),
     movedEachFrame(rows),

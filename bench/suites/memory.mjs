@@ -4,7 +4,7 @@ import { atMost } from '../driver/report.mjs';
 
 const SHARING_ONE_ACTION = ['one-run', 'run-each'];
 
-async function watchBothThreads(cdp) {
+export async function watchBothThreads(cdp) {
   const pageBytes = await watchMemory(cdp);
   const workerBytes = await watchMemory(await attachWorker(cdp));
   return async () => {

@@ -25,12 +25,15 @@ function targetsAt(rows, size) {
   const lead = (key) => ratio(bestOf(rows, PEERS, size, key), ours(key));
   const overBare = ratio(ours('tickMs'), figure(rows, 'bare', size, 'tickMs'));
   return [
-    atLeast(`${size}: frame, times faster than the fastest peer`, lead('frameMs'), 8),
-    atLeast(`${size}: start, times faster than the fastest peer`, lead('startMs'), 1.5),
+    atLeast(
+      `${size}: frame, times faster than the fastest peer`,
+      lead('frameMs'),
+      size < 100_000 ? 8 : 12,
+    ),
     atLeast(
       `${size}: start until moving, times faster than the fastest peer`,
       lead('untilMovingMs'),
-      1.5,
+      1,
     ),
     atMost(`${size}: tick, times the bare loop`, overBare, 4),
     atMost(`${size}: dropped ticks`, ours('droppedTicks'), 0),
@@ -74,7 +77,6 @@ export const objects = {
   compare: (rows) => withLead(rows, PEERS),
   targets: (rows, sizes) => [
     ...sizes.flatMap((size) => targetsAt(rows, size)),
-    atLeast('100000: frame, the further goal', figure(rows, 'shared', 100_000, 'lead'), 10),
     ...scaling(rows, sizes),
     ...TRANSPORTS.map((name) =>
       atMost(

@@ -10,25 +10,31 @@ function watchColumns(count: number, { x, y, rotation }: Record<string, Float32A
   return { count, channels: [x, y, rotation].map((column) => (index) => column[index]) };
 }
 
+/** With `stagger`, the rows start within that many seconds, and the runtime applies its own frames. */
+async function inBatch(plan: MotionPlan, count: number, stagger = 0): Promise<Trial> {
+  const { ease, perRow, repeatForever, sequence, to } = await import('tickwright');
+  const { drivenRuntime, warmRuntime } = await import('../tickwright.js');
+  const runtime = await (stagger ? warmRuntime() : drivenRuntime());
+  const home = columnsOf(plan.from);
+  const goal = columnsOf(plan.to);
+  const seconds = new Float32Array(plan.seconds);
+  const batch = runtime.batch(count, home);
+  return {
+    start() {
+      const duration = perRow(seconds);
+      const leg = ({ x, y, rotation }: Record<keyof Pose, Float32Array>) =>
+        ease(to(duration, { x: perRow(x), y: perRow(y), rotation: perRow(rotation) }), 'quadOut');
+      const action = repeatForever(sequence(leg(goal), leg(home)));
+      runtime.run(batch, action, { stagger: stagger / count });
+    },
+    stats: () => runtime.stats(),
+    watched: watchColumns(count, batch.values),
+  };
+}
+
 const contenders: Record<string, (plan: MotionPlan, count: number) => Promise<Trial>> = {
-  async batch(plan, count) {
-    const { ease, perRow, repeatForever, sequence, to } = await import('tickwright');
-    const runtime = await (await import('../tickwright.js')).drivenRuntime();
-    const home = columnsOf(plan.from);
-    const goal = columnsOf(plan.to);
-    const seconds = new Float32Array(plan.seconds);
-    const batch = runtime.batch(count, home);
-    return {
-      start() {
-        const duration = perRow(seconds);
-        const leg = ({ x, y, rotation }: Record<keyof Pose, Float32Array>) =>
-          ease(to(duration, { x: perRow(x), y: perRow(y), rotation: perRow(rotation) }), 'quadOut');
-        runtime.run(batch, repeatForever(sequence(leg(goal), leg(home))));
-      },
-      stats: () => runtime.stats(),
-      watched: watchColumns(count, batch.values),
-    };
-  },
+  batch: inBatch,
+  staggered: (plan, count) => inBatch(plan, count, 0.5),
 
   async bare(plan, count) {
     const columns = columnsOf(plan.from);
