@@ -1,4 +1,4 @@
-type Column = Float64Array | Float32Array | Int32Array | Uint32Array | Uint8Array;
+type Column = Float64Array | Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array;
 
 /**
  * A copy of a column with room for `length` items, or the column itself if it has room. It grows by

@@ -120,7 +120,7 @@ export class Host implements EngineHost, Ticker {
       const sink = this.sinks.get(stage);
       const port = reader.object() as Port<Receipt, ArrayBuffer>;
       if (sink instanceof MessageSink) sink.addReader(port);
-      this.engine.resendBatch(stage);
+      this.engine.batchOf(this.engine.runner.stages[stage]).resend();
     }
   }
 

@@ -1,3 +1,4 @@
+import { checkAmount } from '../../src/actions/per-row.js';
 import { checkFunction, checkNumber, checkObject, checkType, refuse } from '../../src/check.js';
 import type { RunRequest } from '../kernel/runs/prepared-run.js';
 import type { RunOptions, RuntimeOptions } from './types.js';
@@ -52,12 +53,12 @@ export function readRunOptions(
   );
   checkType(where, 'tag', tag, 'string');
   checkType(where, 'onUpdate', onUpdate, 'function');
-  if (stagger !== undefined && typeof stagger !== 'function')
-    checkNumber(where, 'stagger', stagger, 0);
+  const isAmount = stagger !== undefined && typeof stagger !== 'function';
+  const delays = isAmount ? checkAmount(where, 'stagger', stagger, 0) : stagger;
   if (signal !== undefined && !signal?.addEventListener)
     refuse(where, 'signal', 'an AbortSignal', signal);
   if (replace && tag === undefined)
     refuse(where, 'tag', 'given with "replace"', tag, 'It says which runs to replace.');
   const settings = { tag, keep, onUpdate, paused: !!paused, speed: 1 };
-  return { where, settings, stagger, replace, signal };
+  return { where, settings, stagger: delays, replace, signal };
 }

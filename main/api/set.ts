@@ -1,3 +1,4 @@
+import { PerRow, amountAt, checkAmount, checkRowCount } from '../../src/actions/per-row.js';
 import { translateAll } from '../../src/actions/property.js';
 import { FIRST_OTHER, channelId } from '../../src/channels.js';
 import { checkNumber, checkObject } from '../../src/check.js';
@@ -15,11 +16,16 @@ function checkValues(
   scope: RunScope,
   target: Target,
   values: Values,
+  index: number,
+  count: number,
 ): ChannelValues {
   const store = stores.storeOf(WHERE, target);
   const given = new Map<number, number>();
-  for (const [key, value] of Object.entries(checkObject(WHERE, 'values', values))) {
+  for (const [key, entry] of Object.entries(checkObject(WHERE, 'values', values))) {
     const channel = channelId(WHERE, key);
+    const rows = entry instanceof PerRow ? checkAmount(WHERE, key, entry) : undefined;
+    if (rows) checkRowCount(WHERE, key, rows, count);
+    const value = rows ? amountAt(rows, index) : entry;
     const amount =
       typeof value === 'string'
         ? value
@@ -50,7 +56,7 @@ export function set(kernel: Kernel, scope: RunScope, targets: Target, values: Va
   }
   const list = stores.listOf(WHERE, targets);
   const checked = stores.objects.styled.inOnePass(() =>
-    list.map((target) => checkValues(kernel, scope, target, values)),
+    list.map((target, index) => checkValues(kernel, scope, target, values, index, list.length)),
   );
   checked.forEach((given, index) => {
     announce(list[index], channelSetOf(given.keys()));

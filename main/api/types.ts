@@ -1,5 +1,6 @@
 import type { Action } from '../../src/actions/action.js';
 import type { Having } from '../../src/actions/keys.js';
+import type { PerRow } from '../../src/actions/per-row.js';
 import type { Adapter } from '../kernel/targets/adapter.js';
 
 /**
@@ -10,10 +11,12 @@ import type { Adapter } from '../kernel/targets/adapter.js';
 export type Target = object;
 
 /**
- * Values by channel name. Elements also take CSS text.
+ * Values by channel name. Elements also take CSS text, and a list or a batch takes `perRow`.
  * @example const values: Values = { x: 10, visible: false, width: '50%' };
  */
-export type Values<Key extends string = string> = Readonly<Record<Key, number | boolean | string>>;
+export type Values<Key extends string = string> = Readonly<
+  Record<Key, number | boolean | string | PerRow>
+>;
 
 /**
  * Settings for `createRuntime`.
@@ -57,7 +60,7 @@ export interface RunOptions<T = Target> {
   /** First stops these targets' runs with the same tag. For `play`, those of the targets it moves. */
   replace?: boolean;
   /** Seconds between one target's start and the next, or each target's delay by index. */
-  stagger?: number | ((index: number) => number);
+  stagger?: number | PerRow | ((index: number) => number);
   /** Waits for `resume`. */
   paused?: boolean;
   /** Holds at either end until stopped: for scrubbing. */
@@ -196,7 +199,10 @@ export interface Runtime extends Scope {
   /** The value now shown. */
   get(target: Target, channel: string): number;
   /** Makes `count` nodes that are only rows of typed arrays, with the channels of `initial`. */
-  batch(count: number, initial: Readonly<Record<string, number | Float32Array>>): Batch;
+  batch(
+    count: number,
+    initial: Readonly<Record<string, number | ArrayLike<number> | PerRow>>,
+  ): Batch;
   /** Shows the values for a frame's timestamp, and says whether anything changed. */
   apply(now?: number): boolean;
   /** Runs ticks on a manual clock. Resolves with values and callbacks delivered. */
@@ -229,7 +235,7 @@ export interface Batch {
   /** Read-only. The same arrays each frame, ready for WebGL. */
   readonly values: Readonly<Record<string, Float32Array>>;
   at(index: number): Row;
-  set(values: Readonly<Record<string, number | Float32Array>>): void;
+  set(values: Readonly<Record<string, number | ArrayLike<number> | PerRow>>): void;
   /** Adds a reader: post the result, with its `transfer` list, and give it to `attachBatch`. */
   share(): SharedBatch;
   dispose(): void;

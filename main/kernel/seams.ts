@@ -4,7 +4,13 @@
 // actions need is an `ActionFeature`, which their builder puts on the recipe.
 export type { ActionFeature, Kernel, Screen, StartHooks } from './runs/kernel.js';
 export type { Observer } from './runs/observers.js';
-export { recipeAt, startsAtOnce, type PreparedRun } from './runs/prepared-run.js';
+export {
+  indicesOf,
+  isDelayed,
+  recipeAt,
+  startsAtOnce,
+  type PreparedRun,
+} from './runs/prepared-run.js';
 export { eachOlderClaim } from './runs/replace.js';
 
 // A feature that shows a run's values itself gives the run a `Route`, with its own time source.
@@ -21,6 +27,7 @@ export {
   numberTranslator,
   type ChannelValues,
   type FrameWriter,
+  type WholeRun,
 } from './targets/store.js';
 export type { WriteGate } from './targets/write-gate.js';
 

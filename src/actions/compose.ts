@@ -38,8 +38,11 @@ export function delayRecipe(duration: Amount): Recipe {
 /** Joins recipes one after another (SEQUENCE) or side by side (SPAWN). */
 export function join(where: string, op: number, children: readonly Recipe[]): Recipe {
   let duration: Amount = 0;
-  for (const child of children)
-    duration = combine(duration, child.duration, op === SPAWN ? Math.max : add);
+  for (const { duration: next } of children) {
+    // A duration for each row is shared where it can be, since every copy goes to the engine.
+    if (duration === 0 || (op === SPAWN && next === duration)) duration = next;
+    else if (next !== 0) duration = combine(duration, next, op === SPAWN ? Math.max : add);
+  }
   return children.length ? group(where, op, duration, children) : delayRecipe(0);
 }
 

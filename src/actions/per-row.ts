@@ -1,19 +1,21 @@
 import { checkNumber, refuse } from '../check.js';
+import { LIMITS } from '../limits.js';
 
+export type RowValues = Float32Array | Float64Array;
 /** One number for all targets, or one for each. */
-export type Amount = number | Float32Array | Float64Array;
+export type Amount = number | RowValues;
 
-let rowsOf: (perRow: PerRow) => Float32Array;
+let rowsOf: (perRow: PerRow) => RowValues;
 
 /**
  * A number for each target of a run, made by {@link perRow}.
- * @example const goals: PerRow = perRow(new Float32Array([10, 20, 30]));
+ * @example const goals: PerRow = perRow([10, 20, 30]);
  */
 export class PerRow {
-  readonly #rows: Float32Array;
+  readonly #rows: RowValues;
 
   /** @internal */
-  constructor(rows: Float32Array) {
+  constructor(rows: RowValues) {
     this.#rows = rows;
     rowsOf ??= (made) => made.#rows;
     // Reactive libraries put no Proxy around a frozen object, and a Proxy would hide the rows.
@@ -22,25 +24,39 @@ export class PerRow {
 }
 
 /**
- * Stands for a value or a duration that differs for each row of a batch, or each target of a list.
- * The numbers are copied.
+ * Stands for a value, a duration or a stagger that differs for each row of a batch, or each target of a list.
+ * It takes an array or a typed array, and copies the numbers.
  * @example runtime.run(batch, moveTo(perRow(seconds), { x: perRow(goals) }));
  */
-export function perRow(values: Float32Array): PerRow {
-  if (!ArrayBuffer.isView(values) || !values.length) {
-    refuse('perRow', 'values', 'a Float32Array with a number for each row', values);
-  }
-  return new PerRow(checkRows('perRow', 'values', new Float32Array(values)));
+export function perRow(values: ArrayLike<number>): PerRow {
+  return new PerRow(copyRows('perRow', 'values', values));
 }
 
-export function checkRows(
-  where: string,
-  name: string,
-  rows: Float32Array,
-  least?: number,
-): Float32Array {
-  for (let row = 0; row < rows.length; row++) checkNumber(where, name, rows[row], least);
+/** Checks and copies an array of numbers. Float32 stays as it is, and no other number is rounded. */
+export function copyRows(where: string, name: string, values: unknown): RowValues {
+  const list = values as ArrayLike<number>;
+  if (Array.isArray(values)) for (const value of values) checkNumber(where, name, value);
+  else if (!ArrayBuffer.isView(values) || !(list.length === 0 || typeof list[0] === 'number'))
+    refuse(where, name, 'an array or a typed array with a number for each row', values);
+  return checkRows(
+    where,
+    name,
+    new (values instanceof Float32Array ? Float32Array : Float64Array)(list),
+  );
+}
+
+function checkRows(where: string, name: string, rows: RowValues, least?: number): RowValues {
+  const most = LIMITS.magnitude;
+  const lowest = least ?? -most;
+  for (let row = 0; row < rows.length; row++)
+    if (!(rows[row] >= lowest && rows[row] <= most)) checkNumber(where, name, rows[row], least);
   return rows;
+}
+
+/** Throws unless an amount has one number for all of `count` targets, or one for each. */
+export function checkRowCount(where: string, name: string, amount: Amount, count: number): void {
+  if (typeof amount !== 'number' && amount.length !== count)
+    refuse(where, name, `${count} numbers long, one for each target`, amount.length);
 }
 
 export function checkAmount(where: string, name: string, value: unknown, least?: number): Amount {
@@ -71,6 +87,6 @@ export function combine(a: Amount, b: Amount, operate: (a: number, b: number) =>
 export function longest(amount: Amount): number {
   if (typeof amount === 'number') return amount;
   let most = 0;
-  for (let row = 0; row < amount.length; row++) most = Math.max(most, amount[row]);
+  for (let row = 0; row < amount.length; row++) if (amount[row] > most) most = amount[row];
   return most;
 }

@@ -29,8 +29,11 @@ export class Curve {
   private readonly args: readonly number[];
   /** Whether its changes are jumps, which must not be interpolated. */
   readonly hasJumps: boolean;
-  /** Whether it is known to begin on 0 and end on 1. */
-  readonly hasExactEnds: boolean;
+  readonly isLinear: boolean;
+  /** The whole power that it raises to, or 0 if it is of another family. */
+  readonly power: number;
+  /** With a `power`, the progress up to which it eases in. */
+  readonly pivot: number;
 
   constructor(params: readonly number[]) {
     this.mirrored = !!params[0];
@@ -38,12 +41,14 @@ export class Curve {
     this.shape = params[2] | 0;
     this.args = params.slice(3);
     this.hasJumps = this.family === family.CSS_STEPS;
-    this.hasExactEnds = this.family < family.CSS_STEPS;
+    this.isLinear = this.family === family.LINEAR;
+    this.power = this.family > family.QUINT || this.mirrored ? 0 : this.family - family.QUAD + 2;
+    this.pivot = this.shape === family.IN ? 1 : this.shape === family.OUT ? 0 : 0.5;
   }
 
   /** Eases `progress[0]`, which is within 0..1, in place. Named curves are exact at both ends. */
   apply(): void {
-    if (this.family === family.LINEAR) return;
+    if (this.isLinear) return;
     if (this.mirrored) progress[0] = 1 - progress[0];
     const t = progress[0];
     if (this.family === family.CSS_STEPS) this.steps();
@@ -67,8 +72,8 @@ export class Curve {
 
   /** Eases `values` from `first` up to `end`, in place. Those outside 0..1 may become anything. */
   applyAll(values: Float64Array, first: number, end: number): void {
-    const { shape } = this;
-    if (this.family > family.QUINT || this.mirrored) {
+    const { shape, power, pivot } = this;
+    if (!power) {
       for (let index = first; index < end; index++) {
         progress[0] = values[index];
         this.apply();
@@ -77,9 +82,7 @@ export class Curve {
       return;
     }
     // The whole powers are the commonest easings, and cost less here than a call of `apply` would.
-    const power = this.family - family.QUAD + 2;
     const scale = shape === family.IN_OUT ? 2 : 1;
-    const pivot = shape === family.IN ? 1 : shape === family.OUT ? 0 : 0.5;
     for (let index = first; index < end; index++) {
       const t = values[index];
       const u = t < pivot ? t : 1 - t;

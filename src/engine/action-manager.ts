@@ -1,10 +1,11 @@
 import { ADAPTED, FRESH, PAUSED } from '../protocol/commands.js';
 import { isOtherChannel } from '../protocol/frame.js';
 import { IN_UNSENT } from './cells.js';
+import { Recruiter } from './cohorts/recruiter.js';
 import { BEFORE, EPSILON, NO_TICK } from './cursor.js';
 import type { FrameSink } from './frame-writer.js';
 import { LaneBuilder } from './lane-builder.js';
-import { AWAKE, IN_LANES, LANES_REFUSED, Stage, isNamedTarget } from './stage.js';
+import { AWAKE, ASLEEP, LANES_REFUSED, Stage, isNamedTarget } from './stage.js';
 import type { TrackRunner } from './track-runner.js';
 import { DONE, FLAGS, NEXT_ON_NODE, TIME, type Run } from './tracks.js';
 
@@ -18,19 +19,21 @@ export const TRACKS_BEHIND = 2;
 type TrackChoice = typeof ALL_TRACKS | typeof FRESH_TRACKS | typeof TRACKS_BEHIND;
 
 /**
- * Moves every node once a tick: by its lanes if it has them, and otherwise by its steps. A node
+ * Moves every node once a tick: by a formula or its lanes if it has them, and otherwise by its steps. A node
  * that its steps move is "awake". After each tick, as many nodes as possible are put to sleep.
  */
 export class ActionManager {
   /** Runs whose next tick takes no time. */
   private readonly freshRuns: Run[] = [];
   private readonly builder: LaneBuilder;
+  private readonly recruiter: Recruiter;
   /** The clock for the lane tables. It is in an array because a fractional argument is boxed. */
   private readonly now = new Float64Array(1);
   private tickCount = 0;
 
   constructor(private readonly runner: TrackRunner) {
     this.builder = new LaneBuilder(runner.cursor);
+    this.recruiter = new Recruiter(runner);
   }
 
   addStage(index: number, sink: FrameSink): Stage {
@@ -49,8 +52,8 @@ export class ActionManager {
   }
 
   /**
-   * Brings the tracks of a node that leaves its lanes up to the clock. Lanes end before any
-   * instant, so this only moves values, and fires nothing.
+   * Brings the tracks of a node that is woken up to the clock. A node is woken before any
+   * callback, so this only moves values, and fires nothing.
    */
   private catchUp(stage: Stage, slot: number): void {
     const { runner } = this;
@@ -77,6 +80,7 @@ export class ActionManager {
     // be the previous tick's, so that its steps cross the boundary themselves.
     for (const stage of stages) {
       for (const table of stage.lanes.tables) if (table?.live) table.tick(now, stage.writer, stage);
+      stage.cohorts.tick(now, stage.writer, stage);
     }
     runner.clock = now[0];
     for (const run of this.freshRuns) {
@@ -86,6 +90,7 @@ export class ActionManager {
     }
     cursor.tick = ++this.tickCount;
     for (const stage of stages) {
+      stage.rows?.advance(startOnly, false);
       stage.sortAwake();
       for (let index = 0; index < stage.awakeCount; index++)
         this.updateNode(stage, stage.awake[index], startOnly ? FRESH_TRACKS : ALL_TRACKS);
@@ -99,8 +104,10 @@ export class ActionManager {
   updateTracksBehind(nodes: ReadonlyMap<Stage, Iterable<number>>): void {
     const { cursor } = this.runner;
     cursor.tick = ++this.tickCount;
-    for (const [stage, slots] of nodes)
+    for (const [stage, slots] of nodes) {
+      stage.rows?.advance(false, true);
       for (const slot of slots) this.updateNode(stage, slot, TRACKS_BEHIND);
+    }
     cursor.tick = NO_TICK;
   }
 
@@ -123,19 +130,21 @@ export class ActionManager {
     }
   }
 
-  /** Puts to sleep each awake node whose motion lanes can take over, or that has none. */
+  /** Puts to sleep each awake node whose motion a cohort or lanes can take over, or that has none. */
   sleepNodes(stage: Stage): void {
+    this.recruiter.recruit(stage);
     const { awake, flags, awakeCount } = stage;
     let kept = 0;
     for (let index = 0; index < awakeCount; index++) {
       const slot = awake[index];
+      if (flags[slot] & ASLEEP) continue;
       // A refused node will probably be refused again, and asking costs as much as moving it.
       const shouldTry = !(flags[slot] & LANES_REFUSED) || !((this.tickCount + slot) & RETRY_MASK);
       const asleep =
         shouldTry &&
         this.draftLanes(stage, slot) &&
         stage.lanes.enter(slot, this.builder, awakeCount - index);
-      flags[slot] = asleep ? (flags[slot] & ~AWAKE) | IN_LANES : flags[slot] | LANES_REFUSED;
+      flags[slot] = asleep ? (flags[slot] & ~AWAKE) | ASLEEP : flags[slot] | LANES_REFUSED;
       if (!asleep) awake[kept++] = slot;
     }
     stage.awakeCount = kept;

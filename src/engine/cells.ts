@@ -81,8 +81,9 @@ export class Cells {
     const first = this.used;
     this.used += PAGE;
     // The slots after this one are likely to want the channel too, so the columns grow just once.
-    if (this.used > this.values.length)
-      this.reserveCells(Math.max(0, this.pending.length - (page + 1) * PAGE));
+    // That is not so in a batch, where most rows never have cells.
+    const likely = this.stage ? this.used : this.pending.length - (page + 1) * PAGE;
+    if (this.used > this.values.length) this.reserveCells(Math.max(0, likely));
     this.pages[channel] = withRoom(this.pages[channel] ?? new Int32Array(0), page + 1);
     return (this.pages[channel][page] = first);
   }

@@ -83,7 +83,7 @@ export class Cursor {
    */
   warpStart = 0;
   warpEnd = 0;
-  /** Whether the track is catching up with where its lanes have taken the target. */
+  /** Whether the track is catching up with where its lanes or a formula have taken the target. */
   catchingUp = false;
   /** Whether the move's changes are jumps, which readers must not interpolate. */
   jumping = false;

@@ -4,9 +4,14 @@ import * as command from '../protocol/commands.js';
 import { CommandReader, STAGE_SIZE, type CommandMessage } from '../protocol/commands.js';
 import { EVENT_SEQ } from '../protocol/events.js';
 import * as frame from '../protocol/frame.js';
+import { openSimd } from '../simd/module.js';
 import { ActionManager } from './action-manager.js';
+import { Batch } from './batch/batch.js';
+import { RecordSink } from './batch/batch-frames.js';
 import { CommandTimes } from './command-times.js';
 import type { FrameSink } from './frame-writer.js';
+import type { RowValues } from './formula/quantity.js';
+import { work } from './formula/workspace.js';
 import { Patcher } from './patcher.js';
 import { Program, type ProgramContext } from './program.js';
 import { RunControls } from './run-controls.js';
@@ -51,8 +56,7 @@ export class Engine implements ProgramContext {
   private readonly commandTimes = new CommandTimes();
   /** Whether a command message has come that no frame has told of. */
   private needsFrame = false;
-  /** For each batch, the channels that have been filled. */
-  private readonly batchChannels = new Map<Stage, Set<number>>();
+  private readonly batches = new Map<Stage, Batch>();
 
   constructor(
     tickRate: number,
@@ -84,7 +88,10 @@ export class Engine implements ProgramContext {
 
   /** Whether a tick that takes no time would do anything that a patch does not. Patches reach only the page. */
   get busyWhileHeld(): boolean {
-    return this.updates.any || this.stages.some(({ index, cells }) => index > 0 && cells.touched);
+    return (
+      this.updates.any ||
+      [...this.batches].some(([{ cells }, batch]) => cells.touched || batch.hasNews)
+    );
   }
 
   isReduced(ref: number): boolean {
@@ -102,6 +109,7 @@ export class Engine implements ProgramContext {
     if (!commands.dates.length) this.commandTimes.add(commands.seq);
     for (const reader = new CommandReader(commands); reader.more;)
       this.applyCommand(reader.integer(), reader);
+    for (const batch of this.batches.values()) batch.mixNewRuns();
     runner.date = NaN;
     runner.log.endTick();
     return this.patcher.answer(header, this.timeScale);
@@ -142,6 +150,17 @@ export class Engine implements ProgramContext {
       }
       case command.START:
         return this.starter.start(reader);
+      case command.START_ROWS:
+        return this.starter.startRows(reader, (stage) => this.batchOf(runner.stages[stage]));
+      case command.SINGLE_OUT: {
+        const ref = reader.number();
+        return this.batchOf(runner.stageOf(ref)).singleOut(ref % STAGE_SIZE, !!reader.integer());
+      }
+      case command.USE_SIMD: {
+        const module = openSimd(reader.object() as string);
+        if (module) work.useSimd(module);
+        return;
+      }
       case command.SET_CLOCK:
         return controls.setClock(
           runner.runs[reader.integer()],
@@ -180,10 +199,9 @@ export class Engine implements ProgramContext {
       case command.OPEN_STAGE:
         return this.openBatch(reader.integer(), reader.integer(), reader.object());
       case command.FILL:
-        return this.fill(
-          runner.stages[reader.integer()],
+        return this.batchOf(runner.stages[reader.integer()]).fill(
           reader.integer(),
-          reader.object() as number | Float32Array,
+          reader.object() as number | RowValues,
         );
       case command.CLOSE_STAGE:
         return this.closeBatch(runner.stages[reader.integer()]);
@@ -194,7 +212,8 @@ export class Engine implements ProgramContext {
 
   private initNode(slot: number, nodeFlags: number): void {
     const { flags } = this.stages[0];
-    flags[slot] = (flags[slot] & ~(command.ADAPTED | command.REDUCED)) | nodeFlags;
+    flags[slot] =
+      (flags[slot] & ~(command.ADAPTED | command.REDUCED | command.ELEMENT)) | nodeFlags;
   }
 
   private load(slot: number, reader: CommandReader): void {
@@ -217,50 +236,26 @@ export class Engine implements ProgramContext {
   }
 
   private openBatch(index: number, rows: number, ring: unknown): void {
-    const stage = this.manager.addStage(index, this.host.openSink(index, ring));
-    stage.reserveSlots(rows);
+    const sink = this.host.openSink(index, ring);
+    const stage = this.manager.addStage(index, new RecordSink(sink));
     stage.slotCount = rows;
     stage.cells.serial = this.stages[0].cells.serial;
     this.stages = [...this.stages, stage];
-    this.batchChannels.set(stage, new Set());
+    this.batches.set(stage, (stage.rows = new Batch(this.runner, stage, sink, this.patcher)));
+  }
+
+  batchOf(stage: Stage): Batch {
+    return this.batches.get(stage) as Batch;
   }
 
   private closeBatch(stage: Stage): void {
     this.stages = this.stages.filter((other) => other !== stage);
     freeId(this.runner.stages, stage.index);
-    this.batchChannels.delete(stage);
+    this.batches.delete(stage);
     this.patcher.forgetStage(stage);
     // The cursor may still point at the closed stage's cells, and would keep them in memory.
     this.runner.cursor.cells = this.stages[0].cells;
     this.host.closeSink(stage.index);
-  }
-
-  /** Sets one channel of every row. The first fill is not sent, since readers begin with it. */
-  private fill(stage: Stage, channel: number, values: number | Float32Array): void {
-    const channels = this.batchChannels.get(stage);
-    const filledBefore = !!channels?.has(channel);
-    channels?.add(channel);
-    if (!filledBefore) stage.cells.reserveCells(stage.slotCount + 64);
-    for (let slot = 0; slot < stage.slotCount; slot++) {
-      if (filledBefore) stage.wake(slot);
-      stage.cells.set(
-        slot,
-        channel,
-        typeof values === 'number' ? values : values[slot],
-        filledBefore,
-      );
-    }
-  }
-
-  /** Puts all of a batch's values in its next frames, for a new reader. */
-  resendBatch(index: number): void {
-    const stage = this.runner.stages[index];
-    for (const channel of this.batchChannels.get(stage) ?? []) {
-      for (let slot = 0; slot < stage.slotCount; slot++) {
-        stage.wake(slot);
-        stage.cells.touch(slot, channel, stage.cells.find(slot, channel));
-      }
-    }
   }
 
   /** Runs one tick. With `startOnly`, it takes no time, and only fresh runs take part. */
@@ -278,10 +273,13 @@ export class Engine implements ProgramContext {
     // Stage 0 is published last, so a reader that has its frame has the batches' too.
     for (let index = stages.length - 1; index >= 0; index--) {
       const stage = stages[index];
-      if (stage.cells.touched || stage.writer.frame) sendCells(stage.cells, stage.writer);
+      const batch = index ? this.batchOf(stage) : undefined;
+      const hasNews = stage.cells.touched || !!stage.writer.frame || !!batch?.hasNews;
+      if (hasNews) sendCells(stage.cells, stage.writer);
       this.manager.sleepNodes(stage);
       header[frame.BYTES] += stage.bytes;
       if (!index) header[frame.IDLE] = +this.idle;
+      if (hasNews) batch?.publish(header);
       stage.writer.close(header);
       stage.cells.serial++;
     }

@@ -11,17 +11,6 @@ const SHORTEST_STEP = 0.01;
 /** A channel's value is a polynomial of the eased progress, with at most this many terms. */
 export const TERMS = 4;
 
-// A lane's cycle says what it does at its end. Waking a node costs as much as some hundreds of
-// ticks in a lane, so in a batch the commonest endless motions go on to their next leg without it.
-/** The lane wakes its node. */
-export const ONCE = 0;
-/** The lane starts again from where it ended, as a repeated By step does. */
-export const CARRY_ON = 1;
-/** The lane goes back with the same easing, as a sequence of there and back does. */
-export const THERE_AND_BACK = 2;
-/** The lane plays backwards, as a yoyo does. */
-export const MIRROR = 3;
-
 /** The key of a lane that moves nothing, and only wakes its node when it ends. */
 const NO_CHANNELS = 0;
 
@@ -34,7 +23,6 @@ export class LaneDraft {
   rate = NaN;
   curve: Curve | undefined = undefined;
   eased = NaN;
-  cycle = ONCE;
   /** Whether any channel has terms beyond the first two. */
   cubic = false;
   /** TERMS numbers for each channel id. A channel beyond the known ones uses id 0. */
@@ -56,7 +44,6 @@ export class LaneBuilder {
   secondsPerUnit = NaN;
   /** The easing around the step, if any. */
   curve: Curve | undefined = undefined;
-  cycle = ONCE;
   /** The step's eased progress, set by `beginStep`. */
   eased = NaN;
   /** The input of `addChannel`: the channel's polynomial, from the constant term up. */
@@ -98,7 +85,7 @@ export class LaneBuilder {
     this.startClock = this.clock - time / secondsPerUnit;
     this.curve?.apply();
     this.eased = progress[0];
-    if (secondsPerUnit && !this.cycle)
+    if (secondsPerUnit)
       this.untilBoundary = Math.min(
         this.untilBoundary,
         (secondsPerUnit > 0 ? duration - time : -time) / secondsPerUnit,
@@ -118,8 +105,7 @@ export class LaneBuilder {
       const together =
         other.startClock === this.startClock &&
         other.rate === this.rate &&
-        other.curve === this.curve &&
-        other.cycle === this.cycle;
+        other.curve === this.curve;
       if (known && other.key > 0 && together) draft = other;
     }
     if (!draft) {
@@ -129,7 +115,6 @@ export class LaneBuilder {
       draft.rate = this.rate;
       draft.curve = this.curve;
       draft.eased = this.eased;
-      draft.cycle = this.cycle;
       draft.cubic = false;
     }
     if (known) {
@@ -146,8 +131,7 @@ export class LaneBuilder {
   /** Adds a draft that only waits, if the nearest boundary comes before any draft ends. */
   finish(): void {
     for (let index = 0; index < this.count; index++) {
-      const { startClock, rate, cycle } = this.drafts[index];
-      if (cycle) continue;
+      const { startClock, rate } = this.drafts[index];
       if (startClock + (rate > 0 ? 1 / rate : 0) - this.clock <= this.untilBoundary * (1 + 1e-9))
         return;
     }
@@ -158,6 +142,5 @@ export class LaneBuilder {
     draft.rate = 1 / this.untilBoundary;
     draft.curve = undefined;
     draft.cubic = false;
-    draft.cycle = ONCE;
   }
 }

@@ -1,4 +1,4 @@
-import { DENSE_ROWS, headWords, type Frame } from '../protocol/frame.js';
+import { headWords, type Frame } from '../protocol/frame.js';
 import { TERMS } from './lane-builder.js';
 
 // These loops turn a chunk of lanes, from `first` up to `end`, into a frame's words. A tick spends
@@ -7,7 +7,7 @@ import { TERMS } from './lane-builder.js';
 // write records start at the word `out`, and return the word after their last.
 
 /** Lanes are eased this many at a time, so they are still in the cache when they are written. */
-export const CHUNK = DENSE_ROWS;
+export const CHUNK = 256;
 /** The progress of the chunk's lanes. The table eases it in place before a loop here reads it. */
 export const eased = /* @__PURE__ */ new Float64Array(CHUNK);
 
@@ -101,44 +101,4 @@ export function writeCubic(
     out += head + channels;
   }
   return out;
-}
-
-/** Fills a DENSE section from its word `start`. The lanes must be live, on neighbouring slots. */
-export function writeDense(
-  { slots, terms, lastEased, channels }: LaneColumns,
-  { f32, i32 }: Frame,
-  start: number,
-  first: number,
-  end: number,
-): void {
-  const count = end - first;
-  i32[2 * start] = slots[first];
-  for (
-    let lane = first, out = 2 * start + 2, at = 2 * first * channels;
-    lane < end;
-    lane++, out++
-  ) {
-    const now = eased[lane - first];
-    const gained = now - lastEased[lane];
-    lastEased[lane] = now;
-    if (channels === 3) {
-      const spanA = terms[at + 1];
-      const spanB = terms[at + 3];
-      const spanC = terms[at + 5];
-      const b = out + 2 * count;
-      const c = b + 2 * count;
-      f32[out] = terms[at] + spanA * now;
-      f32[out + count] = spanA * gained;
-      f32[b] = terms[at + 2] + spanB * now;
-      f32[b + count] = spanB * gained;
-      f32[c] = terms[at + 4] + spanC * now;
-      f32[c + count] = spanC * gained;
-      at += 6;
-      continue;
-    }
-    for (let channel = 0, half = out; channel < channels; channel++, half += 2 * count, at += 2) {
-      f32[half] = terms[at] + terms[at + 1] * now;
-      f32[half + count] = terms[at + 1] * gained;
-    }
-  }
 }

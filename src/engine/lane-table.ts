@@ -1,26 +1,10 @@
-import { VISIBLE, lowestChannel } from '../channels.js';
+import { lowestChannel } from '../channels.js';
 import type { Curve } from '../easing/curve.js';
 import { withRoom } from '../grow.js';
-import { DENSE, channelsPerRecord, headWords, isOtherChannel } from '../protocol/frame.js';
+import { channelsPerRecord, headWords, isOtherChannel } from '../protocol/frame.js';
 import type { FrameWriter } from './frame-writer.js';
-import {
-  LANE_END,
-  LANE_START,
-  MIRROR,
-  TERMS,
-  THERE_AND_BACK,
-  type LaneDraft,
-} from './lane-builder.js';
-import { CHUNK, eased, writeCubic, writeDense, writeRecords, writeThree } from './lane-loops.js';
-
-/** A cycling lane that would pass this many legs in one tick wakes its node instead. */
-const MOST_LEGS = 16;
-
-// The kinds of chunk. A chunk goes back to UNKNOWN whenever one of its lanes starts or ends.
-const UNKNOWN = 0;
-/** All its lanes are live, have one curve, and are on neighbouring slots. */
-const UNIFORM = 1;
-const MIXED = 2;
+import { LANE_END, LANE_START, TERMS, type LaneDraft } from './lane-builder.js';
+import { CHUNK, eased, writeCubic, writeRecords, writeThree } from './lane-loops.js';
 
 /** The lanes of the present chunk whose progress is past either end. */
 const pastEnds = /* @__PURE__ */ new Int32Array(CHUNK);
@@ -53,24 +37,19 @@ export class LaneTable {
   private readonly stride: number;
   /** Two numbers for each lane: its draft's `startClock` and `rate`. */
   private timing = new Float64Array(0);
-  private cycles = new Uint8Array(0);
-  private chunkKinds = new Uint8Array(0);
   private readonly curves: (Curve | undefined)[] = [];
-  private readonly mayBeDense: boolean;
 
   /** `key` is the key of the frame section that the lanes write, or 0 if they only wait. */
   constructor(
     readonly key: number,
     readonly cubic: boolean,
-    inBatch: boolean,
   ) {
-    this.mayBeDense = inBatch && !cubic && key > 0 && key < 1 << VISIBLE;
     this.channels = channelsPerRecord(key);
     this.stride = (cubic ? TERMS : 2) * this.channels;
   }
 
   get bytes(): number {
-    return this.terms.byteLength + this.slots.length * 33;
+    return this.terms.byteLength + this.slots.length * 32;
   }
 
   /** Adds a lane, to be filled. If the table must grow, it makes room for `expected` more. */
@@ -79,11 +58,9 @@ export class LaneTable {
       this.slots = withRoom(this.slots, this.count + expected);
       const { length } = this.slots;
       this.next = withRoom(this.next, length);
-      this.cycles = withRoom(this.cycles, length);
       this.lastEased = withRoom(this.lastEased, length);
       this.timing = withRoom(this.timing, 2 * length);
       this.terms = withRoom(this.terms, length * this.stride);
-      this.chunkKinds = withRoom(this.chunkKinds, Math.ceil(length / CHUNK));
     }
     return this.count++;
   }
@@ -99,15 +76,12 @@ export class LaneTable {
     this.timing[2 * lane + 1] = draft.rate;
     this.lastEased[lane] = draft.eased;
     this.curves[lane] = draft.curve;
-    this.cycles[lane] = draft.cycle;
     this.slots[lane] = slot;
-    this.chunkKinds[(lane / CHUNK) | 0] = UNKNOWN;
     this.live++;
   }
 
   end(lane: number): void {
     this.slots[lane] = ~this.slots[lane];
-    this.chunkKinds[(lane / CHUNK) | 0] = UNKNOWN;
     this.live--;
   }
 
@@ -117,13 +91,11 @@ export class LaneTable {
     this.lastEased[to] = this.lastEased[from];
     this.slots[to] = this.slots[from];
     this.next[to] = this.next[from];
-    this.cycles[to] = this.cycles[from];
     this.curves[to] = this.curves[from];
   }
 
   truncate(count: number): void {
     this.count = this.curves.length = count;
-    this.chunkKinds.fill(UNKNOWN);
   }
 
   /** Writes each live lane's values at the clock in `now[0]`, and wakes nodes whose lanes end. */
@@ -133,16 +105,9 @@ export class LaneTable {
     if (channels) writer.reserve(this.live * words + 2 * Math.ceil(count / CHUNK));
     for (let lane = 0; lane < count; lane += CHUNK) {
       const end = Math.min(lane + CHUNK, count);
-      this.handleEnds(lane, this.findProgress(now, lane, end), nodes);
+      this.wakeEnded(lane, this.findProgress(now, lane, end), nodes);
       if (!channels) continue;
-      const uniform = (this.chunkKinds[lane / CHUNK] ||= this.classifyChunk(lane, end)) === UNIFORM;
-      if (uniform) this.curves[lane]?.applyAll(eased, 0, end - lane);
-      else this.easeMixed(lane, end);
-      if (uniform && this.mayBeDense) {
-        const start = writer.addClosedSection(key | DENSE, end - lane, 1 + (end - lane) * channels);
-        writeDense(this, writer.reserve(0), start, lane, end);
-        continue;
-      }
+      this.ease(lane, end);
       const frame = writer.beginSection(key, 0);
       const write = this.cubic ? writeCubic : channels === 3 ? writeThree : writeRecords;
       writer.countRecords(
@@ -166,55 +131,18 @@ export class LaneTable {
     return found;
   }
 
-  /** Takes each lane in `pastEnds` on to its next leg if it cycles, or else wakes its node. */
-  private handleEnds(first: number, found: number, nodes: NodeWaker): void {
+  private wakeEnded(first: number, found: number, nodes: NodeWaker): void {
     const { slots } = this;
     for (let index = 0; index < found; index++) {
       const lane = pastEnds[index];
-      const t = eased[lane - first];
-      if (slots[lane] < 0) continue;
-      if (this.cycles[lane] && Math.abs(t) < MOST_LEGS) this.startNextLeg(lane, lane - first);
       // A lane that only waits begins at progress 0, so being below LANE_START does not end it.
-      else if (this.channels || t > LANE_END) nodes.wake(slots[lane]);
+      if (slots[lane] >= 0 && (this.channels || eased[lane - first] > LANE_END))
+        nodes.wake(slots[lane]);
     }
-  }
-
-  /** Takes a cycling lane on to the leg that its progress, in `eased[index]`, has run into. */
-  private startNextLeg(lane: number, index: number): void {
-    const { timing, terms, lastEased, stride } = this;
-    const cycle = this.cycles[lane];
-    for (let t = eased[index]; t > 1 || (t < 0 && cycle === MIRROR); t = eased[index]) {
-      if (cycle === MIRROR) {
-        eased[index] = t > 1 ? 2 - t : -t;
-        if (t > 1) timing[2 * lane] += 2 / timing[2 * lane + 1];
-        timing[2 * lane + 1] *= -1;
-        continue;
-      }
-      eased[index] = t - 1;
-      timing[2 * lane] += 1 / timing[2 * lane + 1];
-      lastEased[lane] = cycle === THERE_AND_BACK ? 1 - lastEased[lane] : lastEased[lane] - 1;
-      for (let term = lane * stride; term < (lane + 1) * stride; term += 2) {
-        terms[term] += terms[term + 1];
-        if (cycle === THERE_AND_BACK) terms[term + 1] *= -1;
-      }
-    }
-  }
-
-  private classifyChunk(first: number, end: number): number {
-    const { slots, curves } = this;
-    for (let lane = first; lane < end; lane++) {
-      if (
-        slots[lane] < 0 ||
-        slots[lane] - lane !== slots[first] - first ||
-        curves[lane] !== curves[first]
-      )
-        return MIXED;
-    }
-    return UNIFORM;
   }
 
   /** Eases neighbours with the same curve in one call, since they nearly always have the same. */
-  private easeMixed(first: number, end: number): void {
+  private ease(first: number, end: number): void {
     const { curves } = this;
     for (let lane = first; lane < end;) {
       const curve = curves[lane];

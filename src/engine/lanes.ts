@@ -77,11 +77,7 @@ export class Lanes {
       if (index < 0) index = this.tables.length;
       this.indexOf.set(kindOf(draft), index);
     }
-    const table = (this.tables[index] ??= new LaneTable(
-      draft.key,
-      draft.cubic,
-      this.cells.stage > 0,
-    ));
+    const table = (this.tables[index] ??= new LaneTable(draft.key, draft.cubic));
     const lane = table.append(expected);
     table.next[lane] = this.firstLane[slot];
     return (this.firstLane[slot] = (index << LANE_BITS) | lane);

@@ -13,6 +13,8 @@ import { SLOT, STAGE } from './tracks.js';
 const MOST_STEPS = 8;
 /** More tracks than this take the whole way in one step, so that the answer costs no more than a tick. */
 const MOST_IN_STEPS = 4096;
+/** A patch of more of a batch's values than this would take longer than waiting for the next tick. */
+const MOST_PATCHED_VALUES = 262_144;
 
 /**
  * Answers a command message without waiting for a tick. The engine is ahead of the screen, so the tracks
@@ -25,6 +27,8 @@ export class Patcher {
   private trackCount = 0;
   private earliestDate = Infinity;
   private hasJump = false;
+  private rowValues = 0;
+  private leavesRowsOut = false;
 
   constructor(
     private readonly runner: TrackRunner,
@@ -44,6 +48,21 @@ export class Patcher {
     this.hasJump = true;
     this.addTrack(track);
     this.addNodesOf(track);
+  }
+
+  /** A command has started or moved the rows of a batch that have no tracks. It says whether it will answer for their `values`. */
+  addRows(stage: Stage, values: number, isJump: boolean): boolean {
+    const { date } = this.runner;
+    if (Number.isNaN(date) && !isJump) return false;
+    if (values > MOST_PATCHED_VALUES && !isJump) {
+      this.leavesRowsOut = true;
+      return false;
+    }
+    this.hasJump ||= isJump;
+    if (date < this.earliestDate) this.earliestDate = date;
+    this.rowValues += values;
+    if (!this.nodes.has(stage)) this.nodes.set(stage, new Set());
+    return true;
   }
 
   private addNodesOf(track: number): void {
@@ -70,42 +89,52 @@ export class Patcher {
     const { runner, manager, nodes } = this;
     const { clock } = runner;
     const complete = this.trackCount <= MOST_PATCHED;
-    if (!this.trackCount) this.send(header, 0);
+    if (!this.trackCount && !this.rowValues) this.send(header, 0);
     else if (complete || this.hasJump) {
       let previous = Math.min(this.earliestDate, clock);
-      for (const stop of this.stopsFrom(previous, timeScale)) {
+      const stops = this.stopsFrom(previous, timeScale);
+      for (const stop of stops) {
         runner.clock = stop;
         manager.updateTracksBehind(nodes);
         runner.log.endTick();
-        this.send(header, stop - previous);
+        // The last step has the values at the date too, by its changes, so a large batch is sent only once.
+        const skipsRows = this.rowValues > MOST_IN_STEPS && stop !== stops[stops.length - 1];
+        this.send(header, stop - previous, skipsRows);
         // The next step, or the next frame, must carry only its own change.
         for (const [{ cells }, slots] of nodes) for (const slot of slots) clearChanges(cells, slot);
         previous = stop;
       }
       runner.clock = clock;
     }
+    for (const { rows } of nodes.keys()) rows?.endPatch();
     nodes.clear();
-    this.trackCount = 0;
+    const { leavesRowsOut } = this;
+    this.trackCount = this.rowValues = 0;
     this.earliestDate = Infinity;
-    this.hasJump = false;
-    return complete;
+    this.hasJump = this.leavesRowsOut = false;
+    return complete && !leavesRowsOut;
   }
 
   /** The clocks to stop at: the date itself, and then those of the ticks since. */
   private stopsFrom(date: number, timeScale: number): number[] {
     const { clock } = this.runner;
-    const most = this.trackCount > MOST_IN_STEPS || !timeScale ? 1 : MOST_STEPS;
+    const most = this.trackCount + this.rowValues > MOST_IN_STEPS || !timeScale ? 1 : MOST_STEPS;
     const stops = [date];
     for (let back = most - 1; back >= 0; back--)
       if (clock - back * timeScale > date + EPSILON) stops.push(clock - back * timeScale);
     return stops;
   }
 
-  private send(header: Float64Array, clockStep: number): void {
+  private send(header: Float64Array, clockStep: number, skipsRows = false): void {
     for (const [stage, slots] of this.nodes) {
+      if (stage.rows && skipsRows) {
+        stage.rows.writePatch(undefined);
+        continue;
+      }
       const sink = new LatestFrame();
       const writer = new FrameWriter(sink);
       writer.reserve(0);
+      stage.rows?.writePatch(writer);
       for (const slot of slots) sendNode(stage.cells, slot, writer);
       writer.close(header);
       const { f64 } = sink.frame;

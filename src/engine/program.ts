@@ -32,13 +32,13 @@ export interface ProgramContext {
 }
 
 /** In place of a parameter's index in a binding. */
-const DURATION = -1;
+export const DURATION = -1;
 
 /** A parameter or a duration that differs by row. */
-interface Binding {
+export interface Binding {
   readonly step: Step;
   readonly index: number;
-  readonly rows: ArrayLike<number>;
+  readonly rows: Float32Array | Float64Array;
 }
 
 /** Stands for every empty list, so it must never be added to. */
@@ -90,7 +90,9 @@ export class Program {
   readonly stateSize: number;
   /** The refs of the targets that it names with `targeted`, `follow` or `lookAt`. */
   namedTargets: number[] = NOTHING;
-  private bindings: Binding[] = NOTHING;
+  bindings: Binding[] = NOTHING;
+  /** A hash of all but its numbers, once that has been asked for. It is 0 until then. */
+  shape = 0;
   private hasRowDurations = false;
   private hasRepeats = false;
   /** How many more steps may be made to write laps out. */
@@ -147,7 +149,7 @@ export class Program {
     for (let index = 0; index < params.length; index++) params[index] = reader.number();
     const bound = listOf<Omit<Binding, 'step'>>(low & HAS_BINDINGS && reader.integer());
     for (let index = 0; index < bound.length; index++)
-      bound[index] = { index: reader.integer(), rows: reader.object() as ArrayLike<number> };
+      bound[index] = { index: reader.integer(), rows: reader.object() as Binding['rows'] };
     const children = listOf<Step>(childCount);
     const rewindToLap = kind === op.REPEAT && this.spareSteps ? reader.mark() : undefined;
     const stepsBefore = this.stepCount++;

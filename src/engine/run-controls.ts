@@ -5,7 +5,7 @@ import type { Patcher } from './patcher.js';
 import type { Stage } from './stage.js';
 import type { TrackRunner } from './track-runner.js';
 import * as field from './tracks.js';
-import type { Run } from './tracks.js';
+import type { Run, TracklessPart } from './tracks.js';
 
 /** Retimes, seeks, pauses and ends runs, between ticks. */
 export class RunControls {
@@ -15,21 +15,31 @@ export class RunControls {
     private readonly patcher: Patcher,
   ) {}
 
-  /** Visits a run's tracks on the node `ref`, or on ALL_TARGETS, waking each one's node first. */
+  /** Visits a run's tracks on a node, on a batch's crowd or on ALL_TARGETS, waking each one's node first. */
   private eachTrack(run: Run, ref: number, visit: (track: number) => void): void {
-    const { integers } = this.runner.heap;
-    const link = ref === ALL_TARGETS ? field.NEXT_IN_RUN : field.NEXT_ON_NODE;
-    let track =
-      ref === ALL_TARGETS ? run.firstTrack : this.runner.stageOf(ref).firstTrack[ref % STAGE_SIZE];
+    const { heap, stages } = this.runner;
+    const stage = ref === ALL_TARGETS ? undefined : this.runner.stageOf(ref);
+    const crowd = ref % STAGE_SIZE === stage?.slotCount ? stage.rows : undefined;
+    const isOneNode = stage && !crowd;
+    const link = isOneNode ? field.NEXT_ON_NODE : field.NEXT_IN_RUN;
+    const { integers } = heap;
+    let track = isOneNode ? stage.firstTrack[ref % STAGE_SIZE] : run.firstTrack;
     for (; track; track = integers[2 * track + link]) {
+      const slot = integers[2 * track + field.SLOT];
       if (
         integers[2 * track + field.RUN_ID] !== run.id ||
-        integers[2 * track + field.FLAGS] & field.DROPPED
+        integers[2 * track + field.FLAGS] & field.DROPPED ||
+        crowd?.isSingled(slot)
       )
         continue;
-      this.runner.stages[integers[2 * track + field.STAGE]].wake(integers[2 * track + field.SLOT]);
+      stages[integers[2 * track + field.STAGE]].wake(slot);
       visit(track);
     }
+  }
+
+  /** The part of a run that has no tracks, if `ref` includes it. It is dealt with first, since it may get some. */
+  private tracklessPart({ trackless }: Run, ref: number): TracklessPart | undefined {
+    return ref === ALL_TARGETS || ref === trackless?.ref ? trackless : undefined;
   }
 
   /**
@@ -53,8 +63,11 @@ export class RunControls {
     const timeGiven = !Number.isNaN(time);
     const since = Number.isNaN(date) ? runner.date : Math.max(date, run.clock);
     if (!timeGiven) time = Math.min(Math.max(runner.timeAt(run, since), 0), run.duration);
-    if (timeGiven || Number.isNaN(since)) this.eachTrack(run, ALL_TARGETS, this.reopen);
-    else this.rewind(run, ALL_TARGETS, time);
+    if (timeGiven || Number.isNaN(since)) {
+      run.trackless?.reopen();
+      run.trackless?.patch(false);
+      this.eachTrack(run, ALL_TARGETS, this.reopen);
+    } else this.rewind(run, ALL_TARGETS, time);
     run.time = time;
     run.speed = speed;
     this.manager.restartClock(run, timeGiven || !run.fresh ? flags : flags | FRESH, since);
@@ -76,8 +89,12 @@ export class RunControls {
    * that time may lie ahead, if the engine is late or has only just heard of the run.
    */
   rewind(run: Run, ref: number, time: number): void {
-    const { words, integers } = this.runner.heap;
     const mayStart = !Number.isNaN(this.runner.date) && time > 0;
+    const part = this.tracklessPart(run, ref);
+    part?.reopen();
+    if (part?.hasMoved || mayStart) part?.moveTo(time, run.mode);
+    part?.patch(false);
+    const { words, integers } = this.runner.heap;
     this.eachTrack(run, ref, (track) => {
       this.reopen(track);
       if (words[track + field.TIME] <= PRIMED && !mayStart) return;
@@ -88,15 +105,28 @@ export class RunControls {
 
   /** Unlike `rewind`, this leaves a track that is done alone, so an ending that is on its way stands. */
   reachEnd(run: Run, ref: number): void {
+    const end = run.speed < 0 ? 0 : run.duration;
+    const part = this.tracklessPart(run, ref);
+    if (part && !part.isDone) {
+      part.moveTo(end, run.mode);
+      part.patch(false);
+    }
     const { integers } = this.runner.heap;
     this.eachTrack(run, ref, (track) => {
       if (integers[2 * track + field.FLAGS] & (field.DONE | field.TARGET_PAUSED)) return;
       this.patcher.addTrack(track);
-      this.moveTrack(track, run.speed < 0 ? 0 : run.duration, run.mode, false);
+      this.moveTrack(track, end, run.mode, false);
     });
   }
 
+  private jumpTrackless(run: Run, time: number, mode: RequestedMode): void {
+    run.trackless?.reopen();
+    run.trackless?.moveTo(time, mode);
+    run.trackless?.patch(true);
+  }
+
   seek(run: Run, time: number): void {
+    this.jumpTrackless(run, time, SEEKING);
     const { words, integers } = this.runner.heap;
     this.eachTrack(run, ALL_TARGETS, (track) => {
       const flags = 2 * track + field.FLAGS;
@@ -114,6 +144,8 @@ export class RunControls {
 
   finish(run: Run): void {
     const { runner } = this;
+    const end = run.speed < 0 ? 0 : Infinity;
+    this.jumpTrackless(run, end, run.mode);
     const tracks: number[] = [];
     this.eachTrack(run, ALL_TARGETS, (track) => {
       this.reopen(track);
@@ -122,10 +154,12 @@ export class RunControls {
     // Finishing counts as a tick, so that the instants that a seek to 0 left waiting act too.
     runner.cursor.tick = FINISH_TICK;
     for (const track of tracks) {
-      this.moveTrack(track, run.speed < 0 ? 0 : Infinity, run.mode, true);
+      this.moveTrack(track, end, run.mode, true);
       this.patcher.addJump(track);
       runner.markDone(track);
     }
+    runner.runTime = end;
+    run.trackless?.markDone();
     runner.cursor.tick = NO_TICK;
     run.paused = true;
   }
@@ -151,6 +185,9 @@ export class RunControls {
 
   drop(run: Run, ref: number): void {
     const { runner } = this;
+    const part = this.tracklessPart(run, ref);
+    part?.markDone();
+    part?.remove();
     this.eachTrack(run, ref, (track) => {
       if (!(runner.heap.integers[2 * track + field.FLAGS] & field.DONE)) runner.markDone(track);
       this.unlink(track);
@@ -159,6 +196,7 @@ export class RunControls {
 
   release(run: Run): void {
     const { runner } = this;
+    run.trackless?.remove();
     this.eachTrack(run, ALL_TARGETS, (track) => this.unlink(track));
     for (let track = run.firstTrack, next = 0; track; track = next) {
       next = runner.heap.integers[2 * track + field.NEXT_IN_RUN];

@@ -1,8 +1,8 @@
 import { FRESH, STAGE_SIZE, TAKEOVER, type CommandReader } from '../protocol/commands.js';
 import type { ActionManager } from './action-manager.js';
-import { BEFORE, PLAYING, PRIMED, PROBE_SECONDS, SEEKING } from './cursor.js';
+import type { Batch } from './batch/batch.js';
+import { PLAYING, PRIMED, PROBE_SECONDS, SEEKING } from './cursor.js';
 import type { Patcher } from './patcher.js';
-import type { Stage } from './stage.js';
 import type { TrackRunner } from './track-runner.js';
 import * as field from './tracks.js';
 import { Run } from './tracks.js';
@@ -41,6 +41,28 @@ export class RunStarter {
     }
   }
 
+  /** Reads the operands of a START_ROWS command. Rows get tracks only where the batch cannot do without. */
+  startRows(reader: CommandReader, batchOf: (stage: number) => Batch): void {
+    const id = reader.integer();
+    const speed = reader.number();
+    const flags = reader.integer();
+    const run = this.createRun(id, speed, flags, reader.number(), 0);
+    const stage = reader.integer();
+    const program = reader.integer();
+    const delays = reader.object() as Float32Array | Float64Array | undefined;
+    const takeover = !!(flags & TAKEOVER);
+    const pausedRefs = new Set(reader.list(() => reader.number()));
+    const batch = batchOf(stage);
+    batch.start(run, program, delays, takeover);
+    let track = 0;
+    batch.rows.eachTracked((row) => {
+      const ref = stage * STAGE_SIZE + row;
+      const paused = +pausedRefs.has(ref);
+      run.remaining++;
+      track = this.addTrack(run, track, row, ref, program, delays?.[row] ?? 0, paused, takeover);
+    });
+  }
+
   /** Starts a fresh run at speed 1 on one node of stage 0. */
   startOne(id: number, program: number, slot: number): void {
     const run = this.createRun(id, 1, FRESH, this.runner.programs[program].root.duration, 1);
@@ -73,38 +95,19 @@ export class RunStarter {
     takeover: boolean,
   ): number {
     const { runner } = this;
-    const track = runner.heap.allocate(runner.programs[program].stateSize);
-    const { words, integers } = runner.heap;
     const stage = runner.stageOf(ref);
     const slot = ref - stage.index * STAGE_SIZE;
+    stage.wake(slot);
+    if (takeover && !delay) this.measureVelocities([ref, ...runner.programs[program].namedTargets]);
+    const track = runner.addTrack(run, stage, slot, program, row);
+    const { words, integers } = runner.heap;
     words[track + field.DELAY] = targetPaused ? -delay : delay;
-    words[track + field.TIME] = words[track + field.FURTHEST_TIME] = BEFORE;
-    integers[2 * track + field.RUN_ID] = run.id;
-    integers[2 * track + field.STAGE] = stage.index;
-    integers[2 * track + field.SLOT] = slot;
-    integers[2 * track + field.PROGRAM_ID] = program;
-    integers[2 * track + field.ROW] = row;
-    integers[2 * track + field.NEXT_IN_RUN] = integers[2 * track + field.NEXT_ON_NODE] = 0;
     integers[2 * track + field.FLAGS] = targetPaused && field.TARGET_PAUSED;
     if (previous) integers[2 * previous + field.NEXT_IN_RUN] = track;
     else run.firstTrack = track;
-    stage.wake(slot);
-    if (takeover && !delay) this.measureVelocities([ref, ...runner.programs[program].namedTargets]);
-    this.appendToNode(stage, slot, track);
     this.primeTrack(track, !delay && !targetPaused && !run.paused, takeover);
     this.patcher.addTrack(track);
     return track;
-  }
-
-  private appendToNode(stage: Stage, slot: number, track: number): void {
-    const { integers } = this.runner.heap;
-    let last = stage.firstTrack[slot];
-    if (!last) {
-      stage.firstTrack[slot] = track;
-      return stage.placeLast(slot);
-    }
-    while (integers[2 * last + field.NEXT_ON_NODE]) last = integers[2 * last + field.NEXT_ON_NODE];
-    integers[2 * last + field.NEXT_ON_NODE] = track;
   }
 
   /**
@@ -133,9 +136,10 @@ export class RunStarter {
   private measureVelocities(refs: readonly number[]): void {
     const { runner } = this;
     const { cursor } = runner;
+    const tracks = runner.wakeTracks(new Set(refs));
     const { words } = runner.heap;
     const velocities = new Map<number, number>();
-    for (const track of runner.wakeTracks(new Set(refs))) {
+    for (const track of tracks) {
       if (!runner.isRunning(track) || words[track + field.TIME] <= PRIMED) continue;
       const root = runner.select(track);
       const block = words.slice(track, track + field.STATE + runner.programOf(track).stateSize);

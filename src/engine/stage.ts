@@ -1,18 +1,19 @@
 import { withRoom } from '../grow.js';
 import { STAGE_SIZE } from '../protocol/commands.js';
 import { Cells } from './cells.js';
+import { Cohorts } from './cohorts/cohorts.js';
 import { FrameWriter, type FrameSink } from './frame-writer.js';
 import { Lanes } from './lanes.js';
 
 // Node flags, in the bits above the protocol's own.
 /** The node's steps are advanced each tick, and its cells are up to date. */
-export const AWAKE = 4;
-/** The node is asleep. If it has lanes, they move it, and its tracks and cells fall behind. */
-export const IN_LANES = 8;
+export const AWAKE = 8;
+/** If the node has lanes or a seat in a cohort, those move it, and its tracks and cells fall behind. */
+export const ASLEEP = 16;
 /** The node could not go into lanes when that was last tried. */
-export const LANES_REFUSED = 16;
+export const LANES_REFUSED = 32;
 /** The bits from this one up count how often programs name the node as a target. */
-export const NAMED_TARGET_UNIT = 32;
+export const NAMED_TARGET_UNIT = 64;
 
 /** Whether some program names the node with `targeted`, `follow` or `lookAt`. */
 export function isNamedTarget(flags: number): boolean {
@@ -22,11 +23,27 @@ export function isNamedTarget(flags: number): boolean {
 /** Orders wrap at this, so that an order and a slot fit one float64 together. */
 const ORDER_LIMIT = 2 ** 29;
 
+/** What a batch's stage has besides tracks: the rows that are moved without any. */
+export interface TracklessRows {
+  readonly bytes: number;
+  readonly busy: boolean;
+  isSingled(row: number): boolean;
+  /** Gives a row its cells and its tracks, unless it has them. */
+  track(row: number): void;
+  /** Takes the runs that are playing to the clock. With `onlyBehind`, it leaves those that are ahead of it. */
+  advance(onlyFresh: boolean, onlyBehind: boolean): void;
+  /** Works out the values, and writes to a patch those that the message being applied has moved. */
+  writePatch(writer: FrameWriter | undefined): void;
+  endPatch(): void;
+}
+
 /** A set of nodes with its own stream of frames: all ordinary targets, or one batch. */
 export class Stage {
   readonly cells: Cells;
   readonly lanes: Lanes;
+  readonly cohorts: Cohorts;
   readonly writer: FrameWriter;
+  rows: TracklessRows | undefined = undefined;
   /** How many slots the page has given out. */
   slotCount = 0;
   flags = new Int32Array(0);
@@ -40,7 +57,7 @@ export class Stage {
   private lastOrder = 0;
   private sortBuffer = new Float64Array(0);
 
-  /** `catchUp` brings the tracks of a node that leaves its lanes to the present. */
+  /** `catchUp` brings the tracks of a node that is woken to the present. */
   constructor(
     readonly index: number,
     sink: FrameSink,
@@ -48,6 +65,7 @@ export class Stage {
   ) {
     this.cells = new Cells(index);
     this.lanes = new Lanes(this.cells);
+    this.cohorts = new Cohorts(this.cells);
     this.writer = new FrameWriter(sink);
   }
 
@@ -57,13 +75,16 @@ export class Stage {
       this.sortBuffer.byteLength +
       this.cells.bytes +
       this.lanes.bytes +
+      this.cohorts.bytes +
+      (this.rows?.bytes ?? 0) +
       this.writer.sink.bytes
     );
   }
 
   /** Whether a tick would change anything here. */
   get busy(): boolean {
-    return this.awakeCount > 0 || this.cells.touched || this.lanes.live;
+    const { cells, lanes, cohorts, rows } = this;
+    return this.awakeCount > 0 || cells.touched || lanes.live || cohorts.live || !!rows?.busy;
   }
 
   reserveSlots(count: number): void {
@@ -79,16 +100,18 @@ export class Stage {
 
   /** Brings a node's cells and tracks up to date. Call it before reading or changing either. */
   wake(slot: number): void {
+    this.rows?.track(slot);
     const flags = this.flags[slot];
-    this.flags[slot] = (flags | AWAKE) & ~IN_LANES & ~LANES_REFUSED;
+    this.flags[slot] = (flags | AWAKE) & ~ASLEEP & ~LANES_REFUSED;
     if (flags & AWAKE) return;
     this.awake[this.awakeCount++] = slot;
-    if (!(flags & IN_LANES)) return;
-    // The lanes have sent this motion already, so catching up is dated to the previous frame.
+    if (!(flags & ASLEEP)) return;
+    // This motion has been sent already, so catching up is dated to the previous frame.
     this.cells.serial--;
     this.catchUp(this, slot);
     this.cells.serial++;
     this.lanes.leave(slot);
+    this.cohorts.leave(slot);
   }
 
   /** Puts a node that gets its first track after all others in the order of a tick. */

@@ -76,6 +76,30 @@ export class TrackRunner implements StepContext {
     return this.programs[this.heap.integers[2 * track + field.PROGRAM_ID]];
   }
 
+  /** Makes a track that has not started, as the newest of an awake node. The caller puts it in its run's list. */
+  addTrack(run: Run, stage: Stage, slot: number, program: number, row: number): number {
+    const track = this.heap.allocate(this.programs[program].stateSize);
+    const { words, integers } = this.heap;
+    words[track + field.TIME] = words[track + field.FURTHEST_TIME] = BEFORE;
+    integers[2 * track + field.RUN_ID] = run.id;
+    integers[2 * track + field.STAGE] = stage.index;
+    integers[2 * track + field.SLOT] = slot;
+    integers[2 * track + field.PROGRAM_ID] = program;
+    integers[2 * track + field.ROW] = row;
+    integers[2 * track + field.NEXT_IN_RUN] = integers[2 * track + field.NEXT_ON_NODE] = 0;
+    integers[2 * track + field.FLAGS] = 0;
+    let last = stage.firstTrack[slot];
+    if (last) {
+      while (integers[2 * last + field.NEXT_ON_NODE])
+        last = integers[2 * last + field.NEXT_ON_NODE];
+      integers[2 * last + field.NEXT_ON_NODE] = track;
+    } else {
+      stage.firstTrack[slot] = track;
+      stage.placeLast(slot);
+    }
+    return track;
+  }
+
   /** Wakes some nodes, and lists their tracks. */
   wakeTracks(refs: Iterable<number>): number[] {
     const tracks: number[] = [];
@@ -237,16 +261,18 @@ export class TrackRunner implements StepContext {
   /** Counts a track as done, and reports the end of its run if it was the last. */
   markDone(track: number): void {
     this.heap.integers[2 * track + field.FLAGS] |= field.DONE;
-    const run = this.runOf(track);
-    if (--run.remaining) return;
-    this.track = track;
-    this.emit(ENDED, 0, run.speed < 0 ? -this.runTime : this.runTime - run.duration);
+    this.countDone(this.runOf(track));
+  }
+
+  /** One of a run's parts is done at `runTime`. */
+  countDone(run: Run): void {
+    if (!--run.remaining)
+      this.record(run, ENDED, run.speed < 0 ? -this.runTime : this.runTime - run.duration);
   }
 
   emit(kind: number, value: number, overrun: number, error?: Error): void {
     const { next } = this.log;
     const { integers } = this.heap;
-    next[EVENT_RUN] = integers[2 * this.track + field.RUN_ID];
     // A callback is given the cursor's target, which differs from the run's own inside `targeted`.
     // The page goes by the run's own target to decide whether to call it.
     next[EVENT_REF] = this.cursor.ref;
@@ -254,9 +280,14 @@ export class TrackRunner implements StepContext {
       integers[2 * this.track + field.STAGE] * STAGE_SIZE + integers[2 * this.track + field.SLOT];
     next[EVENT_PROGRAM] = integers[2 * this.track + field.PROGRAM_ID];
     next[EVENT_VALUE] = value;
+    this.record(this.runOf(this.track), kind, overrun, error);
+  }
+
+  private record(run: Run, kind: number, overrun: number, error?: Error): void {
+    const { next } = this.log;
+    next[EVENT_RUN] = run.id;
     next[RUN_TIME] = this.runTime;
     const byCommand = !Number.isNaN(this.date);
-    const run = this.runOf(this.track);
     const late = byCommand || !(overrun > 0) ? 0 : (overrun * this.tickRate) / Math.abs(run.speed);
     next[EVENT_CLOCK] = byCommand ? this.date : this.clock;
     next[MOMENT] = Math.min(Math.max(next[EVENT_CLOCK] - late, run.clock), next[EVENT_CLOCK]);

@@ -74,6 +74,23 @@ export class TrackHeap {
   }
 }
 
+/** The part of a run that moves a batch's rows by a formula, with no track for each. It counts as one track. */
+export interface TracklessPart {
+  /** The ref of the batch's crowd. */
+  readonly ref: number;
+  readonly isDone: boolean;
+  readonly hasMoved: boolean;
+  /** Takes the rows to a time of the run. It may give them tracks instead, which it leaves where they were. */
+  moveTo(time: number, mode: RequestedMode): void;
+  /** Makes the part count as unfinished. */
+  reopen(): void;
+  markDone(): void;
+  /** Has the answer to the message being applied hold the rows. */
+  patch(isJump: boolean): void;
+  /** Leaves the rows where they are. */
+  remove(): void;
+}
+
 /** The engine's side of a playback: a clock that its tracks follow. */
 export class Run {
   /** The run's time is `time` when the engine's clock is `clock`. */
@@ -86,6 +103,7 @@ export class Run {
   /** Whether the run's next tick takes no time. */
   fresh = false;
   firstTrack = 0;
+  trackless: TracklessPart | undefined = undefined;
   /** Tracks that are neither done nor dropped. */
   remaining = 0;
 

@@ -6,7 +6,8 @@ import { OP_LIMIT } from './ops.js';
 
 /**
  * A node is named by its "ref": its stage × STAGE_SIZE + its slot. Stage 0 has every target that is an
- * object of its own, and each batch is a further stage.
+ * object of its own, and each batch is a further stage. The slot after a batch's last stands for its "crowd":
+ * all the rows that have not been singled out.
  */
 export const STAGE_SIZE = 16_777_216;
 /** In place of a ref, in a command about a run: every target of the run. */
@@ -44,7 +45,7 @@ export const RELEASE = 12;
 export const TIME_SCALE = 13;
 /** Adds a stage with a fixed number of nodes. Operands: stage, rows, object (its ring, if it has one). */
 export const OPEN_STAGE = 14;
-/** SET for every node of a stage. Operands: stage, channel, object (a number or a Float32Array). */
+/** SET for every node of a stage. Operands: stage, channel, object (a number, or an array of floats). */
 export const FILL = 15;
 /** Adds a reader to a stage. Operands: stage, object (a port, if the stage has no ring). */
 export const SHARE_STAGE = 16;
@@ -69,6 +70,15 @@ export const RESTART_CLOCK = 23;
 export const KEEP_CLOCK = 24;
 /** Takes a run to its end, which the date has passed, if a late engine has not got there. Operands: run, ref. */
 export const REACH_END = 25;
+/** Takes a row out of its batch's crowd, or puts it back. Operands: ref, whether it is singled out. */
+export const SINGLE_OUT = 26;
+/**
+ * START for all the rows of a batch, each with its own index for `perRow`. Operands: run, speed, run flags,
+ * duration, stage, program, object (the rows' delays, if any), then a list of the refs that are paused.
+ */
+export const START_ROWS = 27;
+/** Gives the engine the WebAssembly form of its loops. Operands: object (the module, in base 64). */
+export const USE_SIMD = 28;
 
 /** Starts and controls on more tracks than this, in one message, are answered by the next tick and not by a patch. */
 export const MOST_PATCHED = 65_536;
@@ -77,6 +87,8 @@ export const MOST_PATCHED = 65_536;
 export const ADAPTED = 1;
 /** Node flag: the node's transforms jump to their ends. */
 export const REDUCED = 2;
+/** Node flag: the node is an element, which must not be written a channel before a step moves that. */
+export const ELEMENT = 4;
 
 /** Run flag: no time passes for the run. */
 export const PAUSED = 1;

@@ -10,6 +10,7 @@
 // value - change × (the part of the tick that has not come yet).
 
 import { countChannels } from '../channels.js';
+import { CHUNK_ROWS } from '../simd/layout.js';
 
 /** Counts frames from 1. */
 export const SERIAL = 0;
@@ -39,13 +40,19 @@ export const COMMAND_TIMES = 0;
 export const COMMAND_TIME_WORDS = 3;
 
 /**
- * Added to a mask, the key of a section of neighbouring rows of a batch, which are read as float32
- * anyway. In place of records it has a word with the first slot (i32), then for one channel after
- * another each row's value (f32), and then each row's change (f32).
+ * The key of a section of one channel of a batch's neighbouring rows, which are read as float32 anyway. In
+ * place of records it has a word with the first slot and the channel (i32), then each row's value (f32),
+ * and then each row's change (f32). Records come after all such sections, and override them.
  */
 export const DENSE = 1 << 20;
-/** The rows of a full DENSE section. */
-export const DENSE_ROWS = 256;
+/** The words before a DENSE section's values. */
+export const DENSE_HEAD_WORDS = 2;
+
+/** The most words that a batch's frame takes. The engine sends records only as far as they fit. */
+export function batchFrameWords(rows: number, channels: number): number {
+  const dense = channels * (rows + DENSE_HEAD_WORDS * Math.ceil(rows / CHUNK_ROWS));
+  return HEADER_WORDS + dense + (dense >> 6) + 512;
+}
 
 export class Frame {
   readonly f64: Float64Array;

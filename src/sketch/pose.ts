@@ -98,8 +98,8 @@ function poseLeaf(step: Recipe, time: number, duration: number, state: Pose): vo
       const end = segmentEnd(table, count);
       const width = table[end] - table[end - 1];
       part = width ? (whole - table[end - 1]) / width : +(whole >= table[end]);
-      from = table[(index + 1) * count + end - 1];
-      to = table[(index + 1) * count + end];
+      from = amountAt(params[(index + 1) * count + end - 1], row);
+      to = amountAt(params[(index + 1) * count + end], row);
     }
     values[channels[index]] = part === 1 ? to : from + (to - from) * part;
   }

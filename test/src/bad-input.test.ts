@@ -81,7 +81,7 @@ const signatures: Record<string, Argument[]> = {
   'to by from': [seconds, values],
   keyframes: [seconds, [{ x: [0, 1] }, undefined, {}, { x: 1 }, { x: [1] }, { x: [0, NaN] }, proto([0, 1])]],
   springTo: [values, [{}, null, { stiffness: 0 }, { damping: 0 }, { mass: -1 }, { velocity: NaN }]],
-  perRow: [[new Float32Array(1), undefined, 1, new Float32Array(0), new Float32Array([NaN])]],
+  perRow: [[new Float32Array(1), undefined, 1, ['1'], new BigInt64Array(1), new Float32Array([NaN])]],
   defineAction: [[{ name: 'a', channels: ['x'], update() {} }, undefined, { name: 'a', channels: ['x'] }, { name: 'a', channels: [], update() {} }, { name: 'a', channels: ['__proto__'], update() {} }]],
 };
 

@@ -3,6 +3,7 @@ import { toWallTime } from '../../../src/protocol/clock-line.js';
 import { SEQ } from '../../../src/protocol/frame.js';
 import type { Port, Receipt, SharedParts } from '../../../src/protocol/messages.js';
 import { Ring } from '../../../src/protocol/ring.js';
+import { BINARY } from '../../../src/simd/binary.js';
 import { VERSION } from '../../../src/version.js';
 import type { BatchView, SharedBatch } from '../../api/types.js';
 import { FrameReader, type FrameTarget } from '../../screen/frame-reader.js';
@@ -41,7 +42,7 @@ export function attachBatch(shared: SharedBatch): BatchView {
   let attached = true;
   const target: FrameTarget = {
     showFrame: (frame, { tickLeft }) =>
-      void (wrote = frame.f64[SEQ] >= seq && writeRows(frame, tickLeft, columns)),
+      void (wrote = frame.f64[SEQ] >= seq && writeRows(frame, tickLeft, columns, BINARY)),
   };
   return {
     count,

@@ -1,6 +1,8 @@
 import type { Translator } from '../../../src/actions/action.js';
+import { amountAt, type Amount } from '../../../src/actions/per-row.js';
 import {
   FIRST_OTHER,
+  OPACITY,
   SCALE_X,
   SCALE_Z,
   Z,
@@ -8,6 +10,7 @@ import {
   clampOutput,
 } from '../../../src/channels.js';
 import { refuse, refuseLimit } from '../../../src/check.js';
+import { batchFrameWords } from '../../../src/protocol/frame.js';
 import type { SharedParts } from '../../../src/protocol/messages.js';
 import { addRingReader, allocateRing } from '../../../src/protocol/ring-layout.js';
 import { VERSION } from '../../../src/version.js';
@@ -25,36 +28,33 @@ import {
   type FrameWriter,
   type Kernel,
   type RunClaim,
+  type WholeRun,
   type WriteGate,
 } from '../../kernel/seams.js';
 import { checkColumns, type Columns } from './columns.js';
+import { Crowd } from './crowd.js';
 import { BatchHandle, RowHandle } from './handles.js';
 import type { RowWriter } from './row-writer.js';
 
-/** The engine writes one frame while readers are spread over the others. */
-const RING_FRAMES = 4;
-/** This is room for a frame's header, and for the heads of the lanes' sections. */
-const SPARE_WORDS = 528;
+/** A batch with more values than this has a frame fewer: room for jitter is not worth its memory. */
+const LARGE_VALUES = 65_536;
+/** A batch with fewer values than this takes too little time to be worth asking a page for WebAssembly. */
+const VALUES_WORTH_SIMD = 8192;
 
-/**
- * Readers on other threads may never look at their messages, so a batch's ring cannot be replaced. It has
- * room for each row to be sent both by lanes and by cells. Pages that are never written cost no memory.
- */
-function createRing(size: number, channels: readonly number[]): SharedArrayBuffer {
-  // A uniform scale moves scaleZ in the engine even where the batch has no column for it.
-  const scaleZWords = channels.includes(SCALE_X) ? 3.5 : 0;
-  const rowWords = channels.reduce(
-    (words, channel) => words + (channel < FIRST_OTHER ? 3.5 : 5),
-    2 + scaleZWords,
-  );
-  return allocateRing(RING_FRAMES, Math.ceil(SPARE_WORDS + size * rowWords));
+/** Readers on other threads may never look at their messages, so a batch's ring cannot be replaced by a larger one. */
+function createRing(size: number, channels: number): SharedArrayBuffer {
+  return allocateRing(size * channels > LARGE_VALUES ? 3 : 4, batchFrameWords(size, channels));
 }
 
-/** The page's side of one batch: a row's slot is its index, and its values are in one array for each channel. */
+/** The page's side of one batch: its values are in one array for each channel. A row's own slot is its index. */
 export class BatchStore extends FixedStore<RunClaim> {
   readonly whole: BatchHandle;
   readonly rows = new Map<number, RowHandle>();
+  override readonly crowd: number;
+  readonly singles: Crowd;
   ring: SharedArrayBuffer | undefined;
+  /** The WebAssembly module, once it has been fetched. */
+  simd: string | undefined;
   /** By channel id. */
   private readonly columns: Float32Array[] = [];
   private readonly channelIds: number[];
@@ -68,13 +68,36 @@ export class BatchStore extends FixedStore<RunClaim> {
     shared: boolean,
   ) {
     super(kernel.stores.byStage.length, kernel.connection);
+    this.crowd = size;
+    this.singles = new Crowd(this, kernel, this.rows);
     this.channelIds = [...initial.keys()];
     for (const channel of this.channelIds) this.columns[channel] = new Float32Array(size);
-    if (shared) this.ring = createRing(size, this.channelIds);
+    if (shared) this.ring = createRing(size, initial.size);
     this.whole = new BatchHandle(this, Object.freeze(this.columnsByName((column) => column)));
     kernel.stores.add(this);
     this.connection.commands.openStage(this.stage, size, this.ring);
-    this.fill(initial);
+    this.setAll(initial);
+    // JavaScript gives the same values until the module is there, and if it never comes.
+    if (size * initial.size >= VALUES_WORTH_SIMD) this.fetchSimd().catch(() => {});
+  }
+
+  private async fetchSimd(): Promise<void> {
+    this.simd = (await import('../../../src/simd/binary.js')).BINARY;
+    this.connection.commands.useSimd(this.simd);
+  }
+
+  override get slots(): number[] {
+    return this.singles.slots;
+  }
+
+  cover(run: WholeRun): boolean {
+    return this.singles.cover(run);
+  }
+
+  /** Gives a row the crowd's claims, with no change to what may be written to it. */
+  copyCrowdTo(row: number): void {
+    this.claims[row] = this.claims[this.crowd];
+    this.gate?.leaveCrowd(row);
   }
 
   private columnsByName(map: (column: Float32Array) => Float32Array): Record<string, Float32Array> {
@@ -83,8 +106,9 @@ export class BatchStore extends FixedStore<RunClaim> {
     );
   }
 
+  /** Whoever asks for a row's slot is going to treat it apart from the others, so it gets one of its own. */
   find(target: object): number | undefined {
-    return target instanceof RowHandle ? target.index : undefined;
+    return target instanceof RowHandle ? this.singles.singleOut(target.index) : undefined;
   }
 
   targetAt(slot: number): object {
@@ -120,9 +144,9 @@ export class BatchStore extends FixedStore<RunClaim> {
   }
 
   read(where: string, target: object, channel: number): number {
-    return this.columnOf(where, channel)[
-      this.find(target) ?? refuse(where, 'target', 'a row', target, 'Use batch.at().')
-    ];
+    const column = this.columnOf(where, channel);
+    if (target instanceof RowHandle) return column[target.index];
+    return refuse(where, 'target', 'a row', target, 'Use batch.at().');
   }
 
   /** The engine has the values, so this only checks. */
@@ -132,7 +156,7 @@ export class BatchStore extends FixedStore<RunClaim> {
   }
 
   createWriter(gate: WriteGate): FrameWriter {
-    return new (this.rowWriterClass())(this, gate, this.columns);
+    return new (this.rowWriterClass())(this, gate, this.columns, this.singles);
   }
 
   writeSlot(slot: number, values: ChannelValues): void {
@@ -144,26 +168,38 @@ export class BatchStore extends FixedStore<RunClaim> {
   prepareSet(values: unknown): { channels: ChannelSet; apply(): void } {
     this.kernel.stores.storeOf('set', this.whole);
     const columns = checkColumns('set', values, this.size, (id) => this.columnOf('set', id));
-    return { channels: channelSetOf(columns.keys()), apply: () => this.fill(columns) };
+    return { channels: channelSetOf(columns.keys()), apply: () => this.setAll(columns) };
   }
 
   saveAll(channels: readonly number[]): () => void {
     const saved = new Map(channels.map((channel) => [channel, this.columns[channel].slice()]));
-    return () => this.fill(saved);
+    return () => this.setAll(saved);
   }
 
-  private fill(columns: Columns): void {
+  setAll(columns: Columns): void {
     const channels = channelSetOf(columns.keys());
-    for (let slot = 0; slot < this.claims.length; slot++)
-      invalidate(this.kernel, this, slot, channels);
+    for (const slot of this.slots) invalidate(this.kernel, this, slot, channels);
     for (const [channel, values] of columns) {
-      const column = this.columns[channel];
-      if (typeof values === 'number') column.fill(clampOutput(channel, values));
-      else
-        for (let row = 0; row < this.size; row++) column[row] = clampOutput(channel, values[row]);
+      // A uniform scale includes scaleZ, which the batch may lack.
+      if (!this.columns[channel]) continue;
+      this.showAll(channel, values, 1);
       this.connection.commands.fill(this.stage, channel, values);
     }
+  }
+
+  showAll(channel: number, values: Amount, where: Amount): void {
+    const column = this.columns[channel];
+    if (!column || !where) return;
     this.wrote = true;
+    const isClamped = channel >= OPACITY && channel < FIRST_OTHER;
+    if (typeof where === 'number' && typeof values === 'number')
+      column.fill(clampOutput(channel, values));
+    else if (typeof where === 'number' && typeof values !== 'number' && !isClamped)
+      column.set(values);
+    else {
+      for (let row = 0; row < this.size; row++)
+        if (amountAt(where, row)) column[row] = clampOutput(channel, amountAt(values, row));
+    }
   }
 
   share(): SharedBatch {
@@ -197,7 +233,7 @@ export class BatchStore extends FixedStore<RunClaim> {
     const { kernel } = this;
     if (!kernel.stores.find(this.whole)) return;
     for (const run of kernel.runs.byId) if (run?.group?.whole === this.whole) endRun(kernel, run);
-    for (let slot = 0; slot < this.claims.length; slot++) {
+    for (const slot of this.slots) {
       for (const { run, named } of this.claimsOn(slot)) {
         if (named) endRun(kernel, run);
         else dropTarget(kernel, run, this.refOf(slot));

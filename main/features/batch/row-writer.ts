@@ -1,49 +1,45 @@
-import type { Frame } from '../../../src/protocol/frame.js';
+import { FIRST_OTHER } from '../../../src/channels.js';
+import { SEQ, type Frame } from '../../../src/protocol/frame.js';
 import type { FrameWriter, Store, WriteGate } from '../../kernel/seams.js';
+import type { Crowd } from './crowd.js';
 import { writeRows, type RowGate } from './write-rows.js';
 
 /** Writes the page's copy of a batch, as far as its gate allows. */
 export class RowWriter implements FrameWriter, RowGate {
-  /** The channels that are known to be allowed on every row. */
-  private allowedEverywhere = 0;
-  private seenRevision = -1;
-  private countedRevision = -1;
+  private seq = 0;
 
   /** `columns` is by channel id. */
   constructor(
-    private readonly store: Store,
+    private readonly store: Store & { readonly simd: string | undefined },
     private readonly gate: WriteGate,
     private readonly columns: readonly Float32Array[],
+    private readonly crowd: Crowd,
   ) {}
 
-  get allowed(): Int32Array {
-    return this.gate.allowed;
+  singledIn(chunk: number): readonly number[] | undefined {
+    return this.crowd.singledIn.get(chunk);
   }
 
-  allowedOnAll(first: number, end: number, mask: number): number {
-    const { allowed } = this;
-    if (mask & ~this.allowedEverywhere)
-      for (let slot = first; mask && slot < end; slot++) mask &= allowed[slot];
-    return mask;
+  admitsCrowd(channel: number): boolean {
+    return this.admitsSlot(this.store.crowd, channel);
   }
 
-  admitsOther(slot: number, channel: number, seq: number): boolean {
-    return this.gate.admitsOther(slot, channel, seq);
+  admits(row: number, channel: number): boolean {
+    const { isSingled } = this.crowd;
+    return this.admitsSlot(isSingled.length && isSingled[row] ? row : this.store.crowd, channel);
   }
 
-  noteVisible(slot: number, value: number): void {
-    this.store.noteVisible(slot, value);
+  private admitsSlot(slot: number, channel: number): boolean {
+    if (channel >= FIRST_OTHER) return this.gate.admitsOther(slot, channel, this.seq);
+    return (this.gate.allowed[slot] & (1 << channel)) !== 0;
+  }
+
+  noteVisible(row: number, value: number): void {
+    this.store.noteVisible(row, value);
   }
 
   writeFrame(frame: Frame, tickLeft: number): boolean {
-    const { revision } = this.gate;
-    // Looking at every row pays only once the gate has stayed the same for a frame.
-    if (revision !== this.seenRevision) this.allowedEverywhere = 0;
-    else if (revision !== this.countedRevision) {
-      this.allowedEverywhere = this.allowedOnAll(0, this.store.size, -1);
-      this.countedRevision = revision;
-    }
-    this.seenRevision = revision;
-    return writeRows(frame, tickLeft, this.columns, this);
+    this.seq = frame.f64[SEQ];
+    return writeRows(frame, tickLeft, this.columns, this.store.simd, this);
   }
 }

@@ -2,6 +2,7 @@ import { amountAt } from '../../../src/actions/per-row.js';
 import { channelName } from '../../../src/channels.js';
 import {
   channelSetOf,
+  infoOf,
   invalidate,
   recipeAt,
   setValues,
@@ -38,12 +39,18 @@ interface Entrance {
 /** A length that is written and read back differs by less than this. */
 const LAYOUT_STEP = 0.02;
 
-/** Visits each `from` that takes time, for each target. A node of a whole store is given by its index alone. */
+const ALL_NODES = -1;
+
+/** Visits each `from` that takes time, for each target. A node of a whole store is given by its index alone, or ALL_NODES. */
 function eachFrom(
   prepared: PreparedRun,
   visit: (from: FromStep, index: number, target: object | undefined) => void,
 ): void {
   let steps: FromStep[] = [];
+  // Nothing is remembered of a whole store's nodes, so one action on them needs no visit for each.
+  const { wholeStore, recipes } = prepared;
+  const isPlain = wholeStore && recipes.length === 1 && !infoOf(recipes[0]).namedTargets;
+  if (isPlain) return fromStepsOf(recipes[0]).forEach((from) => visit(from, ALL_NODES, undefined));
   for (let index = 0; index < prepared.count; index++) {
     if (index < prepared.recipes.length) steps = fromStepsOf(recipeAt(prepared, index));
     for (const from of steps) {
@@ -122,6 +129,12 @@ export class Entrances implements StartHooks {
     const { wholeStore, delays } = prepared;
     eachFrom(prepared, ({ step, leading, writers }, index, target) => {
       const { channels, params, duration } = step;
+      if (wholeStore && index === ALL_NODES) {
+        if (!leading) return;
+        for (const slot of wholeStore.slots)
+          invalidate(kernel, wholeStore, slot, channelSetOf(channels), run);
+        return channels.forEach((id, at) => wholeStore.showAll(id, params[at], duration));
+      }
       const store = target ? kernel.stores.find(target) : wholeStore;
       const slot = target ? store?.find(target) : index;
       // The setter of an earlier target may have stopped the run.

@@ -1,6 +1,5 @@
 import type { Recipe } from '../../../src/actions/action.js';
-import { amountAt } from '../../../src/actions/per-row.js';
-import { channelName } from '../../../src/channels.js';
+import { amountAt, type Amount } from '../../../src/actions/per-row.js';
 import { REVERSE_TIME, SEQUENCE, TARGETED } from '../../../src/protocol/ops.js';
 import {
   channelSetOf,
@@ -13,19 +12,23 @@ import { skipTransitions } from '../dom/transitions.js';
 import { isPreamble } from './from-steps.js';
 
 /** Values by channel, for each named target. The key of the run's own target is `undefined`. */
-type FirstKeys = Map<object | undefined, Map<number, number>>;
+type FirstKeys = Map<object | undefined, Map<number, Amount>>;
 
 /** The values with which the `keyframes` at the head of an action begin. */
-function firstKeysOf(action: Recipe, row: number): FirstKeys {
+function firstKeysOf(action: Recipe, row: number): [found: FirstKeys, isForAllRows: boolean] {
   const found: FirstKeys = new Map();
+  let isForAllRows = true;
   function visit(step: Recipe, target: object | undefined): void {
-    const { op, channels, params, children } = step;
-    if (op === REVERSE_TIME || !amountAt(step.duration, row)) return;
-    if (step.feature === showFirstKeys) {
+    const { op, channels, params, children, duration } = step;
+    if (op === REVERSE_TIME) return;
+    const isKeyframes = step.feature === showFirstKeys;
+    // Keyframes that take no time show nothing first, and that may be so for some rows only.
+    if (isKeyframes && typeof duration !== 'number') isForAllRows &&= !duration.includes(0);
+    if (isKeyframes && amountAt(duration, row)) {
       // A table is its stops, and then as many values for each channel.
       const count = params.length / (channels.length + 1);
-      const values = found.get(target) ?? new Map<number, number>();
-      channels.forEach((id, index) => values.set(id, params[(index + 1) * count] as number));
+      const values = found.get(target) ?? new Map<number, Amount>();
+      channels.forEach((id, index) => values.set(id, params[(index + 1) * count]));
       found.set(target, values);
     }
     for (const child of children) {
@@ -34,36 +37,38 @@ function firstKeysOf(action: Recipe, row: number): FirstKeys {
     }
   }
   visit(action, undefined);
-  return found;
+  return [found, isForAllRows];
 }
 
 /** Sets the targets to the first values of leading `keyframes`, which the run then takes for its start. */
 export const showFirstKeys: ActionFeature = (kernel) => ({
   beforeLaunch(prepared: PreparedRun): void {
     const { count, recipes, targets, wholeStore, request } = prepared;
-    const announce = (target: object, values: Map<number, number>): void => {
-      const channels = channelSetOf(values.keys());
+    const announce = (target: object, keys: Map<number, Amount>): void => {
+      const channels = channelSetOf(keys.keys());
       for (const willChange of kernel.observers.willChange)
         willChange(request.scope, target, channels);
     };
-    const show = (target: object, values: Map<number, number>): void => {
-      announce(target, values);
-      setValues(kernel, target, values);
-      skipTransitions(target, [...values.keys()]);
+    const show = (target: object, keys: Map<number, Amount>, row: number): void => {
+      announce(target, keys);
+      setValues(kernel, target, new Map([...keys].map(([id, key]) => [id, amountAt(key, row)])));
+      skipTransitions(target, [...keys.keys()]);
     };
-    let own: Map<number, number> | undefined;
+    let own: Map<number, Amount> | undefined;
+    let isForAllRows = true;
     for (let index = 0; index < count; index++) {
-      if (index < recipes.length) {
-        const keys = firstKeysOf(recipeAt(prepared, index), index);
+      if (index < recipes.length || !isForAllRows) {
+        let keys: FirstKeys;
+        [keys, isForAllRows] = firstKeysOf(recipeAt(prepared, index), index);
         own = keys.get(undefined);
-        for (const [target, values] of keys) if (target) show(target, values);
+        for (const [target, values] of keys) if (target) show(target, values, index);
       }
-      if (own && wholeStore && recipes.length === 1) {
+      if (wholeStore && recipes.length === 1 && isForAllRows) {
+        if (!own) return;
         announce(wholeStore.whole, own);
-        const named = [...own].map(([id, value]) => [channelName(id), value]);
-        return wholeStore.prepareSet(Object.fromEntries(named)).apply();
+        return wholeStore.setAll(own);
       }
-      if (own) show(targets?.[index] ?? wholeStore!.targetAt(index), own);
+      if (own) show(targets?.[index] ?? wholeStore!.targetAt(index), own, index);
     }
   },
 });

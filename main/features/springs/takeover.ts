@@ -2,7 +2,9 @@ import type { Recipe } from '../../../src/actions/action.js';
 import { SPAWN, SPRING, TARGETED } from '../../../src/protocol/ops.js';
 import {
   eachOlderClaim,
+  indicesOf,
   infoOf,
+  isDelayed,
   overlap,
   recipeAt,
   startsAtOnce,
@@ -53,10 +55,10 @@ function takesOver({ stores }: Kernel, prepared: PreparedRun): boolean {
     const store = stores.find(target);
     return isMoving(store, store?.find(target), channels);
   };
-  const { count, targets, wholeStore, recipes, delays } = prepared;
+  const { targets, wholeStore, recipes, delays } = prepared;
   const springsFirst = recipes.map(beginsWithSpring);
-  for (let index = 0; index < count; index++) {
-    if (!springsFirst[Math.min(index, recipes.length - 1)] || delays?.[index]) continue;
+  for (const index of indicesOf(prepared)) {
+    if (!springsFirst[Math.min(index, recipes.length - 1)] || isDelayed(prepared, index)) continue;
     const info = infoOf(recipeAt(prepared, index));
     if (targets ? isTargetMoving(targets[index], info) : isMoving(wholeStore, index, info))
       return true;

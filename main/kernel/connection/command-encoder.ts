@@ -1,6 +1,6 @@
 import type { Recipe } from '../../../src/actions/action.js';
 import type { CustomSubject } from '../../../src/actions/custom.js';
-import { amountAt } from '../../../src/actions/per-row.js';
+import { amountAt, type Amount } from '../../../src/actions/per-row.js';
 import { CommandWriter } from '../../../src/protocol/command-writer.js';
 import * as code from '../../../src/protocol/commands.js';
 import { CUSTOM, hasSubject } from '../../../src/protocol/ops.js';
@@ -124,14 +124,31 @@ export class CommandEncoder {
     this.writer.push(code.SET, ref, channel, value);
   }
 
+  private writeStart(command: number, run: RunHeader, takesOver: boolean): void {
+    const flags = (run.paused ? code.PAUSED : 0) | (takesOver ? code.TAKEOVER : code.FRESH);
+    this.writer.push(command, run.id, run.rate, flags, run.duration);
+  }
+
+  /** Starts the first of the `programs` on every row of a stage. */
+  startRows(
+    run: RunHeader,
+    takesOver: boolean,
+    stage: number,
+    { programs, delays, pausedRefs }: StartTargets,
+  ): void {
+    const { writer } = this;
+    this.writeStart(code.START_ROWS, run, takesOver);
+    writer.push(stage, programs[0], writer.attach(delays), pausedRefs?.size ?? 0);
+    pausedRefs?.forEach((_, ref) => writer.push(ref));
+  }
+
   start(
-    { id, rate, paused, duration }: RunHeader,
+    run: RunHeader,
     takesOver: boolean,
     { refs, programs, delays, pausedRefs }: StartTargets,
   ): void {
     const { writer } = this;
-    const flags = (paused ? code.PAUSED : 0) | (takesOver ? code.TAKEOVER : code.FRESH);
-    writer.push(code.START, id, rate, flags, duration);
+    this.writeStart(code.START, run, takesOver);
     writer.push(refs.length);
     for (let index = 0; index < refs.length; index++) {
       const ref = refs[index];
@@ -205,8 +222,16 @@ export class CommandEncoder {
     this.writer.push(code.OPEN_STAGE, stage, size, this.writer.attach(ring));
   }
 
-  fill(stage: number, channel: number, values: number | Float32Array): void {
+  fill(stage: number, channel: number, values: Amount): void {
     this.writer.push(code.FILL, stage, channel, this.writer.attach(values));
+  }
+
+  singleOut(ref: number, singled: boolean): void {
+    this.writer.push(code.SINGLE_OUT, ref, +singled);
+  }
+
+  useSimd(binary: string): void {
+    this.writer.push(code.USE_SIMD, this.writer.attach(binary));
   }
 
   shareStage(stage: number, port: MessagePort | undefined): void {

@@ -9,6 +9,7 @@ import { NO_ACTION, infoOf, type ActionInfo } from './action-info.js';
 import { eachClaim, isTargetPaused, type Store } from './claims.js';
 import { recomputeOverlap } from './invalidate.js';
 import type { Kernel } from './kernel.js';
+import { coverWhole } from './prepare.js';
 import { beginsAction, recipeAt, type PreparedRun } from './prepared-run.js';
 import { setClock } from './run-time.js';
 import type { Run, RunClaim } from './run.js';
@@ -51,11 +52,14 @@ function pauseTargets(kernel: Kernel, run: Run): void {
 
 export function launch(kernel: Kernel, run: Run, prepared: PreparedRun, starts: StartValues): void {
   const { connection, stores, runs } = kernel;
-  const { count, targets, wholeStore, recipes, delays } = prepared;
+  const { targets, wholeStore, recipes, delays } = prepared;
+  // The runs that this one replaces have left, so the store may now need fewer slots.
+  const slots = wholeStore && !coverWhole(prepared) ? wholeStore.slots : undefined;
+  const count = slots?.length ?? prepared.count;
   const refs = Array<number>(count);
   const programs: number[] = [];
-  if (count > 1) Object.assign(run.changeGroup(), { refs, remaining: count });
-  if (wholeStore) run.changeGroup().whole = wholeStore.whole;
+  if (count > 1 || wholeStore)
+    Object.assign(run.changeGroup(), { refs, remaining: count, whole: wholeStore?.whole });
   run.paused = run.wantsPause;
   runs.add(run);
 
@@ -73,8 +77,9 @@ export function launch(kernel: Kernel, run: Run, prepared: PreparedRun, starts: 
       const store = stores.storeOf('run', targets[index]);
       refs[index] = store.refOf(store.claim(targets[index], claim, starts));
     } else if (wholeStore) {
-      wholeStore.addClaim(index, claim);
-      refs[index] = wholeStore.refOf(index);
+      const slot = slots?.[index] ?? index;
+      wholeStore.addClaim(slot, claim);
+      refs[index] = wholeStore.refOf(slot);
     }
   }
   run.ref = refs[0];
@@ -82,9 +87,11 @@ export function launch(kernel: Kernel, run: Run, prepared: PreparedRun, starts: 
 
   const takesOver = prepared.takesOver && !run.paused;
   // A run with one target is paused as a whole, so the engine hears of no paused target.
-  const pausedRefs = count > 1 ? run.group?.pausedAt : undefined;
+  const pausedRefs = run.group?.refs && run.group.pausedAt;
   if (!run.paused) recomputeOverlap(kernel, run);
   setClock(kernel, run, 0, takesOver);
-  connection.commands.start(run, takesOver, { refs, programs, delays, pausedRefs });
+  const started = { refs, programs, delays, pausedRefs };
+  if (wholeStore && slots) connection.commands.startRows(run, takesOver, wholeStore.stage, started);
+  else connection.commands.start(run, takesOver, started);
   runs.recount(run);
 }

@@ -1,7 +1,13 @@
 // The first half of starting a run: it reads and checks, and changes nothing.
 
 import { FOR_ALL, recipeOf, type Recipe, type Translator } from '../../../src/actions/action.js';
-import { amountAt } from '../../../src/actions/per-row.js';
+import {
+  amountAt,
+  checkRowCount,
+  longest,
+  type Amount,
+  type RowValues,
+} from '../../../src/actions/per-row.js';
 import { checkNumber, refuse, refuseLimit } from '../../../src/check.js';
 import { LIMITS } from '../../../src/limits.js';
 import type { ChannelSet } from '../targets/channel-set.js';
@@ -12,9 +18,30 @@ import type { Kernel } from './kernel.js';
 import { beginsAction, recipeAt, type PreparedRun, type RunRequest } from './prepared-run.js';
 import { translateRecipe } from './translate.js';
 
+function delaysOf({ where, stagger }: RunRequest, count: number): RowValues | undefined {
+  if (!stagger) return undefined;
+  const delays = typeof stagger === 'object' ? stagger : new Float64Array(count);
+  checkRowCount(where, 'stagger', delays, count);
+  if (typeof stagger === 'number')
+    for (let index = 0; index < count; index++) delays[index] = stagger * index;
+  else if (typeof stagger === 'function')
+    for (let index = 0; index < count; index++)
+      delays[index] = checkNumber(where, 'stagger()', stagger(index), 0);
+  return delays.some((delay) => delay > 0) ? delays : undefined;
+}
+
+function lastEnd(durations: Amount, delays: Amount = 0): number {
+  if (typeof durations === 'number' || typeof delays === 'number')
+    return longest(durations) + longest(delays);
+  let last = 0;
+  for (let index = 0; index < delays.length; index++)
+    if (durations[index] + delays[index] > last) last = durations[index] + delays[index];
+  return last;
+}
+
 /** Finds a run's targets and each one's action, and throws if the run could not start. */
 export function prepare({ stores }: Kernel, request: RunRequest): PreparedRun {
-  const { where, action, stagger, targets: given = {} } = request;
+  const { where, action, targets: given = {} } = request;
   const wholeStore = stores.wholeStoreOf(where, given);
   const targets = wholeStore ? undefined : stores.listOf(where, given);
   const count = targets?.length ?? wholeStore?.size ?? 0;
@@ -22,19 +49,17 @@ export function prepare({ stores }: Kernel, request: RunRequest): PreparedRun {
   const common = typeof action === 'function' ? undefined : recipeOf(where, action);
   const translatorFor = (target: object): Translator =>
     stores.storeOf(where, target).translatorFor(where, target);
-  const delays = stagger ? new Float64Array(count) : undefined;
+  const delays = delaysOf(request, count);
   const recipes: Recipe[] = [];
   let duration = 0;
   let previous: Recipe | undefined;
-  for (let index = 0; index < count; index++) {
+  // One action on a whole store is the same for all its nodes.
+  const distinct = wholeStore && common ? 1 : count;
+  for (let index = 0; index < distinct; index++) {
     const target = targets?.[index] ?? given;
     let recipe = common ?? recipeOf(where, (action as (index: number) => unknown)(index));
     const { translatedFor } = recipe;
-    if (wholeStore && common && previous) recipe = previous;
-    else if (
-      translatedFor === FOR_ALL ||
-      (translatedFor && stores.objects.kindOf(target) === STYLED)
-    )
+    if (translatedFor === FOR_ALL || (translatedFor && stores.objects.kindOf(target) === STYLED))
       recipe = translateRecipe(recipe, target, translatorFor);
     const { rows, namedTargets } = infoOf(recipe);
     if (rows <= index || (common && rows !== count && rows !== UNLIMITED_ROWS))
@@ -48,14 +73,9 @@ export function prepare({ stores }: Kernel, request: RunRequest): PreparedRun {
       while (previous && recipes.length < index) recipes.push(previous);
       recipes.push((previous = recipe));
     }
-    if (delays) {
-      delays[index] =
-        typeof stagger === 'number'
-          ? stagger * index
-          : checkNumber(where, 'stagger()', stagger?.(index), 0);
-    }
     duration = Math.max(duration, amountAt(recipe.duration, index) + (delays ? delays[index] : 0));
   }
+  if (distinct < count) duration = lastEnd(recipes[0].duration, delays);
   // prettier-ignore
   return { request, count, targets, wholeStore, recipes, delays, duration, handOvers: [], takesOver: false };
 }
@@ -73,6 +93,13 @@ export function eachTarget(
     if (targets) visit(targets[index], info);
     else if (wholeStore && isNew) visit(wholeStore.whole, info);
   }
+}
+
+/** Tells a whole store which of its nodes a run must be able to tell apart. It says whether that is all of them. */
+export function coverWhole({ wholeStore, recipes, delays, request }: PreparedRun): boolean {
+  const { ops, namedTargets } = infoOf(recipes[0]);
+  const needsEach = recipes.length > 1 || !!(namedTargets ?? request.settings.onUpdate);
+  return !!wholeStore?.cover({ needsEach, ops, delays, scope: request.scope });
 }
 
 /** Reads the values that a run starts from, and throws if a target lacks one. It may call users' getters. */

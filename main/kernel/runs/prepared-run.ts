@@ -1,4 +1,5 @@
 import type { Recipe } from '../../../src/actions/action.js';
+import type { RowValues } from '../../../src/actions/per-row.js';
 import type { FixedStore } from '../targets/store.js';
 import type { RunScope } from './run-scope.js';
 import type { Run, RunClaim, RunSettings } from './run.js';
@@ -13,7 +14,7 @@ export interface RunRequest {
   /** An action, or a function from an index to one. */
   readonly action: unknown;
   readonly settings: RunSettings;
-  readonly stagger?: number | ((index: number) => number) | undefined;
+  readonly stagger?: number | RowValues | ((index: number) => number) | undefined;
   readonly replace?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
 }
@@ -30,7 +31,8 @@ export interface PreparedRun {
   readonly wholeStore: FixedStore<RunClaim> | undefined;
   /** One for each target, or fewer: then the last stands for the rest. */
   readonly recipes: readonly Recipe[];
-  readonly delays: Float64Array | undefined;
+  /** Unless some target has one, there are none. */
+  readonly delays: RowValues | undefined;
   readonly duration: number;
   /** The older runs that leave once this one has claimed their targets, so that it carries on from their motion. */
   readonly handOvers: HandOver[];
@@ -47,7 +49,17 @@ export function beginsAction({ recipes }: PreparedRun, index: number): boolean {
   return !index || (index < recipes.length && recipes[index] !== recipes[index - 1]);
 }
 
+/** The index of each target. For a whole store these are its `slots`, of which one may stand for a crowd. */
+export function indicesOf({ wholeStore, count }: PreparedRun): Iterable<number> {
+  return wholeStore?.slots ?? Array<undefined>(count).keys();
+}
+
+/** Whether a target has a delay. A crowd has no index of its own, and counts as delayed if any target is. */
+export function isDelayed({ delays }: PreparedRun, index: number): boolean {
+  return !!delays && delays[index] !== 0;
+}
+
 /** Whether a target starts to move as soon as the run does. */
-export function startsAtOnce({ delays, request }: PreparedRun, index: number): boolean {
-  return !delays?.[index] && !request.settings.paused;
+export function startsAtOnce(prepared: PreparedRun, index: number): boolean {
+  return !isDelayed(prepared, index) && !prepared.request.settings.paused;
 }

@@ -3,7 +3,7 @@ import { writesAny } from '../targets/channel-set.js';
 import { infoOf } from './action-info.js';
 import { controlRef } from './claims.js';
 import type { Kernel } from './kernel.js';
-import { recipeAt, startsAtOnce, type PreparedRun } from './prepared-run.js';
+import { indicesOf, recipeAt, startsAtOnce, type PreparedRun } from './prepared-run.js';
 import { dropTarget } from './release.js';
 import type { Run, RunClaim } from './run.js';
 
@@ -19,7 +19,7 @@ export function eachOlderClaim(
   const played = !prepared.request.targets;
   // A timeline claims many targets, and is visited once.
   const timelines = new Set<Run>();
-  for (let index = 0; index < prepared.count; index++) {
+  for (const index of indicesOf(prepared)) {
     const info = infoOf(recipeAt(prepared, index));
     const own = prepared.targets?.[index];
     for (const [target, channels] of played ? (info.namedTargets ?? []) : [[own, info] as const]) {

@@ -1,7 +1,7 @@
 import { infoOf } from './action-info.js';
 import type { ActionFeature, Kernel, StartHooks } from './kernel.js';
 import { launch } from './launch.js';
-import { eachTarget, prepare, readStarts } from './prepare.js';
+import { coverWhole, eachTarget, prepare, readStarts } from './prepare.js';
 import type { PreparedRun, RunRequest } from './prepared-run.js';
 import { dropTarget, endRun, stopLostTargets } from './release.js';
 import { replaceTaggedRuns } from './replace.js';
@@ -33,6 +33,7 @@ function start(kernel: Kernel, request: RunRequest): Run {
 
   const hooks = hooksFor(kernel, prepared);
   if (canStart()) {
+    coverWhole(prepared);
     if (request.replace) replaceTaggedRuns(kernel, prepared);
     for (const hook of hooks) hook.beforeLaunch(prepared);
     for (const willChange of observers.willChange)

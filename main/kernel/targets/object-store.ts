@@ -9,7 +9,7 @@ import {
 } from '../../../src/channels.js';
 import { isNumber, refuse } from '../../../src/check.js';
 import { withRoom } from '../../../src/grow.js';
-import { ADAPTED, REDUCED } from '../../../src/protocol/commands.js';
+import { ADAPTED, ELEMENT, REDUCED } from '../../../src/protocol/commands.js';
 import type { Connection } from '../connection/connection.js';
 import type { Adapter, FrameValues, StyledAdapter } from './adapter.js';
 import { changedOf } from './changed.js';
@@ -42,7 +42,7 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
   readonly lost: { readonly target: object; readonly errors: unknown[] }[] = [];
   /** The slots that are followed or looked at, each with the values that the engine was last given. */
   readonly watched = new Map<number, number[]>();
-  private readonly slots = new Map<object, number>();
+  private readonly slotOf = new Map<object, number>();
   private readonly freeSlots: number[] = [];
   private marks = new Uint8Array(0);
 
@@ -56,11 +56,11 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
   }
 
   get size(): number {
-    return this.slots.size;
+    return this.slotOf.size;
   }
 
   find(target: object): number | undefined {
-    return this.slots.get(target);
+    return this.slotOf.get(target);
   }
 
   targetAt(slot: number): object {
@@ -181,7 +181,7 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     this.targets[slot] = target;
     this.claims[slot] = undefined;
     this.connection.slotCount = this.targets.length;
-    this.slots.set(target, slot);
+    this.slotOf.set(target, slot);
     if (kind === STYLED) {
       this.styledCount++;
       this.styled.retain(target);
@@ -195,7 +195,7 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
       this.styledCount--;
       this.styled.release(target);
     }
-    this.slots.delete(target);
+    this.slotOf.delete(target);
     this.watched.delete(slot);
     this.targets[slot] = undefined;
     this.freeSlots.push(slot);
@@ -256,7 +256,7 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
 }
 
 export function nodeFlagsOf(kind: number): number {
-  return kind === PLAIN ? 0 : ADAPTED;
+  return kind === PLAIN ? 0 : kind === STYLED ? ADAPTED | ELEMENT : ADAPTED;
 }
 
 /** The number that a channel starts from, given what the target's adapter read. */

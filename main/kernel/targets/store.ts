@@ -1,4 +1,5 @@
 import type { Translator } from '../../../src/actions/action.js';
+import type { Amount } from '../../../src/actions/per-row.js';
 import { BLINKING } from '../../../src/channels.js';
 import { refuse } from '../../../src/check.js';
 import { STAGE_SIZE } from '../../../src/protocol/commands.js';
@@ -33,6 +34,8 @@ const NO_CLAIMS: readonly never[] = [];
 export abstract class TargetStore<C extends Claim> {
   /** The screen gives the store its gate. Until then there are no frames to keep out. */
   gate: WriteGate | undefined;
+  /** The slot that stands for all the nodes that have none of their own, in a store that has such a crowd. */
+  readonly crowd: number = -1;
   /** Whether anything was written since this was last cleared. */
   wrote = false;
   /** The slots that the frame on screen shows in a blink, each with the whole value of its `visible` channel. */
@@ -78,9 +81,9 @@ export abstract class TargetStore<C extends Claim> {
     return this.stage * STAGE_SIZE + slot;
   }
 
-  /** No slot from this one on has ever been claimed. */
-  get claimedEnd(): number {
-    return this.claims.length;
+  /** Every slot that may have a claim. */
+  get slots(): readonly number[] {
+    return [...this.claims.keys()];
   }
 
   /** A target with no slot has no claims. */
@@ -116,9 +119,18 @@ export abstract class TargetStore<C extends Claim> {
   }
 }
 
+/** What a store is told of a run on all its nodes. */
+export interface WholeRun {
+  /** Whether the run has something for each node by itself: an action, or a call of `onUpdate`. */
+  readonly needsEach: boolean;
+  readonly ops: { has(op: number): boolean };
+  readonly delays: ArrayLike<number> | undefined;
+  readonly scope: { readonly pausesTargets: boolean; isTargetPaused(target: object): boolean };
+}
+
 /**
- * The seam for a feature that has targets of its own. Every node keeps its slot for good, and the engine
- * keeps its values, claimed or not. The targets are `StoredTarget`s, which is how the kernel finds the store.
+ * The seam for a feature that has targets of its own. The engine keeps every node's values, claimed or not, and
+ * `slots` covers each node once. The targets are `StoredTarget`s, which is how the kernel finds the store.
  */
 export abstract class FixedStore<C extends Claim> extends TargetStore<C> {
   abstract override readonly whole: object;
@@ -130,6 +142,12 @@ export abstract class FixedStore<C extends Claim> extends TargetStore<C> {
   abstract refuseWhole(where: string): never;
   /** Checks the values of a `set` on `whole`, and returns their channels and what writes them. */
   abstract prepareSet(values: unknown): { readonly channels: ChannelSet; apply(): void };
+  /** Sets channels of every node, to values that have been checked. */
+  abstract setAll(values: ReadonlyMap<number, Amount>): void;
+  /** Writes a channel of the nodes for which `where` is not 0, and tells the engine nothing. */
+  abstract showAll(channel: number, values: Amount, where: Amount): void;
+  /** Gives a slot of its own to each node for which a run needs one, and says whether it needs one for all. */
+  abstract cover(run: WholeRun): boolean;
   /** Returns what puts some channels of every node back as they are now. */
   abstract saveAll(channels: readonly number[]): () => void;
   abstract writeSlot(slot: number, values: ChannelValues): void;

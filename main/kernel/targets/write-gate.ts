@@ -1,5 +1,5 @@
 import { withRoom } from '../../../src/grow.js';
-import { EVERY_CHANNEL, type ChannelSet } from './channel-set.js';
+import { EVERY_CHANNEL, addChannel, channelSetOf, type ChannelSet } from './channel-set.js';
 import type { Claim } from './claim.js';
 
 /** Channels that a frame may not write unless the engine had applied message `seq` when it made the frame. */
@@ -9,12 +9,15 @@ interface Fence {
   readonly ranges: number[];
   /** A slot and a channel for each channel beyond the known ones. */
   readonly others: number[];
+  /** Those of the channels that are the crowd's, which a slot takes with it when it leaves the crowd. */
+  readonly ofCrowd: ChannelSet;
 }
 
 /** What a gate needs of its store. */
 interface Gated {
   readonly size: number;
-  readonly claimedEnd: number;
+  readonly slots: readonly number[];
+  readonly crowd: number;
   claimsOn(slot: number): readonly Claim[];
   refOf(slot: number): number;
   unwritableMask(slot: number): number;
@@ -26,7 +29,7 @@ const FEW_FENCES = 32;
 /** The last of some fences, which is added first if it is not that of message `seq`. */
 function fenceOf(fences: Fence[], seq: number): Fence {
   if (!fences.length || fences[fences.length - 1].seq !== seq)
-    fences.push({ seq, ranges: [], others: [] });
+    fences.push({ seq, ranges: [], others: [], ofCrowd: channelSetOf([]) });
   return fences[fences.length - 1];
 }
 
@@ -37,7 +40,7 @@ function addToRanges({ ranges }: Fence, slot: number, mask: number): void {
 }
 
 /** Adds a fence's channels to `masks` as far as they are `open`, or with no `open` takes them away. */
-function mark(masks: Int32Array, { ranges }: Fence, open?: Int32Array): void {
+function mark(masks: Uint16Array, { ranges }: Fence, open?: Uint16Array): void {
   for (let at = 0; at < ranges.length; at += 3) {
     const mask = ranges[at + 2];
     for (let slot = ranges[at]; slot < ranges[at + 1]; slot++) {
@@ -57,13 +60,13 @@ export class WriteGate {
    * For each slot, the known channels that the frame being written may write. A writer keeps this array
    * for the whole frame, and heeds it before every store, because a setter may shut any channel.
    */
-  allowed = new Int32Array(0);
+  allowed = new Uint16Array(0);
   /** Counts the changes to what is writable. */
   revision = 0;
   private writable = this.allowed;
   /** Stands in for `writable` where only a few channels are to be written. It is all 0 between uses. */
-  private few = new Int32Array(0);
-  private open = new Int32Array(0);
+  private few = new Uint16Array(0);
+  private open = new Uint16Array(0);
   /** For each slot, its open channels beyond the known ones, each with the seq of its fence. */
   private readonly openOthers = new Map<number, Map<number, number>>();
   /** Oldest first. */
@@ -80,8 +83,8 @@ export class WriteGate {
     private readonly store: Gated,
     private readonly connection: { readonly seq: number },
   ) {
-    this.reserve(store.size);
-    for (let slot = 0; slot < store.claimedEnd; slot++) this.update(slot);
+    this.reserve(store.size + 1);
+    for (const slot of store.slots) this.update(slot);
   }
 
   private reserve(slots: number): void {
@@ -128,13 +131,35 @@ export class WriteGate {
   /** As `fence`, but frames go on being written until the patches of the message being collected have come. */
   fenceWhenAnswered(slot: number, { mask, others }: ChannelSet): void {
     const fence = fenceOf(this.waiting, this.connection.seq);
+    this.addKnown(fence, slot, mask);
+    for (const channel of others) this.addOther(fence, slot, channel);
+  }
+
+  private addKnown(fence: Fence, slot: number, mask: number): void {
     addToRanges(fence, slot, mask);
-    for (const channel of others) fence.others.push(slot, channel);
+    if (slot === this.store.crowd) fence.ofCrowd.mask |= mask;
+  }
+
+  private addOther(fence: Fence, slot: number, channel: number): void {
+    fence.others.push(slot, channel);
+    if (slot === this.store.crowd) addChannel(fence.ofCrowd, channel);
+  }
+
+  /** A node has been given a slot of its own, which starts out just as the crowd's is. */
+  leaveCrowd(slot: number): void {
+    const { crowd } = this.store;
+    for (const masks of [this.open, this.writable, this.allowed]) masks[slot] = masks[crowd];
+    const others = this.openOthers.get(crowd);
+    if (others) this.openOthers.set(slot, new Map(others));
+    for (const fence of [...this.fences, ...this.waiting]) {
+      if (fence.ofCrowd.mask) addToRanges(fence, slot, fence.ofCrowd.mask);
+      for (const channel of fence.ofCrowd.others) fence.others.push(slot, channel);
+    }
   }
 
   private fenceKnown(slot: number, mask: number): void {
     if (!mask) return;
-    addToRanges(fenceOf(this.fences, this.connection.seq), slot, mask);
+    this.addKnown(fenceOf(this.fences, this.connection.seq), slot, mask);
     this.shut(slot, mask);
   }
 
@@ -143,7 +168,7 @@ export class WriteGate {
     const open = this.openOthers.get(slot);
     if (!open?.has(channel)) return;
     open.set(channel, seq);
-    fenceOf(this.fences, seq).others.push(slot, channel);
+    this.addOther(fenceOf(this.fences, seq), slot, channel);
   }
 
   private shut(slot: number, mask: number): void {
@@ -173,7 +198,7 @@ export class WriteGate {
 
   /** Drops the fences that later ones cover. Frames take fences down, and there may be none for a long time. */
   private prune(): void {
-    const covered = new Int32Array(this.open.length);
+    const covered = new Uint16Array(this.open.length);
     const isNeeded = ({ seq, ranges, others }: Fence): boolean => {
       for (let at = 0; at < ranges.length; at += 3)
         for (let slot = ranges[at]; slot < ranges[at + 1]; slot++)
@@ -234,7 +259,7 @@ export class WriteGate {
   /** Calls `write` with what is allowed narrowed to some channels of some slots. */
   admitOnly(only: ReadonlyMap<number, ChannelSet>, write: () => void): void {
     const { allowed } = this;
-    this.allowed = new Int32Array(allowed.length);
+    this.allowed = new Uint16Array(allowed.length);
     for (const [slot, { mask }] of only) this.allowed[slot] = allowed[slot] & mask;
     this.only = only;
     this.revision++;

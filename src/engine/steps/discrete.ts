@@ -52,7 +52,7 @@ export class Switch extends Leaf {
     else out[0] = state === ON ? 0 - Math.abs(start) : Math.abs(start);
   }
 
-  protected override readonly readsStart = true;
+  override readonly readsStart = true;
 
   protected override combine(cursor: Cursor, cell: number): void {
     if (this.channels[0] === VISIBLE) return;

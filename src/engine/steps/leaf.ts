@@ -41,9 +41,9 @@ export const samples = {
  * names the step in `Cells.owners`.
  */
 export abstract class Leaf extends Step {
-  protected readonly channels: readonly number[];
+  readonly channels: readonly number[];
   /** Whether the step's effect depends on the value that it starts from. */
-  protected readonly readsStart: boolean;
+  readonly readsStart: boolean;
   /** Whether going back past the step's start gives its channels back to their previous owners. */
   private restoresOwner = false;
 
@@ -86,6 +86,11 @@ export abstract class Leaf extends Step {
     return this.channels.length * (this.restoresOwner ? 1 + OWNER_WORDS : 1) + this.extraSize();
   }
 
+  override startAddressOf(channel: number): number {
+    const index = this.channels.indexOf(channel);
+    return index < 0 ? index : this.offset + index;
+  }
+
   override collectUses(uses: CellUse[], ref: number): void {
     for (const channel of this.channels) uses.push({ ref, channel, readsStart: this.readsStart });
   }
@@ -107,12 +112,7 @@ export abstract class Leaf extends Step {
       if (!this.polynomial(cursor, index, terms) || !(Math.abs(terms[1]) < LARGEST_VALUE))
         return false;
       const cell = cells.find(slot, channels[index]);
-      if (owns && !this.mayWrite(cursor, cell, index, false)) {
-        // The step has lost the channel. Its next lap would take it back, which a cycling lane
-        // cannot.
-        if (builder.cycle) return false;
-        continue;
-      }
+      if (owns && !this.mayWrite(cursor, cell, index, false)) continue;
       const value = cells.values[cell];
       const moved = ((terms[3] * t + terms[2]) * t + terms[1]) * t;
       const alone = nearlyEqual(value, terms[0] + moved);
@@ -120,7 +120,6 @@ export abstract class Leaf extends Step {
       // multiplied.
       if (this.readsStart && !(owns ? cells.factorOf(cell) === 1 : alone && Math.abs(value) > 1e-6))
         return false;
-      if (!alone && owns && builder.cycle) return false;
       if (!alone) terms[0] = value - moved;
       if ((terms[1] || terms[2] || terms[3]) && !builder.addChannel(channels[index])) return false;
     }

@@ -14,21 +14,6 @@ export abstract class Linear extends Leaf {
     }
   }
 
-  /**
-   * Whether `other` ends where this step began. Both must be By steps or both To steps, and this
-   * one must have started.
-   */
-  isUndoneBy(other: Linear, cursor: Cursor): boolean {
-    const { channels, params } = this;
-    if (other.channels.length !== channels.length) return false;
-    for (let index = 0; index < channels.length; index++) {
-      const back = this.owns ? cursor.heap[cursor.base + this.offset + index] : -params[index];
-      if (other.channels[index] !== channels[index] || !nearlyEqual(other.params[index], back))
-        return false;
-    }
-    return true;
-  }
-
   protected override polynomial(cursor: Cursor, index: number, terms: Float64Array): boolean {
     this.ends(cursor.heap, cursor.base + this.offset, index);
     terms[0] = line[0];
@@ -63,21 +48,26 @@ export class Tween extends Linear {
   }
 }
 
+/** The angle nearest to `start` that points as `goal` does. Exactly half a turn keeps its direction. */
+export function shortestTurn(start: number, goal: number): number {
+  const away = goal - start;
+  const turns = Math.max(0, Math.ceil((Math.abs(away) - 180) / 360 - 1e-12));
+  return goal - 360 * Math.sign(away) * turns;
+}
+
 /** Turns to an angle by the shorter way round. */
 export class TurnTo extends Linear {
   protected ends(heap: Float64Array, at: number, index: number): void {
     const start = heap[at + index] % 360;
-    const goal = this.params[index];
-    const away = goal - start;
-    // Exactly half a turn keeps its direction.
     line[0] = start;
-    line[1] =
-      goal - 360 * Math.sign(away) * Math.max(0, Math.ceil((Math.abs(away) - 180) / 360 - 1e-12));
+    line[1] = shortestTurn(start, this.params[index]);
   }
 }
 
 /** Goes from its parameters to the values that it finds. */
 export class From extends Linear {
+  override hasFroms = true;
+
   protected ends(heap: Float64Array, at: number, index: number): void {
     line[0] = this.params[index];
     line[1] = heap[at + index];
@@ -125,7 +115,7 @@ export class Multiply extends Linear {
     line[1] = heap[at + index] * this.params[index];
   }
 
-  protected override readonly readsStart = true;
+  override readonly readsStart = true;
 
   /**
    * Avoids exactly 0 before the end, which would wipe out what other steps have done to the cell.

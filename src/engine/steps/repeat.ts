@@ -10,16 +10,15 @@ import {
   isWritten,
   type Cursor,
 } from '../cursor.js';
-import { ONCE, type LaneBuilder } from '../lane-builder.js';
-import { cycleOf } from './lane-cycles.js';
-import { Sequence } from './sequence.js';
+import type { LaneBuilder } from '../lane-builder.js';
+import { nearlyEqual } from './leaf.js';
 import { Series } from './series.js';
 import { usesOf, type CellUse, type Step, type StepParts } from './step.js';
 
 /** A replay stops after this many laps, if their start values have not begun to repeat by then. */
 const MOST_REPLAYED = 64;
-/** An endless repeat that moves nothing wakes its node after this many laps. */
-const IDLE_LAPS = 64;
+/** A repeat has a formula only if its laps begin to recur within this many. */
+export const LAPS_TO_SETTLE = 8;
 
 /**
  * Runs its child `params[0]` times. All laps share one lap's state, so memory does not grow with
@@ -68,11 +67,8 @@ export class Repeat extends Series {
   }
 
   override advance(cursor: Cursor): void {
-    if (
-      cursor.catchingUp &&
-      cursor.to - cursor.from > 4 * this.children[0].duration &&
-      cursor.from >= 0
-    )
+    const lapsPassed = (cursor.to - Math.max(cursor.from, 0)) / this.children[0].duration;
+    if (cursor.catchingUp && !this.everyTick && lapsPassed > 3 * LAPS_TO_SETTLE)
       this.skipLaps(cursor);
     if (!this.everyTick) {
       const forget = this.startReads.length && cursor.mode === REWINDING && cursor.to === BEFORE;
@@ -95,46 +91,45 @@ export class Repeat extends Series {
   }
 
   /**
-   * Catches up with lanes that have cycled many times. It runs two laps, and adds the second one's
-   * change once for each lap that it skips. It leaves `cursor.from` one to two laps before the end.
+   * Catches up with a formula that has gone round many times. It plays laps until they have settled into a
+   * round that recurs, and then adds that round's change once for each that it skips.
    */
   private skipLaps(cursor: Cursor): void {
-    const { from, to, cells, slot } = cursor;
+    const { to, cells, slot } = cursor;
     const { duration } = this.children[0];
-    const skipped = Math.floor((to - from) / duration) - 3;
     const used = this.uses.map(({ channel }) => cells.find(slot, channel));
-    let before: number[] = [];
-    for (let lap = 0; lap < 2; lap++) {
-      before = used.map((cell) => cells.values[cell]);
-      cursor.from = from + lap * duration;
-      cursor.to = from + (lap + 1) * duration;
+    const valuesNow = (): number[] => used.map((cell) => cells.values[cell]);
+    const playTo = (laps: number): void => {
+      cursor.to = laps * duration;
       super.advance(cursor);
-    }
-    if (!this.owns)
-      used.forEach(
-        (cell, index) => (cells.values[cell] += (cells.values[cell] - before[index]) * skipped),
-      );
-    cursor.from = from + (2 + skipped) * duration;
+      cursor.from = laps * duration;
+    };
+    let lap = Math.floor(Math.max(cursor.from, 0) / duration) + LAPS_TO_SETTLE;
+    playTo(lap);
+    const began = valuesNow();
+    const recurs = ({ readsStart }: CellUse, index: number): boolean =>
+      !readsStart || nearlyEqual(cells.values[used[index]], began[index]);
+    let round = 0;
+    do playTo(lap + ++round);
+    while (round < LAPS_TO_SETTLE && !this.uses.every(recurs));
+    lap += round;
+    const skipped = Math.max(Math.floor((to / duration - lap) / round) - 1, 0);
+    valuesNow().forEach((value, index) => {
+      if (!this.uses[index].readsStart)
+        cells.values[used[index]] += (value - began[index]) * skipped;
+    });
+    cursor.from = (lap + skipped * round) * duration;
     cursor.to = to;
   }
 
+  /** The child's own state is that of the present lap, which will do only where no step reads it. */
+  override startAddressOf(channel: number): number {
+    const index = this.startReads.findIndex((use) => use.channel === channel);
+    return index < 0 ? super.startAddressOf(channel) : this.offset + 1 + 2 * index;
+  }
+
   override describeLanes(builder: LaneBuilder): boolean {
-    if (this.everyTick) return false;
-    const { cursor, count } = builder;
-    const [lap] = this.children;
-    const inBatch = cursor.cells.stage > 0;
-    if (inBatch && this.params[0] === Infinity && builder.secondsPerUnit > 0 && !builder.curve) {
-      const twoLegs = lap instanceof Sequence && lap.children.length === 2;
-      builder.cycle = cycleOf(lap, twoLegs, (builder.time + EPSILON) % lap.duration, cursor);
-    }
-    const { cycle } = builder;
-    const described = super.describeLanes(builder);
-    builder.cycle = ONCE;
-    // A cycling lap sets no boundary. If it made no lane either, nothing would keep the clock
-    // going.
-    return (
-      described && (!cycle || builder.count > count || builder.wakeAfter(lap.duration * IDLE_LAPS))
-    );
+    return !this.everyTick && super.describeLanes(builder);
   }
 
   override findToStepStarts(low: number, high: number, starts: number[]): void {

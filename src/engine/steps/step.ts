@@ -27,7 +27,7 @@ export abstract class Step {
   readonly params: number[];
   readonly children: readonly Step[];
   /** Where the step's state begins, from the cursor's base. */
-  protected offset = 0;
+  offset = 0;
   /** Where the state of the step and its children ends, from the cursor's base. */
   protected stateEnd = 0;
 
@@ -42,6 +42,7 @@ export abstract class Step {
   overlaps = false;
   hasInstants = false;
   hasSprings = false;
+  hasFroms = false;
 
   constructor({ duration, params, children }: StepParts) {
     this.duration = duration;
@@ -54,6 +55,7 @@ export abstract class Step {
       this.owns |= child.owns;
       this.hasInstants ||= child.hasInstants;
       this.hasSprings ||= child.hasSprings;
+      this.hasFroms ||= child.hasFroms;
     }
   }
 
@@ -100,6 +102,18 @@ export abstract class Step {
   /** Called after the program has given the steps another row's durations. */
   remeasure(): void {
     for (const child of this.children) child.remeasure();
+  }
+
+  /**
+   * Where, from the cursor's base, the step keeps the value that a channel had before the step first moved it. It
+   * is -1 if the step does not write the channel.
+   */
+  startAddressOf(channel: number): number {
+    for (const child of this.children) {
+      const address = child.startAddressOf(channel);
+      if (address >= 0) return address;
+    }
+    return -1;
   }
 
   /** Adds the cells that the step writes when it runs on the node `ref`. */

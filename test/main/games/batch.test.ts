@@ -237,7 +237,7 @@ describe.each(transports)('on the %s transport', (transport) => {
       [() => runtime.batch(2 ** 40, { x: 0 }), /limit/],
       [() => runtime.batch(2, { x: NaN }), /NaN/],
       [() => runtime.batch(2, { x: floats(1, 2, 3) }), /3/],
-      [() => runtime.batch(2, { x: [1, 2] }), /Float32Array/],
+      [() => runtime.batch(2, { x: [1, '2'] }), /"x" must be a finite number/],
       [() => runtime.batch(2, JSON.parse('{"__proto__": 1}')), /__proto__/],
       [() => batch.at(2), /index/],
       [() => batch.at(0.5), /index/],
@@ -250,7 +250,7 @@ describe.each(transports)('on the %s transport', (transport) => {
       [() => runtime.run(batch, moveBy(1, { x: 1 }), { stagger: () => NaN }), /stagger/],
       [() => manualRuntime('inline').run(batch, moveBy(1, { x: 1 })), /runtime/],
       [() => rows(1, NaN), /NaN/],
-      [() => perRow([1, 2]), /Float32Array/],
+      [() => perRow('12'), /typed array/],
     ];
     for (const [call, message] of refusals) expect.soft(call, String(call)).toThrow(message);
     await runtime.advance(1);

@@ -21,7 +21,7 @@ test('only a large batch is read with WebAssembly', async () => {
     await runtime.step(4);
   }
   expect(made).toHaveLength(1);
-  expect(new Float32Array((made[0].exports.m as WebAssembly.Memory).buffer)).toContain(3);
+  expect(new Float32Array((made[0].exports.memory as WebAssembly.Memory).buffer)).toContain(3);
 });
 
 describeLargeBatches();

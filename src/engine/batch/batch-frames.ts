@@ -1,0 +1,200 @@
+import { lowestChannel } from '../../channels.js';
+import {
+  DENSE,
+  DENSE_HEAD_WORDS,
+  HEADER_WORDS,
+  batchFrameWords,
+  channelsPerRecord,
+  headWords,
+  isOtherChannel,
+  type Frame,
+} from '../../protocol/frame.js';
+import { CHUNK_ROWS } from '../../simd/layout.js';
+import { Column, type RowValues } from '../formula/quantity.js';
+import { FRAME_REGISTER, addressOf, work, type Operand } from '../formula/workspace.js';
+import { LatestFrame, type FrameSink, type FrameWriter } from '../frame-writer.js';
+import type { Rows } from './rows.js';
+
+/** Takes the records of a batch's tracked rows, which go into its real frames from here. */
+export class RecordSink extends LatestFrame {
+  constructor(private readonly frames: FrameSink) {
+    super();
+  }
+
+  override get bytes(): number {
+    return super.bytes + this.frames.bytes;
+  }
+
+  override acked(): number {
+    return this.frames.acked();
+  }
+}
+
+const VALUES = 2 * addressOf(FRAME_REGISTER);
+/** Views of the values and the changes in the frame register, by their length. */
+const views = /* @__PURE__ */ new Map<number, Float32Array[]>();
+
+function frameViews({ f32, count } = work): Float32Array[] {
+  let pair = views.get(count);
+  if (pair?.[0].buffer !== f32.buffer) {
+    pair = [VALUES, VALUES + CHUNK_ROWS].map((at) => f32.subarray(at, at + count));
+    views.set(count, pair);
+  }
+  return pair;
+}
+
+/** One channel of a batch as its readers are given it, a chunk to a section. */
+export class ChannelFeed {
+  /** The latest values of the rows that have no tracks. NaN marks a jump, until the next value is known. */
+  readonly latest: Column<Float32Array>;
+  /** For each chunk, the serial of the last frame in which it changed. */
+  private readonly changedAt: Uint32Array;
+  /** For each chunk, the float32 index of its values in the frame being written, or 0. */
+  private readonly sectionAt: Int32Array;
+  /** The latest values of the tracked rows. It is empty until there are any. */
+  private tracked = new Float32Array(0);
+
+  constructor(
+    readonly channel: number,
+    private readonly rows: Rows,
+  ) {
+    this.latest = new Column(new Float32Array(rows.count));
+    this.changedAt = new Uint32Array(rows.chunks);
+    this.sectionAt = new Int32Array(rows.chunks);
+  }
+
+  get bytes(): number {
+    return this.latest.values.byteLength + this.tracked.byteLength;
+  }
+
+  /** Sets every row. A `serial` of 0 is for the values that readers begin with. */
+  fill(values: number | RowValues, serial: number): void {
+    for (const column of this.tracked.length
+      ? [this.latest.values, this.tracked]
+      : [this.latest.values]) {
+      if (typeof values === 'number') column.fill(values);
+      else column.set(values);
+    }
+    this.resend(serial);
+  }
+
+  resend(serial: number): void {
+    this.changedAt.fill(serial);
+  }
+
+  setTracked(row: number, value: number): void {
+    if (!this.tracked.length) this.tracked = new Float32Array(this.rows.count);
+    this.tracked[row] = value;
+  }
+
+  /** A row has lost its cells, which may have had a value to send. */
+  setUntracked(row: number, value: number, serial: number): void {
+    this.latest.values[row] = value;
+    this.changedAt[Math.floor(row / CHUNK_ROWS)] = serial;
+  }
+
+  beginFrame(): void {
+    this.sectionAt.fill(0);
+  }
+
+  /** Takes the new values of the workspace's chunk, and writes them if any has changed. */
+  take(values: Operand, serial: number, writer: FrameWriter | undefined): void {
+    const { used, count, first } = work;
+    const isNew = work.loops.toFrame(VALUES, count, values, work.loadColumn(this.latest));
+    work.used = used;
+    if (!isNew) return;
+    const pair = frameViews();
+    this.latest.values.set(pair[0], first);
+    this.changedAt[first / CHUNK_ROWS] = serial;
+    if (writer) this.addSection(first / CHUNK_ROWS, writer, pair[0], pair[1]);
+  }
+
+  /** Writes the chunks that stand still, and have changed since frame `acked`. */
+  writeStill(acked: number, writer: FrameWriter): void {
+    for (let chunk = 0; chunk < this.rows.chunks; chunk++)
+      if (this.changedAt[chunk] > acked) this.sectionOf(chunk, writer);
+  }
+
+  private sectionOf(chunk: number, writer: FrameWriter): number {
+    if (!this.sectionAt[chunk])
+      this.addSection(chunk, writer, this.latest.chunkAt(chunk * CHUNK_ROWS));
+    return this.sectionAt[chunk];
+  }
+
+  private addSection(
+    chunk: number,
+    writer: FrameWriter,
+    values: Float32Array,
+    changes?: Float32Array,
+  ): void {
+    const { length } = values;
+    const first = chunk * CHUNK_ROWS;
+    const word = writer.addClosedSection(DENSE, length, DENSE_HEAD_WORDS - 1 + length);
+    const { i32, f32 } = writer.frame as Frame;
+    const at = (this.sectionAt[chunk] = 2 * word + 2);
+    i32[at - 2] = first;
+    i32[at - 1] = this.channel;
+    f32.set(values, at);
+    if (changes) f32.set(changes, at + length);
+    else f32.fill(0, at + length, at + 2 * length);
+    for (let index = 0, left = this.rows.trackedIn[chunk]; left; index++) {
+      if (!this.rows.isTracked(first + index)) continue;
+      f32[at + index] = this.tracked[first + index];
+      f32[at + length + index] = 0;
+      left--;
+    }
+  }
+
+  /** Notes one channel of a section's records. With a writer, it puts them in the DENSE sections too. */
+  takeRecords(
+    { f64, f32, i32 }: Frame,
+    first: number,
+    end: number,
+    channels: number,
+    index: number,
+    writer: FrameWriter | undefined,
+  ): void {
+    const { tracked, rows } = this;
+    const head = headWords(channels);
+    for (let record = first; record < end; record += head + channels) {
+      const row = i32[2 * record];
+      tracked[row] = f64[record + head + index];
+      if (!writer) continue;
+      const chunk = (row / CHUNK_ROWS) | 0;
+      const at = this.sectionOf(chunk, writer) + row - chunk * CHUNK_ROWS;
+      const out = (writer.frame as Frame).f32;
+      out[at] = tracked[row];
+      out[at + rows.sizeOf(chunk)] = f32[2 * record + 1 + index];
+    }
+  }
+}
+
+/**
+ * Adds the tracked rows' records to a frame that has its DENSE sections. A batch's ring cannot grow, so records
+ * that would not fit are turned into such sections, which always do.
+ */
+export function addRecords(
+  records: FrameWriter,
+  feeds: ReadonlyMap<number, ChannelFeed>,
+  rows: Rows,
+  writer: FrameWriter,
+): void {
+  const { frame, at: end } = records;
+  if (!frame) return;
+  const words = end - HEADER_WORDS;
+  writer.reserve(0);
+  const fits = writer.at + words <= batchFrameWords(rows.count, feeds.size);
+  for (let at = HEADER_WORDS; at < end;) {
+    const key = frame.i32[2 * at];
+    const channels = channelsPerRecord(key);
+    const first = at + 1;
+    at = first + frame.i32[2 * at + 1] * (headWords(channels) + channels);
+    for (let index = 0, mask = key; index < channels; index++, mask &= mask - 1) {
+      const feed = feeds.get(isOtherChannel(key) ? -key : lowestChannel(mask));
+      feed?.takeRecords(frame, first, at, channels, index, fits ? undefined : writer);
+    }
+  }
+  if (!fits) return;
+  writer.reserve(words).i32.set(frame.i32.subarray(2 * HEADER_WORDS, 2 * end), 2 * writer.at);
+  writer.at += words;
+}

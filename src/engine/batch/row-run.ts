@@ -1,0 +1,156 @@
+import { CHUNK_ROWS } from '../../simd/layout.js';
+import { BEFORE, EPSILON } from '../cursor.js';
+import { compile, type Formula, type FormulaChannel } from '../formula/formula.js';
+import { tabulate, type Outputs } from '../formula/part.js';
+import { ONE, Quantity, ZERO, quantityOf, type RowValues } from '../formula/quantity.js';
+import { NOTHING, work, type Operand } from '../formula/workspace.js';
+import { DURATION, type Program } from '../program.js';
+import type { Step } from '../steps/step.js';
+import type { Run } from '../tracks.js';
+import type { Rows } from './rows.js';
+
+/** One run on the rows of a batch that have no tracks: its formula, what that starts from, and its time. */
+export class RowRun {
+  formula!: Formula;
+  /** By channel, the values that the run starts from. */
+  readonly starts = new Map<number, Quantity>();
+  /** By channel, the velocities that its springs take over. */
+  readonly velocities = new Map<number, Quantity>();
+  readonly delays: Quantity;
+  /** Whether the rows that have no delay took their channels when the run was started. */
+  readonly isPrimed: boolean;
+  /** The run's time, and then the time that its values were last worked out for, or NaN. */
+  readonly times = Float64Array.of(BEFORE, NaN);
+  /** Whether it is going back over time that was never shown. */
+  isRewinding = false;
+  /** For each chunk, the times at which its first row starts and its last one ends. */
+  private readonly firstStarts: Float64Array;
+  private readonly lastEnds: Float64Array;
+  private readonly bound = new Map<Step, Map<number, Quantity>>();
+  private sampled: Outputs | undefined;
+
+  constructor(
+    readonly run: Run,
+    readonly programId: number,
+    readonly program: Program,
+    delays: RowValues | undefined,
+    private readonly rows: Rows,
+  ) {
+    this.delays = quantityOf(delays ?? 0);
+    this.isPrimed = !run.paused;
+    this.firstStarts = new Float64Array(rows.chunks);
+    this.lastEnds = new Float64Array(rows.chunks);
+    // Steps often share an array, and the compiler tells equal durations by their identity.
+    const byArray = new Map<RowValues, Quantity>();
+    for (const { step, index, rows: values } of program.bindings) {
+      if (!byArray.has(values)) byArray.set(values, quantityOf(values));
+      const numbers = this.bound.get(step) ?? new Map<number, Quantity>();
+      this.bound.set(step, numbers.set(index, byArray.get(values) as Quantity));
+    }
+  }
+
+  get time(): number {
+    return this.times[0];
+  }
+
+  get hasMoved(): boolean {
+    return this.times[0] !== BEFORE;
+  }
+
+  /** The time at which the last row ends. */
+  get endTime(): number {
+    let latest = -Infinity;
+    for (let chunk = 0; chunk < this.lastEnds.length; chunk++)
+      if (this.lastEnds[chunk] > latest) latest = this.lastEnds[chunk];
+    return latest;
+  }
+
+  /** Makes the formula from `starts` and `velocities`, and says whether there is one that needs no tracks. */
+  compile(): boolean {
+    const formula = compile(this.program.root, {
+      rows: this.rows.count,
+      numberOf: (step, index) =>
+        this.bound.get(step)?.get(index) ??
+        new Quantity(index === DURATION ? step.duration : step.params[index]),
+      startOf: (channel) => this.starts.get(channel) ?? ZERO,
+      velocityOf: (channel, isAtHead) => {
+        const velocity = this.velocities.get(channel) ?? ZERO;
+        return isAtHead || velocity.column?.followers ? velocity : ZERO;
+      },
+    });
+    if (!formula || formula.hasSignals) return false;
+    this.formula = formula;
+    return true;
+  }
+
+  outputFor(channel: number): FormulaChannel {
+    return this.formula.channels.find((each) => each.channel === channel) as FormulaChannel;
+  }
+
+  /** Notes when a chunk's rows start and end. Call it at first, and when one of them has been given tracks. */
+  measure(chunk: number): void {
+    const { rows, delays } = this;
+    const { duration } = this.formula;
+    const first = chunk * CHUNK_ROWS;
+    const hasTracked = rows.trackedIn[chunk] > 0;
+    const end = first + ((delays.column ?? duration.column ?? hasTracked) ? rows.sizeOf(chunk) : 1);
+    let earliest = Infinity;
+    let latest = -Infinity;
+    for (let row = first; row < end; row++) {
+      if (hasTracked && rows.isTracked(row)) continue;
+      const delay = delays.at(row);
+      const ends = delay + duration.at(row);
+      if (delay < earliest) earliest = delay;
+      if (ends > latest) latest = ends;
+    }
+    this.firstStarts[chunk] = earliest;
+    this.lastEnds[chunk] = latest;
+  }
+
+  setTime(time: number): void {
+    if (time !== this.times[0]) this.sampled = undefined;
+    this.times[0] = time;
+  }
+
+  get isWorkedOut(): boolean {
+    return this.times[0] === this.times[1];
+  }
+
+  /** Whether a chunk's values may differ from those that were last worked out. */
+  movesIn(chunk: number): boolean {
+    const { times } = this;
+    const start = this.firstStarts[chunk] - EPSILON;
+    const end = this.lastEnds[chunk];
+    if (times[0] === times[1] || start === Infinity) return false;
+    return !((times[0] < start && times[1] < start) || (times[0] >= end && times[1] >= end));
+  }
+
+  /** The own time of each row of the workspace's chunk, when the run's is `times[0]`. */
+  rowTimes(times: Float64Array = this.times): Operand {
+    const time = work.loadNumber(times, 0);
+    if (this.delays.is(0)) return time;
+    const { addSpan } = work.loops;
+    return work.apply(addSpan, work.take(), NOTHING, work.load(ONE), work.load(this.delays), time);
+  }
+
+  /** What the formula gives for each of its channels at a time of the run. */
+  sampleAt(time: number): Outputs {
+    const { formula } = this;
+    if (time === BEFORE || time >= this.endTime) {
+      const pick = (each: FormulaChannel): Quantity => (time === BEFORE ? each.before : each.end);
+      return new Map(formula.channels.map((each) => [each.output, pick(each)]));
+    }
+    const times = Float64Array.of(time);
+    const outputs = formula.channels.map(({ output }) => output);
+    return tabulate(this.rows.count, outputs, () => formula.evaluate(this.rowTimes(times)));
+  }
+
+  /** `sampleAt` for the present time. It is kept until `forgetSample`, since each channel asks in turn. */
+  get sample(): Outputs {
+    return (this.sampled ??= this.sampleAt(this.time));
+  }
+
+  forgetSample(): void {
+    this.sampled = undefined;
+  }
+}

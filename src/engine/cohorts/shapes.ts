@@ -1,0 +1,137 @@
+// Actions that differ only in their numbers have one shape, and can share a formula.
+
+import { Quantity, quantityOf } from '../formula/quantity.js';
+import { DURATION, type Program } from '../program.js';
+import { Custom } from '../steps/custom.js';
+import { Blink, Frames, Switch } from '../steps/discrete.js';
+import { Ease } from '../steps/ease.js';
+import { Leaf } from '../steps/leaf.js';
+import { Spline, Table } from '../steps/nonlinear.js';
+import { Repeat } from '../steps/repeat.js';
+import { Timer } from '../steps/signals.js';
+import { Orbit, Pose } from '../steps/spatial.js';
+import type { Step } from '../steps/step.js';
+
+/** The shape of an action that is known to have no formula. */
+export const NO_SHAPE = -1;
+
+const kinds = /* @__PURE__ */ new Map<unknown, number>();
+
+/** How many of a step's first parameters belong to its shape, since its formula takes one for all rows. */
+function fixedParams(step: Step): number {
+  if (step instanceof Table) return step.params.length / (step.channels.length + 1);
+  if (step instanceof Spline) return 2;
+  const isFixed = [Ease, Repeat, Switch, Blink, Frames].some((kind) => step instanceof kind);
+  return isFixed ? step.params.length : 0;
+}
+
+export function mixHash(hash: number, value: number): number {
+  return (Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) + value) & 0x3fffffff;
+}
+
+function hashOf(step: Step): number {
+  if (!kinds.has(step.constructor)) {
+    const hasNoFormula = [Custom, Timer, Pose, Orbit].some((kind) => step instanceof kind);
+    kinds.set(step.constructor, hasNoFormula ? NO_SHAPE : kinds.size + 1);
+  }
+  let hash = kinds.get(step.constructor) as number;
+  if (hash === NO_SHAPE) return hash;
+  const { params, children } = step;
+  hash = mixHash(mixHash(mixHash(hash, params.length), step.owns), +!step.duration);
+  if (step instanceof Leaf) for (const channel of step.channels) hash = mixHash(hash, channel);
+  for (let index = fixedParams(step); index--;) hash = mixHash(hash, (params[index] * 1e6) | 0);
+  for (let index = 0; index < children.length; index++) {
+    const child = hashOf(children[index]);
+    if (child === NO_SHAPE) return child;
+    hash = mixHash(hash, child);
+  }
+  return hash || 1;
+}
+
+/** Programs of one shape have the same number, and others nearly always differ. */
+export function shapeOf(program: Program): number {
+  return (program.shape ||= program.namedTargets.length ? NO_SHAPE : hashOf(program.root));
+}
+
+/** The numbers of one step for each of some members: the first member's, and a column where any differs. */
+interface StepNumbers {
+  readonly step: Step;
+  readonly fixed: number;
+  /** The duration, and then the parameters. */
+  readonly first: Float64Array;
+  readonly columns: (Float64Array | undefined)[];
+  readonly children: readonly StepNumbers[];
+}
+
+/** Collects the numbers of programs that have one shape, by the steps of the first of them. */
+export class ShapeNumbers {
+  private readonly byStep = new Map<Step, StepNumbers>();
+  private readonly root: StepNumbers;
+  /** Steps often have the same durations, which the compiler tells by their identity. */
+  private readonly quantities: Quantity[] = [];
+
+  constructor(
+    readonly program: Program,
+    row: number,
+    private readonly members: number,
+  ) {
+    this.root = this.mirror(program.bindRow(row));
+  }
+
+  private mirror(step: Step): StepNumbers {
+    const first = Float64Array.from([step.duration].concat(step.params));
+    const children = step.children.map((child) => this.mirror(child));
+    const numbers = { step, fixed: fixedParams(step), first, columns: [], children };
+    this.byStep.set(step, numbers);
+    return numbers;
+  }
+
+  /** Takes a member's numbers, and says whether its program really has the shape. */
+  add(member: number, program: Program, row: number): boolean {
+    if (program !== this.program) return this.addStep(member, this.root, program.bindRow(row));
+    for (const { step, index, rows } of program.bindings)
+      this.set(this.byStep.get(step) as StepNumbers, index + 1, member, rows[row]);
+    return true;
+  }
+
+  private addStep(member: number, numbers: StepNumbers, step: Step): boolean {
+    const { first, fixed, children, step: model } = numbers;
+    const { params } = step;
+    if (step.constructor !== model.constructor || step.owns !== model.owns) return false;
+    if (params.length !== first.length - 1 || step.children.length !== children.length)
+      return false;
+    if (step instanceof Leaf) {
+      const { channels } = model as Leaf;
+      if (step.channels.length !== channels.length) return false;
+      for (let index = 0; index < channels.length; index++)
+        if (step.channels[index] !== channels[index]) return false;
+    }
+    for (let index = 0; index < fixed; index++)
+      if (params[index] !== first[index + 1]) return false;
+    this.set(numbers, 0, member, step.duration);
+    for (let index = fixed; index < params.length; index++)
+      this.set(numbers, index + 1, member, params[index]);
+    for (let index = 0; index < children.length; index++)
+      if (!this.addStep(member, children[index], step.children[index])) return false;
+    return true;
+  }
+
+  private set({ first, columns }: StepNumbers, at: number, member: number, value: number): void {
+    if (!Object.is(value, first[at]))
+      (columns[at] ??= new Float64Array(this.members).fill(first[at]))[member] = value;
+  }
+
+  /** A step's parameter, or its DURATION, for all the members. */
+  readonly numberOf = (step: Step, index: number): Quantity => {
+    const { first, columns } = this.byStep.get(step) as StepNumbers;
+    const values = columns[index - DURATION];
+    if (!values) return new Quantity(first[index - DURATION]);
+    const isSame = (other: ArrayLike<number> = []): boolean =>
+      other === values || values.every((value, member) => value === other[member]);
+    const isDuration = index === DURATION;
+    const known = isDuration && this.quantities.find(({ column }) => isSame(column?.values));
+    const quantity = known || quantityOf(values);
+    if (isDuration && !known) this.quantities.push(quantity);
+    return quantity;
+  };
+}

@@ -1,0 +1,132 @@
+// Random actions and commands whose numbers may differ by row.
+import fc from 'fast-check';
+import * as tickwright from 'tickwright';
+
+/** Rows come in this many kinds, and a `Varied` has a number for each. */
+export const KINDS = 5;
+export class Varied {
+  constructor(readonly numbers: number[]) {}
+}
+export type Spec = [builder: string, ...args: unknown[]];
+
+const varied = (number: fc.Arbitrary<number>) =>
+  fc.oneof(
+    { weight: 2, arbitrary: number },
+    fc.array(number, { minLength: KINDS, maxLength: KINDS }).map((numbers) => new Varied(numbers)),
+  );
+const record = <T>(fields: Record<string, fc.Arbitrary<T>>) =>
+  fc.record(fields, { noNullPrototype: true });
+const spec = (name: string, ...args: fc.Arbitrary<unknown>[]): fc.Arbitrary<Spec> =>
+  fc.tuple(...args).map((values) => [name, ...values]);
+
+const seconds = varied(fc.constantFrom(0.05, 0.125, 0.13, 0.25, 1 / 3, 0.4, 0.004, 0));
+const amount = varied(fc.integer({ min: -50, max: 50 }));
+const point = record({ x: amount, y: amount });
+const points = fc.array(point, { minLength: 3, maxLength: 3 });
+const keys = fc.array(amount, { minLength: 2, maxLength: 4 });
+const angle = varied(fc.constantFrom(-400, -100, 30, 170, 350));
+const factor = varied(fc.constantFrom(0.5, 2, -1));
+
+const motions = ['By', 'To'].flatMap((suffix) => [
+  spec(`move${suffix}`, seconds, point),
+  spec(`move${suffix}`, seconds, record({ x: amount })),
+  spec(`jump${suffix}`, seconds, point, amount, fc.integer({ min: 1, max: 3 })),
+  spec(`bezier${suffix}`, seconds, points),
+  spec(`catmullRom${suffix}`, seconds, points),
+  spec(`rotate${suffix}`, seconds, angle),
+  spec(`scale${suffix}`, seconds, factor),
+  spec(suffix.toLowerCase(), seconds, record({ heat: amount })),
+]);
+const leaves = fc.oneof(
+  ...motions,
+  spec('delay', seconds),
+  spec('delay', seconds),
+  spec('place', point),
+  spec('fadeTo', seconds, varied(fc.constantFrom(0, 0.25, 1))),
+  spec('from', seconds, record({ y: amount })),
+  spec('tween', seconds, fc.constant('heat'), amount, amount),
+  spec('keyframes', seconds, record({ x: keys, heat: keys })),
+  spec('springTo', record({ x: amount }), fc.constantFrom({ stiffness: 900, damping: 50 }, {})),
+  spec(
+    'followPath',
+    seconds,
+    fc.constantFrom('M0 0L30 0L30 40', 'M5 5C20 0 40 60 0 30'),
+    fc.constant({ orient: true }),
+  ),
+  fc.oneof(
+    fc.constantFrom<Spec>(['show'], ['hide'], ['toggleVisibility'], ['callFunc']),
+    spec('flipX', fc.boolean()),
+    spec('blink', seconds, fc.constant(2)),
+    spec('frames', seconds, fc.constant(1), fc.constant(4)),
+  ),
+);
+// prettier-ignore
+const easing = fc.constantFrom<unknown>(
+  'quadIn', 'cubicInOut', 'quintOut', 'sineInOut', 'expoIn', 'circOut', 'backInOut', 'elasticOut', 'bounceOut',
+  'ease-in', 'cubic-bezier(0.3, -0.6, 0.6, 1.7)', 'steps(3)', 'linear(0, 0.8 30%, 0.6)', 'linear',
+);
+
+function tree(depth: number): fc.Arbitrary<Spec> {
+  if (!depth) return leaves;
+  const child = tree(depth - 1);
+  const list = (name: string, maxLength: number) =>
+    fc.array(child, { minLength: 2, maxLength }).map((children): Spec => [name, ...children]);
+  return fc.oneof(
+    { withCrossShrink: true },
+    { weight: 3, arbitrary: leaves },
+    { weight: 2, arbitrary: list('sequence', depth > 1 ? 3 : 11) },
+    list('spawn', 2),
+    spec('repeat', child, fc.constantFrom(2, 3, 40)),
+    { weight: 2, arbitrary: spec('ease', child, easing) },
+    spec('speed', child, fc.constantFrom(0.75, 2)),
+    spec('yoyo', child),
+    spec('reverseTime', child),
+  );
+}
+
+const lap = spec('sequence', tree(2), fc.constant(['delay', 0.07]));
+export const actions = fc.oneof(tree(3), tree(1), spec('repeatForever', lap));
+
+const pick = fc.nat(3);
+export const commands = fc.oneof(
+  { weight: 3, arbitrary: spec('step', fc.constantFrom(1, 2, 5, 13, 40)) },
+  spec(
+    'run',
+    fc.oneof(tree(0), tree(1)),
+    record<unknown>({ stagger: varied(fc.constantFrom(0, 0, 0.1, 0.21)), replace: fc.boolean() }),
+  ),
+  fc.oneof(
+    spec('pause', pick),
+    spec('resume', pick),
+    spec('stop', pick),
+    spec('finish', pick),
+    spec('seek', pick, fc.constantFrom(0, 0.07, 0.3, 0.9)),
+    spec('speed', pick, fc.constantFrom(0.5, 3, -1, 1)),
+  ),
+  fc.oneof(
+    spec('setAll', record({ x: amount })),
+    spec('setOne', pick, record({ x: fc.nat(50) })),
+    spec('stopOne', pick),
+    spec('pauseOne', pick),
+    spec('resumeOne', pick),
+    spec('runOne', pick, tree(0)),
+  ),
+);
+
+const isSpec = (value: unknown): value is Spec =>
+  Array.isArray(value) && typeof value[0] === 'string';
+
+/** Builds the actions in a value, with what `numberFor` gives in place of each `Varied`. */
+export function resolve(value, numberFor: (varied: Varied) => unknown, onCall = (_target) => {}) {
+  const inner = (item) => resolve(item, numberFor, onCall);
+  if (value instanceof Varied) return numberFor(value);
+  if (isSpec(value)) {
+    const [name, ...args] = value;
+    return name === 'callFunc'
+      ? tickwright.callFunc(onCall)
+      : { ...tickwright }[name](...args.map(inner));
+  }
+  if (Array.isArray(value)) return value.map(inner);
+  if (typeof value !== 'object') return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item)]));
+}
