@@ -1,35 +1,63 @@
 // AssemblyScript. It takes the place of `src/simd/vector.ts` when the loops are compiled to WebAssembly.
 
 export type Integer = i32;
+export type Address = i32;
 export type Flag = bool;
 export type Fraction = f64;
 export type Vector = v128;
 export type Mask = v128;
 
-export const WIDTH = 2;
+export const STRIDE = 16;
 
-export function load(at: Integer): Vector {
-  return v128.load(at << 3);
+export function load(at: Address): Vector {
+  return v128.load(at);
 }
 
-export function loadSingle(at: Integer): Vector {
-  return f64x2.promote_low_f32x4(v128.load64_zero(at << 2));
+export function loadSingle(at: Address): Vector {
+  return f64x2.promote_low_f32x4(v128.load64_zero(at));
 }
 
-export function store(at: Integer, a: Vector): void {
-  v128.store(at << 3, a);
+export function store(at: Address, a: Vector): void {
+  v128.store(at, a);
 }
 
-export function storeSingle(at: Integer, a: Vector): void {
-  v128.store64_lane(at << 2, f32x4.demote_f64x2_zero(a), 0);
+export function storeSingle(at: Address, a: Vector): void {
+  v128.store64_lane(at, f32x4.demote_f64x2_zero(a), 0);
+}
+
+export function loadOne(at: Address): Fraction {
+  return f64.load(at);
+}
+
+export function storeOne(at: Address, a: Fraction): void {
+  f64.store(at, a);
+}
+
+export function loadInteger(at: Address): Integer {
+  return i32.load(at);
+}
+
+export function storeInteger(at: Address, a: Integer): void {
+  i32.store(at, a);
+}
+
+export function loadPair(first: Address, last: Address): Vector {
+  return v128.load64_lane(last, v128.load64_zero(first), 1);
+}
+
+/** A whole number plus this has the number in its lowest bits, which is quicker to read than to convert. */
+const SHIFTER: f64 = 2 ** 52;
+
+export function firstInteger(a: Vector): Integer {
+  return i32x4.extract_lane(f64x2.add(a, f64x2.splat(SHIFTER)), 0);
+}
+
+export function lastInteger(a: Vector): Integer {
+  return i32x4.extract_lane(f64x2.add(a, f64x2.splat(SHIFTER)), 2);
 }
 
 export function splat(value: Fraction): Vector {
   return f64x2.splat(value);
-}
-
-export function toSingle(a: Vector): Vector {
-  return f64x2.promote_low_f32x4(f32x4.demote_f64x2_zero(a));
 }
 
 export function add(a: Vector, b: Vector): Vector {
@@ -84,6 +112,10 @@ export function choose(mask: Mask, a: Vector, b: Vector): Vector {
   return v128.bitselect(a, b, mask);
 }
 
-export function holdsWithin(mask: Mask, rows: Integer): Flag {
-  return (i64x2.bitmask(mask) & (rows < WIDTH ? 1 : 3)) !== 0;
+export function holdsWithin(mask: Mask, bytes: Integer): Flag {
+  return (i64x2.bitmask(mask) & (bytes < STRIDE ? 1 : 3)) !== 0;
+}
+
+export function holdsAt(mask: Mask, bytes: Integer): Flag {
+  return (i64x2.bitmask(mask) & (bytes ? 2 : 1)) !== 0;
 }

@@ -9,7 +9,7 @@ import { root } from './entries.mjs';
 export const binaryPath = join(root, 'src/simd/binary.ts');
 
 /** The memory's size in pages of 64 KiB, which is MEMORY_WORDS of `src/simd/layout.ts`. */
-const PAGES = 32;
+const PAGES = 48;
 
 /**
  * Gives the compiler a file, with its imports as AssemblyScript spells them.
@@ -18,7 +18,10 @@ const PAGES = 32;
 function readSource(name) {
   const path = join(root, name);
   if (!existsSync(path)) return null;
+  // Only the loops themselves are left as functions, since Node's engine would not inline the others.
+  const helpers = name.endsWith('vector.ts') ? /^export function /gm : /^function /gm;
   return readFileSync(path, 'utf8')
+    .replace(helpers, '@inline $&')
     .replaceAll('import type', 'import')
     .replaceAll('./vector.js', '../../assembly/vector')
     .replaceAll(".js';", "';");

@@ -35,7 +35,7 @@ export class Curve {
   /** With a `power`, the progress up to which it eases in. */
   readonly pivot: number;
 
-  constructor(params: readonly number[]) {
+  constructor(readonly params: readonly number[]) {
     this.mirrored = !!params[0];
     this.family = params[1] | 0;
     this.shape = params[2] | 0;

@@ -42,7 +42,7 @@ export const COMMAND_TIME_WORDS = 3;
 /**
  * The key of a section of one channel of a batch's neighbouring rows, which are read as float32 anyway. In
  * place of records it has a word with the first slot and the channel (i32), then each row's value (f32),
- * and then each row's change (f32). Records come after all such sections, and override them.
+ * and then each row's value a tick before (f32), or NaN after a jump. Records come after all such sections, and override them.
  */
 export const DENSE = 1 << 20;
 /** The words before a DENSE section's values. */

@@ -1,21 +1,28 @@
 // The arithmetic on a chunk of rows. This one source runs as JavaScript, and is compiled by AssemblyScript
 // to WebAssembly SIMD, so it keeps to what both understand. After a change, run `npm run build:simd`.
 //
-// A loop writes `count` float64 at the address `out`. Its other arguments are operands, which `read` explains.
+// A loop writes `bytes` of float64 at `out`, from as many at each of its other addresses. A pass over a chunk
+// costs about the same whatever it does, so each loop does as much as it can.
 
-import { CHUNK_ROWS, FIRST_REGISTER } from './layout.js';
-import type { Flag, Integer, Mask, Vector } from './vector.js';
+import { CHUNK_ROWS, FIRST_REGISTER, TERMS } from './layout.js';
+import type { Address, Flag, Fraction, Integer, Mask, Vector } from './vector.js';
 import {
-  WIDTH,
+  STRIDE,
   abs,
   add,
   both,
   choose,
   divide,
   equal,
+  firstInteger,
+  holdsAt,
   holdsWithin,
+  lastInteger,
   less,
   load,
+  loadInteger,
+  loadOne,
+  loadPair,
   loadSingle,
   max,
   min,
@@ -23,238 +30,534 @@ import {
   not,
   splat,
   store,
+  storeInteger,
+  storeOne,
   storeSingle,
   subtract,
-  toSingle,
   trunc,
 } from './vector.js';
 
 /** The steps' EPSILON: times that differ by no more than this count as equal. */
 const SAME_TIME = 1e-9;
+/** Every whole number below this is a float32. */
+const WHOLE_SINGLES: Fraction = 16777216;
 
-/**
- * An operand is the address of a register, or of one number for all rows, or minus the float32 index of a
- * register that holds float32.
- */
-function read(operand: Integer, row: Integer): Vector {
-  if (operand < 0) return loadSingle(row - operand);
-  return load(operand < FIRST_REGISTER ? operand : operand + row);
+function isBefore(time: Vector, moment: Vector): Mask {
+  return less(add(time, splat(SAME_TIME)), moment);
 }
 
-function hasReached(time: Vector, moment: Vector): Mask {
-  return not(less(add(time, splat(SAME_TIME)), moment));
+/** NaN becomes 0. The row after an odd count holds anything, and must not lead outside a table. */
+function toUnitRange(progress: Vector): Vector {
+  return min(max(splat(0), progress), splat(1));
+}
+
+/** Within rounding of a turn's start or end, the time since its start is exactly that. */
+function sinceStart(time: Vector, start: Vector, duration: Vector): Vector {
+  const since = subtract(time, start);
+  const isInside = less(splat(SAME_TIME), abs(subtract(since, duration)));
+  return choose(isInside, max(since, min(time, splat(0))), duration);
+}
+
+/** Where a loop with two results writes the second: in the next register. */
+function secondOf(out: Address): Address {
+  return out + 8 * (out < 8 * FIRST_REGISTER ? 2 : CHUNK_ROWS);
+}
+
+/** The address of a table, from a constant with its first word. */
+function tableAt(constant: Address): Address {
+  return 8 * firstInteger(load(constant));
+}
+
+function lookUp(table: Address, index: Vector): Vector {
+  return loadPair(table + 8 * firstInteger(index), table + 8 * lastInteger(index));
+}
+
+/** It is exact at both ends. */
+function pointOnLine(first: Vector, last: Vector, t: Vector): Vector {
+  return choose(equal(t, splat(1)), last, add(first, multiply(subtract(last, first), t)));
 }
 
 /** a + b × c. */
-export function addProduct(out: Integer, count: Integer, a: Integer, b: Integer, c: Integer): void {
-  for (let row = 0; row < count; row += WIDTH)
-    store(out + row, add(read(a, row), multiply(read(b, row), read(c, row))));
+export function addProduct(out: Address, bytes: Integer, a: Address, b: Address, c: Address): void {
+  for (let at = 0; at < bytes; at += STRIDE)
+    store(out + at, add(load(a + at), multiply(load(b + at), load(c + at))));
 }
 
-/** Adds the point at `progress` on a line to `sum`. It is exact at both ends. */
+/** Adds the point at `progress` on a line to `sum`. */
 export function addLine(
-  out: Integer,
-  count: Integer,
-  sum: Integer,
-  progress: Integer,
-  start: Integer,
-  end: Integer,
+  out: Address,
+  bytes: Integer,
+  sum: Address,
+  progress: Address,
+  start: Address,
+  end: Address,
 ): void {
-  for (let row = 0; row < count; row += WIDTH) {
-    const t = read(progress, row);
-    const first = read(start, row);
-    const last = read(end, row);
-    const point = choose(equal(t, splat(1)), last, add(first, multiply(subtract(last, first), t)));
-    store(out + row, add(read(sum, row), point));
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const point = pointOnLine(load(start + at), load(end + at), load(progress + at));
+    store(out + at, add(load(sum + at), point));
   }
 }
 
 /** Adds `weight` times the way from `start` to `end` to `sum`. */
 export function addSpan(
-  out: Integer,
-  count: Integer,
-  sum: Integer,
-  weight: Integer,
-  start: Integer,
-  end: Integer,
+  out: Address,
+  bytes: Integer,
+  sum: Address,
+  weight: Address,
+  start: Address,
+  end: Address,
 ): void {
-  for (let row = 0; row < count; row += WIDTH) {
-    const span = subtract(read(end, row), read(start, row));
-    store(out + row, add(read(sum, row), multiply(span, read(weight, row))));
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const span = subtract(load(end + at), load(start + at));
+    store(out + at, add(load(sum + at), multiply(span, load(weight + at))));
   }
 }
 
 /** Adds the point at `progress` on a cubic Bézier curve to `sum`. It is exact at both ends. */
 export function addBezier(
-  out: Integer,
-  count: Integer,
-  sum: Integer,
-  progress: Integer,
-  start: Integer,
-  control1: Integer,
-  control2: Integer,
-  end: Integer,
+  out: Address,
+  bytes: Integer,
+  sum: Address,
+  progress: Address,
+  start: Address,
+  control1: Address,
+  control2: Address,
+  end: Address,
 ): void {
-  for (let row = 0; row < count; row += WIDTH) {
-    const t = read(progress, row);
-    const origin = read(start, row);
-    const last = read(end, row);
-    const first = multiply(splat(3), subtract(read(control1, row), origin));
-    const second = multiply(splat(3), subtract(read(control2, row), origin));
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const t = load(progress + at);
+    const origin = load(start + at);
+    const last = load(end + at);
+    const first = multiply(splat(3), subtract(load(control1 + at), origin));
+    const second = multiply(splat(3), subtract(load(control2 + at), origin));
     const cubic = add(subtract(last, origin), subtract(first, second));
     const square = subtract(second, add(first, first));
     const moved = multiply(add(multiply(add(multiply(cubic, t), square), t), first), t);
-    store(out + row, add(read(sum, row), choose(equal(t, splat(1)), last, add(origin, moved))));
+    store(out + at, add(load(sum + at), choose(equal(t, splat(1)), last, add(origin, moved))));
   }
 }
 
-/** The height of a jump of `hops` hops, as a part of its full height. */
-export function liftOfJump(out: Integer, count: Integer, progress: Integer, hops: Integer): void {
-  for (let row = 0; row < count; row += WIDTH) {
-    const t = read(progress, row);
-    const along = multiply(t, read(hops, row));
+/** Adds to `sum` how far off the ground a jump of `hops` hops is. */
+export function addLift(
+  out: Address,
+  bytes: Integer,
+  sum: Address,
+  progress: Address,
+  hops: Address,
+  height: Address,
+): void {
+  const one = splat(1);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const t = load(progress + at);
+    const along = multiply(t, load(hops + at));
     const hop = subtract(along, trunc(along));
-    const lift = multiply(multiply(splat(4), hop), subtract(splat(1), hop));
-    store(out + row, choose(equal(t, splat(1)), splat(0), lift));
+    const lift = multiply(multiply(multiply(splat(4), hop), subtract(one, hop)), load(height + at));
+    store(out + at, add(load(sum + at), choose(equal(t, one), splat(0), lift)));
   }
 }
 
 /** A step of no length is always at its end. */
-export function progressOf(out: Integer, count: Integer, time: Integer, duration: Integer): void {
-  for (let row = 0; row < count; row += WIDTH) {
-    const length = read(duration, row);
-    store(out + row, choose(equal(length, splat(0)), splat(1), divide(read(time, row), length)));
+export function progressOf(out: Address, bytes: Integer, time: Address, duration: Address): void {
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const length = load(duration + at);
+    store(out + at, choose(equal(length, splat(0)), splat(1), divide(load(time + at), length)));
   }
 }
 
-/** Eases by a whole power from 2 to 5: in up to the progress `pivot`, and out from there. */
+/** The time of a step that begins at `start` plus the constant `shift`, held at 0 before it and at its end after it. */
+export function heldTime(
+  out: Address,
+  bytes: Integer,
+  time: Address,
+  start: Address,
+  shift: Address,
+  duration: Address,
+): void {
+  const later = load(shift);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const since = subtract(load(time + at), add(load(start + at), later));
+    const length = load(duration + at);
+    store(out + at, choose(isBefore(since, length), max(since, splat(0)), length));
+  }
+}
+
+/** The progress at `heldTime`. */
+export function heldProgress(
+  out: Address,
+  bytes: Integer,
+  time: Address,
+  start: Address,
+  shift: Address,
+  duration: Address,
+): void {
+  const later = load(shift);
+  const one = splat(1);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const since = subtract(load(time + at), add(load(start + at), later));
+    const length = load(duration + at);
+    store(out + at, choose(isBefore(since, length), divide(max(since, splat(0)), length), one));
+  }
+}
+
+/** `after` where the time has reached `start` plus the constant `shift`, and otherwise `before`. */
+export function chooseByTime(
+  out: Address,
+  bytes: Integer,
+  before: Address,
+  after: Address,
+  time: Address,
+  start: Address,
+  shift: Address,
+): void {
+  const later = load(shift);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const isEarly = isBefore(load(time + at), add(load(start + at), later));
+    store(out + at, choose(isEarly, load(before + at), load(after + at)));
+  }
+}
+
+function raise(base: Vector, factor: Vector, power: Integer): Vector {
+  let raised = multiply(base, factor);
+  if (power === 2) return raised;
+  raised = multiply(raised, factor);
+  if (power > 3) raised = multiply(raised, factor);
+  if (power > 4) raised = multiply(raised, factor);
+  return raised;
+}
+
+/** Eases by a constant whole `power` from 2 to 5: in up to the constant progress `pivot`, and out from there. */
 export function easeByPower(
-  out: Integer,
-  count: Integer,
-  progress: Integer,
-  power: Integer,
-  pivot: Integer,
+  out: Address,
+  bytes: Integer,
+  progress: Address,
+  power: Address,
+  pivot: Address,
 ): void {
   const one = splat(1);
-  const turn = read(pivot, 0);
-  const scale = choose(equal(turn, splat(0.5)), splat(2), one);
-  const isCubic = holdsWithin(less(splat(2), read(power, 0)), 1);
-  const isQuartic = holdsWithin(less(splat(3), read(power, 0)), 1);
-  const isQuintic = holdsWithin(less(splat(4), read(power, 0)), 1);
-  for (let row = 0; row < count; row += WIDTH) {
-    const t = min(max(read(progress, row), splat(0)), one);
-    const isIn = less(t, turn);
-    const base = choose(isIn, t, subtract(one, t));
-    const factor = multiply(base, scale);
-    let raised = multiply(base, factor);
-    if (isCubic) raised = multiply(raised, factor);
-    if (isQuartic) raised = multiply(raised, factor);
-    if (isQuintic) raised = multiply(raised, factor);
-    store(out + row, choose(isIn, raised, subtract(one, raised)));
+  const exponent = firstInteger(load(power));
+  if (loadOne(pivot) === 0.5) {
+    for (let at = 0; at < bytes; at += STRIDE) {
+      const t = toUnitRange(load(progress + at));
+      const base = min(t, subtract(one, t));
+      const raised = raise(base, add(base, base), exponent);
+      store(out + at, choose(less(t, splat(0.5)), raised, subtract(one, raised)));
+    }
+    return;
+  }
+  // Easing out is easing in between two mirrorings, and `origin + sign × t` is a mirroring or nothing.
+  const origin = subtract(one, load(pivot));
+  const sign = subtract(load(pivot), origin);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const base = add(origin, multiply(sign, toUnitRange(load(progress + at))));
+    store(out + at, add(origin, multiply(sign, raise(base, base, exponent))));
   }
 }
 
-/** Holds a time at 0 before an action, and at its `duration` after it. */
-export function clampTime(out: Integer, count: Integer, time: Integer, duration: Integer): void {
-  for (let row = 0; row < count; row += WIDTH) {
-    const t = read(time, row);
-    const length = read(duration, row);
-    store(out + row, choose(hasReached(t, length), length, max(t, splat(0))));
-  }
-}
-
-/** The time since a turn's `start`. Within rounding of the turn's start or end, it is exactly that. */
-export function timeInTurn(
-  out: Integer,
-  count: Integer,
-  time: Integer,
-  start: Integer,
-  duration: Integer,
+/**
+ * Cuts 0..1 into a constant number of `cells`, each with a polynomial in the table whose first word is the
+ * constant `table`. One more polynomial is for the end itself.
+ */
+export function easeByTable(
+  out: Address,
+  bytes: Integer,
+  progress: Address,
+  cells: Address,
+  table: Address,
 ): void {
-  const zero = splat(0);
-  for (let row = 0; row < count; row += WIDTH) {
-    const t = read(time, row);
-    const length = read(duration, row);
-    const since = subtract(t, read(start, row));
-    const isInside = less(splat(SAME_TIME), abs(subtract(since, length)));
-    store(out + row, choose(isInside, choose(less(zero, t), max(since, zero), since), length));
+  const count = load(cells);
+  const origin = tableAt(table);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const along = multiply(toUnitRange(load(progress + at)), count);
+    const cell = trunc(along);
+    const u = subtract(along, cell);
+    const first = origin + 8 * TERMS * firstInteger(cell);
+    const last = origin + 8 * TERMS * lastInteger(cell);
+    const low = add(loadPair(first, last), multiply(u, loadPair(first + 8, last + 8)));
+    const middle = add(
+      loadPair(first + 16, last + 16),
+      multiply(u, loadPair(first + 24, last + 24)),
+    );
+    const high = add(loadPair(first + 32, last + 32), multiply(u, loadPair(first + 40, last + 40)));
+    const square = multiply(u, u);
+    store(out + at, add(low, multiply(square, add(middle, multiply(square, high)))));
+  }
+}
+
+/**
+ * Writes the index of the last stop that each row has reached, and in the next register its part of the way
+ * to the following one. The table has the number of buckets, how many there are to a unit, and the highest
+ * index. Then it has an index to start from for each bucket and one more, and then the stops.
+ */
+export function findStop(out: Address, bytes: Integer, places: Address, table: Address): void {
+  const head = tableAt(table);
+  const buckets = loadPair(head, head);
+  const bucketsPerUnit = loadPair(head + 8, head + 8);
+  const most = loadPair(head + 16, head + 16);
+  const stops = head + 32 + 8 * firstInteger(buckets);
+  const parts = secondOf(out);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const place = load(places + at);
+    const bucket = trunc(min(max(splat(0), multiply(place, bucketsPerUnit)), buckets));
+    let index = lookUp(head + 24, bucket);
+    let next = lookUp(stops + 8, index);
+    for (;;) {
+      const isPast = both(less(index, most), not(less(place, next)));
+      if (!holdsWithin(isPast, bytes - at)) break;
+      index = add(index, choose(isPast, splat(1), splat(0)));
+      next = lookUp(stops + 8, index);
+    }
+    const stop = lookUp(stops, index);
+    const side = choose(less(place, stop), splat(0), splat(1));
+    store(out + at, index);
+    store(
+      parts + at,
+      choose(equal(next, stop), side, divide(subtract(place, stop), subtract(next, stop))),
+    );
+  }
+}
+
+/** For a constant number of equal `segments`, writes what `findStop` would, with `before` more in front of them. */
+export function findSegment(
+  out: Address,
+  bytes: Integer,
+  progress: Address,
+  segments: Address,
+  before: Address,
+): void {
+  const count = load(segments);
+  const extra = load(before);
+  const parts = secondOf(out);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const along = multiply(load(progress + at), count);
+    const segment = trunc(along);
+    store(parts + at, subtract(along, segment));
+    store(out + at, add(extra, min(max(splat(-2), segment), add(count, splat(1)))));
+  }
+}
+
+export function pickFromTable(
+  out: Address,
+  bytes: Integer,
+  indices: Address,
+  table: Address,
+): void {
+  const values = tableAt(table);
+  for (let at = 0; at < bytes; at += STRIDE) store(out + at, lookUp(values, load(indices + at)));
+}
+
+/** `registers` lists their addresses, as int32. */
+export function pickFromRegisters(
+  out: Address,
+  bytes: Integer,
+  indices: Address,
+  registers: Address,
+): void {
+  for (let at = 0; at < bytes; at += 8) {
+    const register = loadInteger(registers + 4 * firstInteger(splat(loadOne(indices + at))));
+    storeOne(out + at, loadOne(register + at));
+  }
+}
+
+/** Adds to `sum` the point that is `parts` of the way from a table's value at an index to the next. */
+export function addFromTable(
+  out: Address,
+  bytes: Integer,
+  sum: Address,
+  indices: Address,
+  parts: Address,
+  table: Address,
+): void {
+  const values = tableAt(table);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const index = load(indices + at);
+    const point = pointOnLine(lookUp(values, index), lookUp(values + 8, index), load(parts + at));
+    store(out + at, add(load(sum + at), point));
+  }
+}
+
+/** The time since a turn's `start`. Only a time below 0 gives one below 0. */
+export function timeInTurn(
+  out: Address,
+  bytes: Integer,
+  time: Address,
+  start: Address,
+  duration: Address,
+): void {
+  for (let at = 0; at < bytes; at += STRIDE)
+    store(out + at, sinceStart(load(time + at), load(start + at), load(duration + at)));
+}
+
+/** The time of a child that plays at a `rate`. */
+export function timeAtRate(
+  out: Address,
+  bytes: Integer,
+  time: Address,
+  rate: Address,
+  duration: Address,
+): void {
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const scaled = multiply(load(time + at), load(rate + at));
+    store(out + at, sinceStart(scaled, splat(0), load(duration + at)));
   }
 }
 
 /** The time of a spawn's child. Only the longest children follow an overshoot past the end. */
 export function timeInBranch(
-  out: Integer,
-  count: Integer,
-  time: Integer,
-  duration: Integer,
-  longest: Integer,
+  out: Address,
+  bytes: Integer,
+  time: Address,
+  duration: Address,
+  longest: Address,
 ): void {
-  for (let row = 0; row < count; row += WIDTH) {
-    const t = read(time, row);
-    const length = read(duration, row);
-    const overshoots = both(hasReached(length, read(longest, row)), not(hasReached(length, t)));
-    store(out + row, choose(both(hasReached(t, length), not(overshoots)), length, t));
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const t = load(time + at);
+    const length = load(duration + at);
+    const overshoots = both(not(isBefore(length, load(longest + at))), isBefore(length, t));
+    store(out + at, choose(both(not(isBefore(t, length)), not(overshoots)), length, t));
   }
 }
 
 /** The time of a yoyo's child, which lasts for `half`. */
-export function timeInYoyo(out: Integer, count: Integer, time: Integer, half: Integer): void {
-  for (let row = 0; row < count; row += WIDTH) {
-    const t = read(time, row);
-    const length = read(half, row);
+export function timeInYoyo(out: Address, bytes: Integer, time: Address, half: Address): void {
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const t = load(time + at);
+    const length = load(half + at);
     const mirrored = min(t, max(subtract(add(length, length), t), splat(0)));
-    store(out + row, choose(hasReached(mirrored, length), length, mirrored));
+    store(out + at, choose(isBefore(mirrored, length), mirrored, length));
   }
 }
 
-/** How many laps are over, up to `most`. */
-export function lapsOver(
-  out: Integer,
-  count: Integer,
-  time: Integer,
-  duration: Integer,
-  most: Integer,
+/** Writes the time in the present lap, and in the next register how many laps are over, up to the constant `most`. */
+export function timeInLap(
+  out: Address,
+  bytes: Integer,
+  time: Address,
+  duration: Address,
+  most: Address,
 ): void {
-  for (let row = 0; row < count; row += WIDTH) {
-    const t = add(max(read(time, row), splat(0)), splat(SAME_TIME));
-    store(out + row, min(trunc(divide(t, read(duration, row))), read(most, row)));
+  const laps = secondOf(out);
+  const limit = load(most);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const t = load(time + at);
+    const length = load(duration + at);
+    const over = min(trunc(divide(add(max(t, splat(0)), splat(SAME_TIME)), length)), limit);
+    store(laps + at, over);
+    store(out + at, sinceStart(t, multiply(over, length), length));
   }
 }
 
-/** Adds 1 to `sum` where the time has reached a moment. A time below 0 has reached `earliest`. */
+/** Adds 1 to `sum` where the time has reached a moment. A time below 0 counts as 0. */
 export function countReached(
-  out: Integer,
-  count: Integer,
-  sum: Integer,
-  time: Integer,
-  moment: Integer,
-  earliest: Integer,
+  out: Address,
+  bytes: Integer,
+  sum: Address,
+  time: Address,
+  moment: Address,
 ): void {
-  for (let row = 0; row < count; row += WIDTH) {
-    const reached = hasReached(max(read(time, row), read(earliest, row)), read(moment, row));
-    store(out + row, add(read(sum, row), choose(reached, splat(1), splat(0))));
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const isEarly = isBefore(max(load(time + at), splat(0)), load(moment + at));
+    store(out + at, add(load(sum + at), choose(isEarly, splat(0), splat(1))));
   }
 }
 
-/** Whether two operands differ for any row. NaN differs from everything. */
-export function differ(count: Integer, a: Integer, b: Integer): Flag {
-  for (let row = 0; row < count; row += WIDTH)
-    if (holdsWithin(not(equal(read(a, row), read(b, row))), count - row)) return true;
+/** Whether any row's time is before a moment. */
+export function isAnyBefore(bytes: Integer, time: Address, moment: Address): Flag {
+  for (let at = 0; at < bytes; at += STRIDE)
+    if (holdsWithin(isBefore(load(time + at), load(moment + at)), bytes - at)) return true;
+  return false;
+}
+
+/** Whether two registers differ for any row. NaN differs from everything. */
+export function differ(bytes: Integer, a: Address, b: Address): Flag {
+  for (let at = 0; at < bytes; at += STRIDE)
+    if (holdsWithin(not(equal(load(a + at), load(b + at))), bytes - at)) return true;
   return false;
 }
 
 /**
- * Writes what a frame holds, from the float32 index `out`: the values, and CHUNK_ROWS further on, how
- * far each has come from `previous`. That is 0 where `previous` is NaN. It says whether any value is new.
+ * Replaces the float32 at `last` by `counts`, lists as int32 the rows where they differ, and returns how many
+ * those are. A count is kept modulo what float32 can hold.
  */
-export function toFrame(out: Integer, count: Integer, values: Integer, previous: Integer): Flag {
-  let isNew = false;
-  for (let row = 0; row < count; row += WIDTH) {
-    const value = toSingle(read(values, row));
-    const change = subtract(value, read(previous, row));
-    storeSingle(out + row, value);
-    storeSingle(out + CHUNK_ROWS + row, choose(equal(change, change), change, splat(0)));
-    if (!isNew) isNew = holdsWithin(not(equal(change, splat(0))), count - row);
+export function listChanged(out: Address, bytes: Integer, counts: Address, last: Address): Integer {
+  let end = out;
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const count = load(counts + at);
+    const kept = subtract(
+      count,
+      multiply(trunc(multiply(count, splat(1 / WHOLE_SINGLES))), splat(WHOLE_SINGLES)),
+    );
+    const isChanged = not(equal(kept, loadSingle(last + (at >> 1))));
+    if (!holdsWithin(isChanged, bytes - at)) continue;
+    storeSingle(last + (at >> 1), kept);
+    for (let place = at; place < at + STRIDE && place < bytes; place += 8) {
+      if (!holdsAt(isChanged, place - at)) continue;
+      storeInteger(end, place >> 3);
+      end += 4;
+    }
   }
-  return isNew;
+  return (end - out) >> 2;
+}
+
+/** Repeats a constant. */
+export function fill(out: Address, bytes: Integer, constant: Address): void {
+  const value = load(constant);
+  for (let at = 0; at < bytes; at += STRIDE) store(out + at, value);
+}
+
+/** Turns float32 into float64. */
+export function widen(out: Address, bytes: Integer, singles: Address): void {
+  for (let at = 0; at < bytes; at += STRIDE) store(out + at, loadSingle(singles + (at >> 1)));
+}
+
+/** Writes a + b as float32. */
+export function narrowSum(out: Address, bytes: Integer, a: Address, b: Address): void {
+  for (let at = 0; at < bytes; at += STRIDE)
+    storeSingle(out + (at >> 1), add(load(a + at), load(b + at)));
+}
+
+// The loops below work on lists of places. A place is an int32: the bytes before a row in its register.
+
+/**
+ * Lists the rows' places in the order of their `turns`. `ends` has an int32 for each turn and one more, all 0.
+ * They become the bytes of the list up to the end of each turn.
+ */
+export function sortByTurn(
+  out: Address,
+  bytes: Integer,
+  turns: Address,
+  ends: Address,
+  turnCount: Integer,
+): void {
+  for (let at = 0; at < bytes; at += 8) {
+    const next = ends + 4 + 4 * firstInteger(splat(loadOne(turns + at)));
+    storeInteger(next, loadInteger(next) + 4);
+  }
+  for (let end = ends + 4; end < ends + 4 * turnCount; end += 4)
+    storeInteger(end, loadInteger(end) + loadInteger(end - 4));
+  for (let at = 0; at < bytes; at += 8) {
+    const end = ends + 4 * firstInteger(splat(loadOne(turns + at)));
+    const filled = loadInteger(end);
+    storeInteger(out + filled, at);
+    storeInteger(end, filled + 4);
+  }
+}
+
+/** Picks the numbers at some places. */
+export function gather(out: Address, bytes: Integer, values: Address, places: Address): void {
+  for (let at = 0; at < bytes; at += 8)
+    storeOne(out + at, loadOne(values + loadInteger(places + (at >> 1))));
+}
+
+/** Picks the places at some places. */
+export function gatherPlaces(out: Address, bytes: Integer, list: Address, places: Address): void {
+  for (let at = 0; at < bytes >> 1; at += 4)
+    storeInteger(out + at, loadInteger(list + (loadInteger(places + at) >> 1)));
+}
+
+/** Adds numbers to those at some places. */
+export function scatter(out: Address, bytes: Integer, values: Address, places: Address): void {
+  for (let at = 0; at < bytes; at += 8) {
+    const to = out + loadInteger(places + (at >> 1));
+    storeOne(to, loadOne(to) + loadOne(values + at));
+  }
 }

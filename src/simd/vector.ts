@@ -1,33 +1,45 @@
-// What `loops.ts` is written in, for JavaScript, where a vector is one number. `assembly/vector.ts` has the
+// What the loops are written in, for JavaScript, where a vector is one number. `assembly/vector.ts` has the
 // same operations on two numbers at once. Each is one IEEE 754 operation, so both give the same bits.
 
 import { MEMORY_WORDS } from './layout.js';
 
 export type Integer = number;
+/** A place in the memory, in bytes. */
+export type Address = number;
 export type Flag = boolean;
 export type Fraction = number;
 export type Vector = number;
 export type Mask = boolean;
 
-/** How many rows a vector holds. */
-export const WIDTH = 1;
+/** The bytes of a vector. */
+export const STRIDE = 8;
 
 let doubles: Float64Array<ArrayBuffer>;
 let singles: Float32Array<ArrayBuffer>;
+let integers: Int32Array<ArrayBuffer>;
 
 /** The memory is made when it is first asked for, since most engines never need it. */
 export function openMemory(): ArrayBuffer {
   doubles ??= new Float64Array(MEMORY_WORDS);
   singles ??= new Float32Array(doubles.buffer);
+  integers ??= new Int32Array(doubles.buffer);
   return doubles.buffer;
 }
 
-export const load = (at: Integer): Vector => doubles[at];
-export const loadSingle = (at: Integer): Vector => singles[at];
-export const store = (at: Integer, a: Vector): void => void (doubles[at] = a);
-export const storeSingle = (at: Integer, a: Vector): void => void (singles[at] = a);
+export const load = (at: Address): Vector => doubles[at >> 3];
+export const loadSingle = (at: Address): Vector => singles[at >> 2];
+export const store = (at: Address, a: Vector): void => void (doubles[at >> 3] = a);
+export const storeSingle = (at: Address, a: Vector): void => void (singles[at >> 2] = a);
+export const loadOne = load;
+export const storeOne = store;
+export const loadInteger = (at: Address): Integer => integers[at >> 2];
+export const storeInteger = (at: Address, a: Integer): void => void (integers[at >> 2] = a);
+/** A vector from two places. The second is for its last row, if it has more than one. */
+export const loadPair = (first: Address, _last: Address): Vector => doubles[first >> 3];
+/** The number in a vector's first row, which must be whole and not negative. */
+export const firstInteger = (a: Vector): Integer => a | 0;
+export const lastInteger = firstInteger;
 export const splat = (value: Fraction): Vector => value;
-export const toSingle = (a: Vector): Vector => Math.fround(a);
 export const add = (a: Vector, b: Vector): Vector => a + b;
 export const subtract = (a: Vector, b: Vector): Vector => a - b;
 export const multiply = (a: Vector, b: Vector): Vector => a * b;
@@ -41,5 +53,7 @@ export const equal = (a: Vector, b: Vector): Mask => a === b;
 export const not = (a: Mask): Mask => !a;
 export const both = (a: Mask, b: Mask): Mask => a && b;
 export const choose = (mask: Mask, a: Vector, b: Vector): Vector => (mask ? a : b);
-/** Whether a mask holds for any of a vector's first `rows` rows. */
-export const holdsWithin = (mask: Mask, _rows: Integer): Flag => mask;
+/** Whether a mask holds for any row in a vector's first `bytes`. */
+export const holdsWithin = (mask: Mask, _bytes: Integer): Flag => mask;
+/** Whether it holds for the row that is so many bytes into the vector. */
+export const holdsAt = holdsWithin;

@@ -8,7 +8,7 @@ import { openSimd, type SimdModule } from '../../../src/simd/module.js';
 
 /** How far apart windows begin, in float32. One fits a core's nearest cache. */
 const WINDOW = 8192;
-/** A section's values, then its changes. */
+/** A section's values, then its earlier values. */
 const SECTION = 2 * CHUNK_ROWS;
 
 // The module's memory, in float32, as `interpolate` in `assembly/index.ts` has it.

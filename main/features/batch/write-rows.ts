@@ -33,6 +33,10 @@ const NO_ROWS: readonly number[] = [];
 /** What the singled rows of a section showed before the crowd was written over them. */
 const kept = /* @__PURE__ */ new Float32Array(CHUNK_ROWS);
 
+function between(value: number, earlier: number, tickLeft: number): number {
+  return value - ((value - earlier) * tickLeft || 0);
+}
+
 /** Writes the DENSE section whose head is at word `at`. */
 function writeDense(
   frame: Frame,
@@ -47,7 +51,7 @@ function writeDense(
   const first = i32[2 * at + 2];
   const channel = i32[2 * at + 3];
   const column = columns[channel];
-  // A row's value is at `values` + the row, and its change is `rows` further on.
+  // A row's value is at `values` + the row, and its earlier one is `rows` further on.
   const values = 2 * (at + DENSE_HEAD_WORDS) - first;
   const part = channel === VISIBLE ? 0 : tickLeft;
   const singled = gate?.singledIn(first / CHUNK_ROWS) ?? NO_ROWS;
@@ -57,15 +61,18 @@ function writeDense(
       column.set(blender.blend(frame, values + first, channel), first);
     else if (channel < OPACITY || channel >= FIRST_OTHER) {
       for (let row = first; row < first + rows; row++)
-        column[row] = f32[values + row] - f32[values + rows + row] * part;
+        column[row] = between(f32[values + row], f32[values + rows + row], part);
     } else {
       for (let row = first; row < first + rows; row++)
-        column[row] = clampOutput(channel, f32[values + row] - f32[values + rows + row] * part);
+        column[row] = clampOutput(
+          channel,
+          between(f32[values + row], f32[values + rows + row], part),
+        );
     }
   }
   for (let index = 0; gate && index < singled.length; index++) {
     const row = singled[index];
-    const value = f32[values + row] - f32[values + rows + row] * part;
+    const value = between(f32[values + row], f32[values + rows + row], part);
     const isAdmitted = gate.admits(row, channel);
     if (isAdmitted && channel === VISIBLE) gate.noteVisible(row, value);
     column[row] = isAdmitted ? clampOutput(channel, value) : kept[index];

@@ -11,7 +11,7 @@ import {
 } from '../../protocol/frame.js';
 import { CHUNK_ROWS } from '../../simd/layout.js';
 import { Column, type RowValues } from '../formula/quantity.js';
-import { FRAME_REGISTER, addressOf, work, type Operand } from '../formula/workspace.js';
+import { SINGLES_REGISTER, addressOf, work, type Operand } from '../formula/workspace.js';
 import { LatestFrame, type FrameSink, type FrameWriter } from '../frame-writer.js';
 import type { Rows } from './rows.js';
 
@@ -30,17 +30,14 @@ export class RecordSink extends LatestFrame {
   }
 }
 
-const VALUES = 2 * addressOf(FRAME_REGISTER);
-/** Views of the values and the changes in the frame register, by their length. */
-const views = /* @__PURE__ */ new Map<number, Float32Array[]>();
+const VALUES = 2 * addressOf(SINGLES_REGISTER);
+/** Views of the float32 register, by their length. */
+const views = /* @__PURE__ */ new Map<number, Float32Array>();
 
-function frameViews({ f32, count } = work): Float32Array[] {
-  let pair = views.get(count);
-  if (pair?.[0].buffer !== f32.buffer) {
-    pair = [VALUES, VALUES + CHUNK_ROWS].map((at) => f32.subarray(at, at + count));
-    views.set(count, pair);
-  }
-  return pair;
+function viewOfValues({ f32, count } = work): Float32Array {
+  if (views.get(count)?.buffer !== f32.buffer)
+    views.set(count, f32.subarray(VALUES, VALUES + count));
+  return views.get(count) as Float32Array;
 }
 
 /** One channel of a batch as its readers are given it, a chunk to a section. */
@@ -97,16 +94,18 @@ export class ChannelFeed {
     this.sectionAt.fill(0);
   }
 
-  /** Takes the new values of the workspace's chunk, and writes them if any has changed. */
-  take(values: Operand, serial: number, writer: FrameWriter | undefined): void {
-    const { used, count, first } = work;
-    const isNew = work.loops.toFrame(VALUES, count, values, work.loadColumn(this.latest));
-    work.used = used;
-    if (!isNew) return;
-    const pair = frameViews();
-    this.latest.values.set(pair[0], first);
+  /** Takes the new values of the workspace's chunk as a sum of two, and writes them if any has changed. */
+  take(a: Operand, b: Operand, serial: number, writer: FrameWriter | undefined): void {
+    const { count, first, loops } = work;
+    loops.narrowSum(4 * VALUES, 8 * count, work.bytesOf(a), work.bytesOf(b));
+    const values = viewOfValues();
+    const latest = this.latest.chunkAt(first);
+    let same = 0;
+    while (same < count && values[same] === latest[same]) same++;
+    if (same === count) return;
     this.changedAt[first / CHUNK_ROWS] = serial;
-    if (writer) this.addSection(first / CHUNK_ROWS, writer, pair[0], pair[1]);
+    if (writer) this.addSection(first / CHUNK_ROWS, writer, values, latest);
+    latest.set(values);
   }
 
   /** Writes the chunks that stand still, and have changed since frame `acked`. */
@@ -125,7 +124,7 @@ export class ChannelFeed {
     chunk: number,
     writer: FrameWriter,
     values: Float32Array,
-    changes?: Float32Array,
+    earlier = values,
   ): void {
     const { length } = values;
     const first = chunk * CHUNK_ROWS;
@@ -135,12 +134,10 @@ export class ChannelFeed {
     i32[at - 2] = first;
     i32[at - 1] = this.channel;
     f32.set(values, at);
-    if (changes) f32.set(changes, at + length);
-    else f32.fill(0, at + length, at + 2 * length);
+    f32.set(earlier, at + length);
     for (let index = 0, left = this.rows.trackedIn[chunk]; left; index++) {
       if (!this.rows.isTracked(first + index)) continue;
-      f32[at + index] = this.tracked[first + index];
-      f32[at + length + index] = 0;
+      f32[at + index] = f32[at + length + index] = this.tracked[first + index];
       left--;
     }
   }
@@ -164,7 +161,7 @@ export class ChannelFeed {
       const at = this.sectionOf(chunk, writer) + row - chunk * CHUNK_ROWS;
       const out = (writer.frame as Frame).f32;
       out[at] = tracked[row];
-      out[at + rows.sizeOf(chunk)] = f32[2 * record + 1 + index];
+      out[at + rows.sizeOf(chunk)] = tracked[row] - f32[2 * record + 1 + index];
     }
   }
 }

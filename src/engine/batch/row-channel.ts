@@ -21,7 +21,7 @@ export interface Writer {
   output: FormulaChannel;
   share: Share | undefined;
   /** Each row's count of jumps when it was last worked out. */
-  jumpCounts: Float64Array | undefined;
+  jumpCounts: Column<Float32Array> | undefined;
 }
 
 /**
@@ -46,7 +46,7 @@ export class RowChannel {
     if (this.mix) bytes += 12 * this.rows;
     for (const { rowRun, share, jumpCounts } of this.writers) {
       bytes += share?.bytes ?? rowRun.starts.get(this.feed.channel)?.column?.values.byteLength ?? 0;
-      bytes += jumpCounts?.byteLength ?? 0;
+      bytes += jumpCounts?.values.byteLength ?? 0;
     }
     return bytes;
   }

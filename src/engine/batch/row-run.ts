@@ -2,8 +2,9 @@ import { CHUNK_ROWS } from '../../simd/layout.js';
 import { BEFORE, EPSILON } from '../cursor.js';
 import { compile, type Formula, type FormulaChannel } from '../formula/formula.js';
 import { tabulate, type Outputs } from '../formula/part.js';
-import { ONE, Quantity, ZERO, quantityOf, type RowValues } from '../formula/quantity.js';
-import { NOTHING, work, type Operand } from '../formula/workspace.js';
+import { Durations, Quantity, ZERO, quantityOf, type RowValues } from '../formula/quantity.js';
+import type { Sums } from '../formula/sums.js';
+import { work } from '../formula/workspace.js';
 import { DURATION, type Program } from '../program.js';
 import type { Step } from '../steps/step.js';
 import type { Run } from '../tracks.js';
@@ -40,10 +41,11 @@ export class RowRun {
     this.isPrimed = !run.paused;
     this.firstStarts = new Float64Array(rows.chunks);
     this.lastEnds = new Float64Array(rows.chunks);
-    // Steps often share an array, and the compiler tells equal durations by their identity.
+    const durations = new Durations();
     const byArray = new Map<RowValues, Quantity>();
     for (const { step, index, rows: values } of program.bindings) {
-      if (!byArray.has(values)) byArray.set(values, quantityOf(values));
+      if (!byArray.has(values))
+        byArray.set(values, index === DURATION ? durations.of(values) : quantityOf(values));
       const numbers = this.bound.get(step) ?? new Map<number, Quantity>();
       this.bound.set(step, numbers.set(index, byArray.get(values) as Quantity));
     }
@@ -125,12 +127,9 @@ export class RowRun {
     return !((times[0] < start && times[1] < start) || (times[0] >= end && times[1] >= end));
   }
 
-  /** The own time of each row of the workspace's chunk, when the run's is `times[0]`. */
-  rowTimes(times: Float64Array = this.times): Operand {
-    const time = work.loadNumber(times, 0);
-    if (this.delays.is(0)) return time;
-    const { addSpan } = work.loops;
-    return work.apply(addSpan, work.take(), NOTHING, work.load(ONE), work.load(this.delays), time);
+  /** Works the formula out for the workspace's chunk, when the run's time is `times[0]`. */
+  evaluate(times: Float64Array = this.times): Sums {
+    return this.formula.evaluate(work.loadNumber(times, 0), work.load(this.delays));
   }
 
   /** What the formula gives for each of its channels at a time of the run. */
@@ -142,7 +141,7 @@ export class RowRun {
     }
     const times = Float64Array.of(time);
     const outputs = formula.channels.map(({ output }) => output);
-    return tabulate(this.rows.count, outputs, () => formula.evaluate(this.rowTimes(times)));
+    return tabulate(this.rows.count, outputs, () => this.evaluate(times));
   }
 
   /** `sampleAt` for the present time. It is kept until `forgetSample`, since each channel asks in turn. */

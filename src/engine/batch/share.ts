@@ -73,16 +73,16 @@ export class Share {
    * Lets the To step take the rows of the workspace's chunk for which its turn has come. `shown` has their
    * values before this tick, which tell a spring how fast the older runs are moving them.
    */
-  takeRows(time: Operand, shown: Float32Array, tickRate: number): void {
+  takeRows(shown: Float32Array, tickRate: number): void {
     const { takenAt, starts, samples, id } = this;
     if (!takenAt || !starts) return;
-    const { f64, first, count } = work;
+    const { first, count } = work;
     const { owners } = this.mix;
     const { values } = this.mix.values;
-    const step = +!isConstant(time);
+    const { times, delays } = this.rowRun;
     for (let row = first; row < first + count; row++) {
       if (samples[row] === samples[row]) continue;
-      if (f64[time + step * (row - first)] + EPSILON < takenAt.at(row)) continue;
+      if (times[0] - delays.at(row) + EPSILON < takenAt.at(row)) continue;
       if (Number.isNaN(starts.values[row])) {
         starts.write(row, values[row]);
         this.velocities?.write(row, (Math.fround(values[row]) - shown[row]) * tickRate || 0);
@@ -97,7 +97,7 @@ export class Share {
   }
 
   /** Moves the rows of the workspace's chunk on to their new samples. */
-  commit(sample: Operand, time: Operand): void {
+  commit(sample: Operand): void {
     const { takenAt, starts, samples, id } = this;
     if (this.isInert) return;
     const { f64, first, count } = work;
@@ -111,9 +111,8 @@ export class Share {
       }
       return;
     }
-    const { times, isRewinding } = this.rowRun;
+    const { times, delays, isRewinding } = this.rowRun;
     const goesBack = times[0] < times[1];
-    const timeStep = +!isConstant(time);
     for (let row = first, at = sample; row < first + count; row++, at += step) {
       const before = samples[row];
       if (before !== before) continue;
@@ -121,7 +120,7 @@ export class Share {
       // If nothing else has moved the row, the sample is written as it is, so that the step ends exactly.
       if (owners[row] === id && after !== before)
         values[row] = nearlyEqual(values[row], before) ? after : values[row] + (after - before);
-      if (!goesBack || f64[time + timeStep * (row - first)] + EPSILON >= takenAt.at(row)) continue;
+      if (!goesBack || times[0] - delays.at(row) + EPSILON >= takenAt.at(row)) continue;
       samples[row] = NaN;
       if (isRewinding) starts.values[row] = NaN;
     }

@@ -1,7 +1,7 @@
 import { CHUNK_ROWS } from '../../simd/layout.js';
 import { markJumps } from '../formula/jumps.js';
-import type { Quantity } from '../formula/quantity.js';
-import { work } from '../formula/workspace.js';
+import { Column, ZERO, type Quantity } from '../formula/quantity.js';
+import { NOTHING, work } from '../formula/workspace.js';
 import type { FrameWriter } from '../frame-writer.js';
 import type { RowChannel, Writer } from './row-channel.js';
 import type { RowRun } from './row-run.js';
@@ -32,32 +32,32 @@ export function workOut(
       const { rowRun, writers } = runs[index];
       if (!rowRun.movesIn(chunk)) continue;
       work.beginChunk(chunk * CHUNK_ROWS, rows.count);
-      const time = rowRun.rowTimes();
       for (let each = 0; each < writers.length; each++)
-        writers[each].share?.takeRows(time, writers[each].channel.feed.latest.values, tickRate);
-      const sums = rowRun.formula.evaluate(time);
+        writers[each].share?.takeRows(writers[each].channel.feed.latest.values, tickRate);
+      const sums = rowRun.evaluate();
       for (let each = 0; each < writers.length; each++) {
         const writer = writers[each];
         const { channel, output, share } = writer;
         if (output.jumps !== undefined) {
-          const counts = (writer.jumpCounts ??= new Float64Array(rows.count));
+          const counts = (writer.jumpCounts ??= new Column(new Float32Array(rows.count)));
           markJumps(sums.operands[output.jumps], counts, channel.feed.latest.values);
         }
         if (share) {
-          share.commit(sums.operands[output.output], time);
+          share.commit(sums.operands[output.output]);
           if (!moved.includes(channel)) moved[movedCount++] = channel;
           continue;
         }
-        if (!output.isAbsolute)
-          sums.add(output.output, rowRun.starts.get(output.channel) as Quantity);
-        channel.feed.take(sums.operands[output.output], serial, out);
+        const { used } = work;
+        const base = output.isAbsolute ? ZERO : (rowRun.starts.get(output.channel) as Quantity);
+        channel.feed.take(sums.operands[output.output], work.load(base), serial, out);
+        work.used = used;
       }
     }
     for (let index = 0; index < movedCount; index++) {
       const { feed, mix } = moved[index] as RowChannel;
       moved[index] = undefined;
       work.beginChunk(chunk * CHUNK_ROWS, rows.count);
-      if (mix) feed.take(work.loadColumn(mix.values), serial, out);
+      if (mix) feed.take(work.loadColumn(mix.values), NOTHING, serial, out);
     }
   }
   for (let index = 0; index < runs.length; index++)

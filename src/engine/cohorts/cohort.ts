@@ -4,8 +4,9 @@ import { CHUNK_ROWS } from '../../simd/layout.js';
 import type { Formula } from '../formula/formula.js';
 import { markJumps } from '../formula/jumps.js';
 import { SIGNALS, jumpsOf, valueOutput } from '../formula/part.js';
-import { ZERO, type Quantity } from '../formula/quantity.js';
-import { NOTHING, Sums, UNIT, work } from '../formula/workspace.js';
+import { Column, ZERO, type Quantity } from '../formula/quantity.js';
+import { Sums } from '../formula/sums.js';
+import { NOTHING, UNIT, work } from '../formula/workspace.js';
 import type { FrameWriter } from '../frame-writer.js';
 
 /** One track of each member. Its time is (clock - startClock) × rate. */
@@ -22,7 +23,7 @@ export interface CohortChannel {
   base: Quantity;
   /** Each member's value at the last tick. */
   readonly latest: Float64Array;
-  readonly jumpCounts: Float64Array | undefined;
+  readonly jumpCounts: Column<Float32Array> | undefined;
 }
 
 /** The channels of one kind of record. */
@@ -69,7 +70,7 @@ export class Cohort {
     const ids = [...new Set(written.map(({ channel }) => channel))].sort((a, b) => a - b);
     this.channels = ids.map((channel, index) => {
       const jumps = written.some((each) => each.channel === channel && each.jumps !== undefined);
-      const jumpCounts = jumps ? column() : undefined;
+      const jumpCounts = jumps ? new Column(new Float32Array(slots.length)) : undefined;
       return { channel, output: valueOutput(index), base: ZERO, latest: column(), jumpCounts };
     });
     this.outputsOf = layers.map(({ formula }) =>

@@ -1,6 +1,6 @@
 // Actions that differ only in their numbers have one shape, and can share a formula.
 
-import { Quantity, quantityOf } from '../formula/quantity.js';
+import { Durations, Quantity, quantityOf } from '../formula/quantity.js';
 import { DURATION, type Program } from '../program.js';
 import { Custom } from '../steps/custom.js';
 import { Blink, Frames, Switch } from '../steps/discrete.js';
@@ -67,8 +67,7 @@ interface StepNumbers {
 export class ShapeNumbers {
   private readonly byStep = new Map<Step, StepNumbers>();
   private readonly root: StepNumbers;
-  /** Steps often have the same durations, which the compiler tells by their identity. */
-  private readonly quantities: Quantity[] = [];
+  private readonly durations = new Durations();
 
   constructor(
     readonly program: Program,
@@ -126,12 +125,6 @@ export class ShapeNumbers {
     const { first, columns } = this.byStep.get(step) as StepNumbers;
     const values = columns[index - DURATION];
     if (!values) return new Quantity(first[index - DURATION]);
-    const isSame = (other: ArrayLike<number> = []): boolean =>
-      other === values || values.every((value, member) => value === other[member]);
-    const isDuration = index === DURATION;
-    const known = isDuration && this.quantities.find(({ column }) => isSame(column?.values));
-    const quantity = known || quantityOf(values);
-    if (isDuration && !known) this.quantities.push(quantity);
-    return quantity;
+    return index === DURATION ? this.durations.of(values) : quantityOf(values);
   };
 }

@@ -17,6 +17,7 @@ import { usesOf, type Step } from '../steps/step.js';
 import { Yoyo } from '../steps/yoyo.js';
 import { easedAt, shapeOfCurve } from './easing.js';
 import { compileLeaf } from './leaves.js';
+import { CHOICE_REGISTERS } from './lookup.js';
 import {
   NO_FORMULA,
   SIGNALS,
@@ -36,7 +37,8 @@ import {
   type Part,
 } from './part.js';
 import { ONE, Quantity, ZERO, agree, derive, plus, times } from './quantity.js';
-import { inTurns, laps, registersForTurns, series } from './series.js';
+import { laps, series } from './series.js';
+import { inTurns, registersForTurns } from './turns.js';
 import { NOTHING, work } from './workspace.js';
 
 /** The numbers that a program is compiled for. */
@@ -52,7 +54,7 @@ export interface FormulaInputs {
 
 /** Laps inside laps are compiled several times each, so the work is bounded. */
 const MOST_COMPILED_STEPS = 20_000;
-const LEAF_REGISTERS = 16;
+const LEAF_REGISTERS = 16 + CHOICE_REGISTERS;
 /** The registers that are left for those who use a formula. */
 export const SPARE_REGISTERS = 48;
 /** An action that moves further than this in a lap could leave the range of a frame, which its steps report. */
@@ -339,12 +341,15 @@ export class Compiler {
         output,
         derive(moment, rate, (time, factor) => time / factor),
       );
-    const part = retimed((time) => {
-      const { addProduct, timeInTurn } = work.loops;
-      const register = work.take();
-      const scaled = work.apply(addProduct, register, NOTHING, time, work.load(rate));
-      return work.apply(timeInTurn, register, scaled, NOTHING, work.load(child.duration));
-    }, child.part);
+    const childTime = (time: number): number =>
+      work.apply(
+        work.loops.timeAtRate,
+        work.take(),
+        time,
+        work.load(rate),
+        work.load(child.duration),
+      );
+    const part = retimed(childTime, child.part);
     const registers = child.registers + 4;
     return { ...child, duration, part, takenAt, registers, lastMove: undefined };
   }

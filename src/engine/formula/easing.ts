@@ -1,9 +1,7 @@
 import { progress, type Curve } from '../../easing/curve.js';
 import { Quantity } from './quantity.js';
 import { ROWS_WORTH_FITTING, exactShape, fittedShape, type InPlace, type Shape } from './shape.js';
-import { UNIT, work } from './workspace.js';
-
-const fittedCurves = /* @__PURE__ */ new WeakMap<Curve, Shape>();
+import { NOTHING, UNIT, work } from './workspace.js';
 
 export function easedAt(curve: Curve, at: number): number {
   progress[0] = at;
@@ -17,14 +15,13 @@ export function shapeOfCurve(curve: Curve, rows: number): Shape {
     return (at) =>
       work.apply(work.loops.easeByPower, work.take(), at, work.load(power), work.load(pivot));
   }
-  if (curve.isLinear) return (at) => work.apply(work.loops.clampTime, work.take(), at, UNIT);
+  if (curve.isLinear)
+    return (at) => work.apply(work.loops.heldTime, work.take(), at, NOTHING, NOTHING, UNIT);
   const apply: InPlace = (io) => {
     progress[0] = Math.min(Math.max(io[0], 0), 1);
     curve.apply();
     io[0] = progress[0];
   };
   if (curve.hasJumps || rows < ROWS_WORTH_FITTING) return exactShape(apply);
-  const shape = fittedCurves.get(curve) ?? fittedShape(apply);
-  fittedCurves.set(curve, shape);
-  return shape;
+  return fittedShape(`curve ${curve.params.join()}`, apply);
 }

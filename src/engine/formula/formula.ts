@@ -3,19 +3,15 @@ import { Compiler, type FormulaInputs } from './compiler.js';
 import {
   NO_FORMULA,
   SIGNALS,
-  holding,
   jumpsOf,
-  retimed,
+  playHeld,
   valueOutput,
   type Compiled,
   type Outputs,
-  type Part,
 } from './part.js';
-import { Quantity, ZERO } from './quantity.js';
-import { inTurns } from './series.js';
-import { Sums, work, type Operand } from './workspace.js';
-
-const ALL_TIME = /* @__PURE__ */ new Quantity(-Infinity);
+import { ZERO, type Quantity } from './quantity.js';
+import { Sums } from './sums.js';
+import { NOTHING, work, type Operand } from './workspace.js';
 
 /** What a formula gives for one channel. */
 export interface FormulaChannel {
@@ -41,16 +37,18 @@ export class Formula {
   readonly channels: readonly FormulaChannel[];
   readonly duration: Quantity;
   readonly hasSignals: boolean;
-  private readonly part: Part;
+  /** Each output, with what it is before the action starts. */
+  private readonly befores: [output: number, before: Quantity][];
   private readonly sums: Sums;
 
   constructor(
     channels: readonly number[],
-    { duration, part, ends, absolute, takenAt, jumpsAtStart }: Compiled,
+    private readonly action: Compiled,
     before: Outputs,
     /** Whether the action shows, hides or flips. Such a formula is wrong for a seek back. */
     readonly hasSwitches: boolean,
   ) {
+    const { duration, ends, absolute, takenAt } = action;
     this.duration = duration;
     this.hasSignals = ends.has(SIGNALS);
     this.sums = new Sums([...ends.keys()]);
@@ -70,21 +68,26 @@ export class Formula {
         end,
       };
     });
-    const playing = retimed(
-      (time) => work.apply(work.loops.clampTime, work.take(), time, work.load(duration)),
-      part,
-    );
-    const waiting = holding(this.channels.map((each) => [each.output, each.before]));
-    this.part = jumpsAtStart
-      ? inTurns([ALL_TIME, ZERO], [waiting, playing], this.sums.outputs, ALL_TIME)
-      : playing;
+    this.befores = this.sums.outputs.map((output) => [
+      output,
+      absolute.has(output) ? (before.get(output) as Quantity) : ZERO,
+    ]);
   }
 
-  /** Works out every output for the workspace's chunk. The results take registers. */
-  evaluate(time: Operand): Sums {
-    this.sums.open();
-    this.part(time, this.sums);
-    return this.sums;
+  /** Works out every output for the workspace's chunk, whose rows begin at `start`. The results take registers. */
+  evaluate(time: Operand, start = NOTHING): Sums {
+    const { sums, action, befores } = this;
+    const { loops } = work;
+    sums.open();
+    playHeld(action, time, start, NOTHING, sums);
+    if (!action.jumpsAtStart || !work.ask(loops.isAnyBefore, time, start)) return sums;
+    for (let index = 0, { used } = work; index < befores.length; index++, work.used = used) {
+      const output = befores[index][0];
+      const playing = sums.operands[output];
+      sums.operands[output] = work.load(befores[index][1]);
+      sums.apply(loops.chooseByTime, output, playing, time, start);
+    }
+    return sums;
   }
 }
 

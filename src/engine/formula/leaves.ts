@@ -13,7 +13,7 @@ import { Choices, Stops } from './lookup.js';
 import { NO_FORMULA, jumpsOf, need, retimed, together, type Part } from './part.js';
 import { ONE, Quantity, ZERO, agree, derive } from './quantity.js';
 import { ROWS_WORTH_FITTING, exactShape, fittedShape, type InPlace, type Shape } from './shape.js';
-import { UNIT, addressOf, work } from './workspace.js';
+import { UNIT, addressOf, secondOf, work } from './workspace.js';
 
 /** What a leaf is compiled from. An `index` is that of one of its channels. */
 export interface LeafInputs {
@@ -45,6 +45,7 @@ export interface LeafFormula {
 }
 
 function line(output: number, first: Quantity, end: Quantity): Part {
+  if (first.is(0)) return (progress, sums) => sums.add(output, end, progress);
   return (progress, sums) => {
     const { used } = work;
     sums.apply(work.loops.addLine, output, progress, work.load(first), work.load(end));
@@ -71,7 +72,7 @@ function jump(leaf: Leaf, inputs: LeafInputs): LeafFormula {
   const drops = !derive(hops, ZERO, (count) => count % 1).is(0);
   const lift: Part = (progress, sums) => {
     const { used, loops } = work;
-    sums.add(y, height, work.apply(loops.liftOfJump, work.take(), progress, work.load(hops)));
+    sums.apply(loops.addLift, y, progress, work.load(hops), work.load(height));
     if (drops) sums.apply(loops.countReached, jumpsOf(y), progress, UNIT);
     work.used = used;
   };
@@ -111,36 +112,49 @@ function bezier(leaf: Leaf, { param, output, start }: LeafInputs): LeafFormula {
 function spline(leaf: Leaf, { param, fixed, output }: LeafInputs): LeafFormula {
   const count = (leaf.params.length - 2) / leaf.channels.length;
   const last = count - 1;
-  const slope = (1 - fixed(1)) / 2;
+  const pull = (1 - fixed(1)) / 6;
+  const [segmentCount, outward, inward] = [last, pull, -pull].map((each) => new Quantity(each));
   // Four more of each end point are for the neighbours of the segments that an overshoot reaches.
-  const columns = leaf.channels.map((_, index) =>
-    Array.from({ length: count + 8 }, (_point, at) =>
-      param(2 + index * count + Math.min(Math.max(at - 4, 0), last)),
-    ),
-  );
+  const columns = leaf.channels.map((_, index) => {
+    const own = Array.from({ length: count }, (_point, at) => param(2 + index * count + at));
+    return Array.from(
+      { length: count + 8 },
+      (_point, at) => own[Math.min(Math.max(at - 4, 0), last)],
+    );
+  });
   const points = columns.map((column) => new Choices(column));
   const outputs = leaf.channels.map((_, index) => output(index));
   const part: Part = (progress, sums) => {
-    const { used, f64, loops } = work;
-    const segments = work.takeLike(progress);
-    const arrive = work.takeLike(progress);
-    const leave = work.takeLike(progress);
-    const enter = work.takeLike(progress);
-    for (let index = work.lengthOf(progress); index--;) {
-      const along = f64[progress + index] * last;
-      const segment = Math.trunc(along);
-      const t = along - segment;
-      f64[segments + index] = 4 + Math.min(Math.max(segment, -2), last + 1);
-      f64[arrive + index] = t * t * (3 - 2 * t);
-      f64[leave + index] = slope * t * (1 - t) * (1 - t);
-      f64[enter + index] = slope * t * t * (t - 1);
-    }
+    const { used, loops } = work;
+    const segments = work.apply(
+      loops.findSegment,
+      work.takePair(),
+      progress,
+      work.load(segmentCount),
+      work.loadInteger(4),
+    );
     for (let index = 0, mark = work.used; index < points.length; index++, work.used = mark) {
-      const from = points[index].pick(segments);
-      const to = points[index].pick(segments, 1);
-      sums.apply(loops.addLine, outputs[index], arrive, from, to);
-      sums.apply(loops.addSpan, outputs[index], leave, points[index].pick(segments, -1), to);
-      sums.apply(loops.addSpan, outputs[index], enter, from, points[index].pick(segments, 2));
+      const own = points[index];
+      const from = own.pick(segments);
+      const to = own.pick(segments, 1);
+      // A segment is the Bézier curve whose controls lie along the lines between its ends' neighbours.
+      const first = work.apply(
+        loops.addSpan,
+        work.take(),
+        from,
+        work.load(outward),
+        own.pick(segments, -1),
+        to,
+      );
+      const second = work.apply(
+        loops.addSpan,
+        work.take(),
+        to,
+        work.load(inward),
+        from,
+        own.pick(segments, 2),
+      );
+      sums.apply(loops.addBezier, outputs[index], secondOf(segments), from, first, second, to);
     }
     work.used = used;
   };
@@ -151,8 +165,8 @@ function spline(leaf: Leaf, { param, fixed, output }: LeafInputs): LeafFormula {
 function table(leaf: Leaf, { param, fixed, output }: LeafInputs): LeafFormula {
   const count = leaf.params.length / (leaf.channels.length + 1);
   need(count > 1);
-  const stops = new Stops(Float64Array.from({ length: count }, (_, stop) => fixed(stop)));
-  const { values } = stops;
+  const values = Float64Array.from({ length: count }, (_, stop) => fixed(stop));
+  const stops = new Stops(values, count - 2);
   const firstStop = Math.min(values.lastIndexOf(0), count - 2);
   const channels = leaf.channels.map((_, index) => {
     const column = Array.from(values, (_stop, stop) => param((index + 1) * count + stop));
@@ -171,18 +185,11 @@ function table(leaf: Leaf, { param, fixed, output }: LeafInputs): LeafFormula {
     };
   });
   const part: Part = (progress, sums) => {
-    const { used, f64, loops } = work;
-    const segments = stops.find(progress, count - 2);
-    const parts = work.takeLike(progress);
-    for (let index = work.lengthOf(progress); index--;) {
-      const stop = f64[segments + index] | 0;
-      const past = f64[progress + index] - values[stop];
-      const width = values[stop + 1] - values[stop];
-      f64[parts + index] = width ? past / width : +(past >= 0);
-    }
+    const { used, loops } = work;
+    const segments = stops.find(progress);
     for (let index = 0, mark = work.used; index < channels.length; index++, work.used = mark) {
       const { output: out, values: column, jumps } = channels[index];
-      sums.apply(loops.addLine, out, parts, column.pick(segments), column.pick(segments, 1));
+      column.addBetween(segments, secondOf(segments), sums, out);
       if (jumps) sums.apply(loops.addProduct, jumpsOf(out), jumps.pick(segments), UNIT);
     }
     work.used = used;
@@ -191,9 +198,6 @@ function table(leaf: Leaf, { param, fixed, output }: LeafInputs): LeafFormula {
 }
 
 const response = /* @__PURE__ */ new Float64Array(2);
-/** The shapes of the latest springs, since a spring is often started again and again. */
-const springShapes = /* @__PURE__ */ new Map<string, Shape[]>();
-const MOST_SPRING_SHAPES = 16;
 
 /** Turns a progress in `response[0]` into the part of the way gone, and into the offset for a unit velocity. */
 function respond(decay: number, frequencySquared: number, duration: number): void {
@@ -203,10 +207,11 @@ function respond(decay: number, frequencySquared: number, duration: number): voi
   response[0] = 1 - response[0];
 }
 
-function shapesOfSpring({ rows, param, duration }: LeafInputs): Shape[] {
+/** `which` is the index of one of `respond`'s results. */
+function shapeOfSpring({ rows, param, duration }: LeafInputs, which: number): Shape {
   const [decay, frequency] = [param(0), param(1)];
   if (decay.column ?? frequency.column ?? duration.column) {
-    return [0, 1].map((which) => (progress) => {
+    return (progress) => {
       const out = addressOf(work.take());
       const from = work.spread(progress);
       for (let index = 0; index < work.count; index++) {
@@ -216,24 +221,20 @@ function shapesOfSpring({ rows, param, duration }: LeafInputs): Shape[] {
         work.f64[out + index] = response[which];
       }
       return out;
-    });
+    };
   }
-  const functions = [0, 1].map((which): InPlace => (io) => {
+  const apply: InPlace = (io) => {
     response[0] = io[0];
     respond(decay.offset, frequency.offset, duration.offset);
     io[0] = response[which];
-  });
-  if (rows < ROWS_WORTH_FITTING) return functions.map(exactShape);
-  const key = `${decay.offset} ${frequency.offset}`;
-  if (springShapes.size >= MOST_SPRING_SHAPES) springShapes.clear();
-  const shapes = springShapes.get(key) ?? functions.map(fittedShape);
-  springShapes.set(key, shapes);
-  return shapes;
+  };
+  if (rows < ROWS_WORTH_FITTING) return exactShape(apply);
+  const key = `spring ${decay.offset} ${frequency.offset} ${duration.offset}`;
+  return fittedShape(`${key} ${which}`, apply);
 }
 
 function spring(leaf: Leaf, inputs: LeafInputs): LeafFormula {
   const { param, output, start } = inputs;
-  const [approach, swing] = shapesOfSpring(inputs);
   const straight = lines(leaf, inputs, (index) => [start(index), param(2 + index)]);
   const kicks = leaf.channels.flatMap((_, index): Part[] => {
     const given = param(2 + leaf.channels.length + index);
@@ -243,8 +244,8 @@ function spring(leaf: Leaf, inputs: LeafInputs): LeafFormula {
     const out = output(index);
     return velocity.is(0) ? [] : [(offset, sums) => sums.add(out, velocity, offset)];
   });
-  const parts = [retimed(approach, straight.part)];
-  if (kicks.length) parts.push(retimed(swing, together(kicks)));
+  const parts = [retimed(shapeOfSpring(inputs, 0), straight.part)];
+  if (kicks.length) parts.push(retimed(shapeOfSpring(inputs, 1), together(kicks)));
   return { ...straight, part: together(parts) };
 }
 

@@ -1,6 +1,7 @@
 import { CHUNK_ROWS } from '../../simd/layout.js';
 import { ZERO, plus, quantityOf, type Quantity } from './quantity.js';
-import { Sums, work, type Operand } from './workspace.js';
+import { Sums } from './sums.js';
+import { work, type Operand } from './workspace.js';
 
 /** Adds a step's share to some sums, for the workspace's rows at their times. It keeps no register. */
 export type Part = (time: Operand, sums: Sums) => void;
@@ -75,6 +76,21 @@ export function overDuration(duration: Quantity, byProgress: Part): Part {
     (time) => work.apply(work.loops.progressOf, work.take(), time, work.load(duration)),
     byProgress,
   );
+}
+
+/** Plays a step that begins at `start` plus the constant `shift`. Outside its own time it holds its first or last values. */
+export function playHeld(
+  step: Compiled,
+  time: Operand,
+  start: Operand,
+  shift: Operand,
+  sums: Sums,
+): void {
+  const { used, loops } = work;
+  const loop = step.byProgress ? loops.heldProgress : loops.heldTime;
+  const held = work.apply(loop, work.take(), time, start, shift, work.load(step.duration));
+  (step.byProgress ?? step.part)(held, sums);
+  work.used = used;
 }
 
 export function together(parts: readonly Part[]): Part {

@@ -10,6 +10,9 @@ export class Column<Values extends RowValues = RowValues> {
    * from it up to date for a row.
    */
   followers: ((row: number) => void)[] | undefined = undefined;
+  /** The workspace's visit to a chunk during which it has a copy of the column, and where. */
+  keptFor = 0;
+  keptAt = 0;
   private readonly chunks: Values[] = [];
   private knownLeast = NaN;
 
@@ -120,5 +123,23 @@ export function agree(a: Quantity, b: Quantity, tolerance = 1e-14): boolean {
     const value = a.at(row);
     if (!(Math.abs(value - b.at(row)) <= tolerance * (Math.abs(value) + 100))) return false;
   }
+  return true;
+}
+
+/** Hands out one quantity for equal columns. Steps often have the same durations, which are told by their identity. */
+export class Durations {
+  private readonly known: Quantity[] = [];
+
+  of(values: RowValues): Quantity {
+    const quantity = quantityOf(values);
+    if (!quantity.column) return quantity;
+    const same = this.known.find(({ column }) => haveSameRows(column?.values as RowValues, values));
+    if (!same) this.known.push(quantity);
+    return same ?? quantity;
+  }
+}
+
+function haveSameRows(a: RowValues, b: RowValues): boolean {
+  for (let row = a === b ? 0 : a.length; row--;) if (a[row] !== b[row]) return false;
   return true;
 }
