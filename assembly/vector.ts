@@ -116,6 +116,6 @@ export function holdsWithin(mask: Mask, bytes: Integer): Flag {
   return (i64x2.bitmask(mask) & (bytes < STRIDE ? 1 : 3)) !== 0;
 }
 
-export function holdsAt(mask: Mask, bytes: Integer): Flag {
-  return (i64x2.bitmask(mask) & (bytes ? 2 : 1)) !== 0;
+export function countOf(flag: Flag): Integer {
+  return i32(flag);
 }

@@ -149,6 +149,7 @@ export class ActionManager {
     }
     stage.awakeCount = kept;
     stage.lanes.compact();
+    stage.lanes.sortSettled();
   }
 
   /** Fills the builder with a node's lanes. Returns false if the node must stay awake. */

@@ -13,6 +13,17 @@ interface NodeWaker {
   wake(slot: number): void;
 }
 
+function reordered<T extends Int32Array | Float64Array>(
+  column: T,
+  order: Int32Array,
+  width: number,
+): T {
+  const result = column.slice() as T;
+  for (let lane = 0, to = 0; lane < order.length; lane++)
+    for (let at = 0; at < width; at++) result[to++] = column[order[lane] * width + at];
+  return result;
+}
+
 /**
  * The lanes that move one set of channels, as columns of numbers. A lane is what a node's steps
  * will do until their next boundary, in a form that goes straight into frames. A lane that ends
@@ -33,6 +44,8 @@ export class LaneTable {
   lastEased = new Float64Array(0);
   count = 0;
   live = 0;
+  /** How many lanes come before one with a lower slot. */
+  strays = 0;
   readonly channels: number;
   private readonly stride: number;
   /** Two numbers for each lane: its draft's `startClock` and `rate`. */
@@ -53,7 +66,9 @@ export class LaneTable {
   }
 
   /** Adds a lane, to be filled. If the table must grow, it makes room for `expected` more. */
-  append(expected: number): number {
+  append(slot: number, expected: number): number {
+    const last = this.count && this.slots[this.count - 1];
+    if (slot < Math.max(last, ~last)) this.strays++;
     if (this.count === this.slots.length) {
       this.slots = withRoom(this.slots, this.count + expected);
       const { length } = this.slots;
@@ -94,7 +109,20 @@ export class LaneTable {
     this.curves[to] = this.curves[from];
   }
 
+  /** Puts the lanes in a new order, which lists the old index of each. */
+  reorder(order: Int32Array): void {
+    this.slots = reordered(this.slots, order, 1);
+    this.next = reordered(this.next, order, 1);
+    this.lastEased = reordered(this.lastEased, order, 1);
+    this.timing = reordered(this.timing, order, 2);
+    this.terms = reordered(this.terms, order, this.stride);
+    const curves = this.curves.slice();
+    for (let lane = 0; lane < order.length; lane++) this.curves[lane] = curves[order[lane]];
+    this.strays = 0;
+  }
+
   truncate(count: number): void {
+    this.strays = Math.min(this.strays, count);
     this.count = this.curves.length = count;
   }
 

@@ -14,6 +14,9 @@ const MOST_TABLES = 255;
  * An empty table stays while there are fewer than this, since the same motion often comes again.
  */
 const TABLES_KEPT = 16;
+/** The targets of a smaller table stay in the cache in any order. */
+const FEWEST_SORTED = 8192;
+const STRAYS_WORTH_SORTING = 8;
 
 /** A number that is equal for the lanes that belong in one table. */
 function kindOf({ key, cubic }: LaneDraft | LaneTable): number {
@@ -27,6 +30,8 @@ export class Lanes {
   private readonly indexOf = new Map<number, number>();
   /** For each slot, the handle of the node's first lane, live or ended. */
   private firstLane = new Int32Array(0);
+  /** Each table's count at the last tick. */
+  private readonly countsSeen: number[] = [];
 
   constructor(private readonly cells: Cells) {}
 
@@ -78,7 +83,7 @@ export class Lanes {
       this.indexOf.set(kindOf(draft), index);
     }
     const table = (this.tables[index] ??= new LaneTable(draft.key, draft.cubic));
-    const lane = table.append(expected);
+    const lane = table.append(slot, expected);
     table.next[lane] = this.firstLane[slot];
     return (this.firstLane[slot] = (index << LANE_BITS) | lane);
   }
@@ -118,6 +123,32 @@ export class Lanes {
       if (kept || this.indexOf.size < TABLES_KEPT) continue;
       this.tables[index] = undefined;
       this.indexOf.delete(kindOf(table));
+    }
+  }
+
+  /**
+   * Puts a large table in the order of its slots, once lanes have stopped joining it. After a scattered stagger
+   * the page would otherwise write its targets in an order that misses the cache, and take four times as long.
+   */
+  sortSettled(): void {
+    const { firstLane } = this;
+    for (let index = 1; index < this.tables.length; index++) {
+      const table = this.tables[index];
+      if (!table?.channels) continue;
+      const isSettled = table.count === this.countsSeen[index];
+      this.countsSeen[index] = table.count;
+      const isWorthIt = table.count >= Math.max(FEWEST_SORTED, firstLane.length / 16);
+      if (!isSettled || !isWorthIt || table.strays < STRAYS_WORTH_SORTING) continue;
+      const order = new Int32Array(table.count);
+      for (let slot = 0, sorted = 0; sorted < order.length; slot++) {
+        let handle = firstLane[slot];
+        while (handle && handle >> LANE_BITS !== index)
+          handle = this.tableOf(handle).next[handle & LANE_MASK];
+        if (!handle) continue;
+        order[sorted] = handle & LANE_MASK;
+        this.relink(slot, handle, (index << LANE_BITS) | sorted++);
+      }
+      table.reorder(order);
     }
   }
 

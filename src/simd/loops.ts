@@ -5,17 +5,17 @@
 // costs about the same whatever it does, so each loop does as much as it can.
 
 import { CHUNK_ROWS, FIRST_REGISTER, TERMS } from './layout.js';
-import type { Address, Flag, Fraction, Integer, Mask, Vector } from './vector.js';
+import type { Address, Flag, Integer, Mask, Vector } from './vector.js';
 import {
   STRIDE,
   abs,
   add,
   both,
   choose,
+  countOf,
   divide,
   equal,
   firstInteger,
-  holdsAt,
   holdsWithin,
   lastInteger,
   less,
@@ -39,8 +39,6 @@ import {
 
 /** The steps' EPSILON: times that differ by no more than this count as equal. */
 const SAME_TIME = 1e-9;
-/** Every whole number below this is a float32. */
-const WHOLE_SINGLES: Fraction = 16777216;
 
 function isBefore(time: Vector, moment: Vector): Mask {
   return less(add(time, splat(SAME_TIME)), moment);
@@ -474,26 +472,12 @@ export function differ(bytes: Integer, a: Address, b: Address): Flag {
   return false;
 }
 
-/**
- * Replaces the float32 at `last` by `counts`, lists as int32 the rows where they differ, and returns how many
- * those are. A count is kept modulo what float32 can hold.
- */
-export function listChanged(out: Address, bytes: Integer, counts: Address, last: Address): Integer {
+/** Lists as int32 the rows for which two registers differ, and returns how many those are. */
+export function listChanged(out: Address, bytes: Integer, a: Address, b: Address): Integer {
   let end = out;
-  for (let at = 0; at < bytes; at += STRIDE) {
-    const count = load(counts + at);
-    const kept = subtract(
-      count,
-      multiply(trunc(multiply(count, splat(1 / WHOLE_SINGLES))), splat(WHOLE_SINGLES)),
-    );
-    const isChanged = not(equal(kept, loadSingle(last + (at >> 1))));
-    if (!holdsWithin(isChanged, bytes - at)) continue;
-    storeSingle(last + (at >> 1), kept);
-    for (let place = at; place < at + STRIDE && place < bytes; place += 8) {
-      if (!holdsAt(isChanged, place - at)) continue;
-      storeInteger(end, place >> 3);
-      end += 4;
-    }
+  for (let at = 0; at < bytes; at += 8) {
+    storeInteger(end, at >> 3);
+    end += 4 * countOf(loadOne(a + at) !== loadOne(b + at));
   }
   return (end - out) >> 2;
 }

@@ -1,5 +1,6 @@
 import { PROBE_SECONDS } from '../cursor.js';
 import type { FormulaChannel } from '../formula/formula.js';
+import type { JumpCounts } from '../formula/jumps.js';
 import type { Outputs } from '../formula/part.js';
 import {
   Column,
@@ -20,8 +21,7 @@ export interface Writer {
   readonly channel: RowChannel;
   output: FormulaChannel;
   share: Share | undefined;
-  /** Each row's count of jumps when it was last worked out. */
-  jumpCounts: Column<Float32Array> | undefined;
+  jumpCounts: JumpCounts | undefined;
 }
 
 /**
@@ -46,7 +46,7 @@ export class RowChannel {
     if (this.mix) bytes += 12 * this.rows;
     for (const { rowRun, share, jumpCounts } of this.writers) {
       bytes += share?.bytes ?? rowRun.starts.get(this.feed.channel)?.column?.values.byteLength ?? 0;
-      bytes += jumpCounts?.values.byteLength ?? 0;
+      bytes += jumpCounts?.bytes ?? 0;
     }
     return bytes;
   }

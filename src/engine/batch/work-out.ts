@@ -1,6 +1,6 @@
 import { CHUNK_ROWS } from '../../simd/layout.js';
-import { markJumps } from '../formula/jumps.js';
-import { Column, ZERO, type Quantity } from '../formula/quantity.js';
+import { JumpCounts } from '../formula/jumps.js';
+import { ZERO, type Quantity } from '../formula/quantity.js';
 import { NOTHING, work } from '../formula/workspace.js';
 import type { FrameWriter } from '../frame-writer.js';
 import type { RowChannel, Writer } from './row-channel.js';
@@ -39,8 +39,8 @@ export function workOut(
         const writer = writers[each];
         const { channel, output, share } = writer;
         if (output.jumps !== undefined) {
-          const counts = (writer.jumpCounts ??= new Column(new Float32Array(rows.count)));
-          markJumps(sums.operands[output.jumps], counts, channel.feed.latest.values);
+          const counts = (writer.jumpCounts ??= new JumpCounts(rows.count));
+          counts.mark(sums.operands[output.jumps], channel.feed.latest.values);
         }
         if (share) {
           share.commit(sums.operands[output.output]);

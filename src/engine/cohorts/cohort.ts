@@ -2,9 +2,9 @@ import { FIRST_OTHER } from '../../channels.js';
 import { headWords } from '../../protocol/frame.js';
 import { CHUNK_ROWS } from '../../simd/layout.js';
 import type { Formula } from '../formula/formula.js';
-import { markJumps } from '../formula/jumps.js';
+import { JumpCounts } from '../formula/jumps.js';
 import { SIGNALS, jumpsOf, valueOutput } from '../formula/part.js';
-import { Column, ZERO, type Quantity } from '../formula/quantity.js';
+import { ZERO, type Quantity } from '../formula/quantity.js';
 import { Sums } from '../formula/sums.js';
 import { NOTHING, UNIT, work } from '../formula/workspace.js';
 import type { FrameWriter } from '../frame-writer.js';
@@ -23,7 +23,7 @@ export interface CohortChannel {
   base: Quantity;
   /** Each member's value at the last tick. */
   readonly latest: Float64Array;
-  readonly jumpCounts: Column<Float32Array> | undefined;
+  readonly jumpCounts: JumpCounts | undefined;
 }
 
 /** The channels of one kind of record. */
@@ -70,7 +70,7 @@ export class Cohort {
     const ids = [...new Set(written.map(({ channel }) => channel))].sort((a, b) => a - b);
     this.channels = ids.map((channel, index) => {
       const jumps = written.some((each) => each.channel === channel && each.jumps !== undefined);
-      const jumpCounts = jumps ? new Column(new Float32Array(slots.length)) : undefined;
+      const jumpCounts = jumps ? new JumpCounts(slots.length) : undefined;
       return { channel, output: valueOutput(index), base: ZERO, latest: column(), jumpCounts };
     });
     this.outputsOf = layers.map(({ formula }) =>
@@ -133,7 +133,7 @@ export class Cohort {
       const { output, base, latest, jumpCounts } = channels[index];
       sums.add(output, base);
       sums.spread(output);
-      if (jumpCounts) markJumps(sums.operands[jumpsOf(output)], jumpCounts, latest);
+      jumpCounts?.mark(sums.operands[jumpsOf(output)], latest);
     }
   }
 

@@ -4,6 +4,8 @@ import { IN_UNSENT, OTHER_CHANNELS } from '../cells.js';
 import { PRIMED } from '../cursor.js';
 import { ASLEEP, AWAKE, LANES_REFUSED, isNamedTarget, type Stage } from '../stage.js';
 import { Ease } from '../steps/ease.js';
+import { Jump, Spline, Spring, Table } from '../steps/nonlinear.js';
+import type { Step } from '../steps/step.js';
 import type { TrackRunner } from '../track-runner.js';
 import { AT_START, FLAGS, NEXT_ON_NODE, TIME } from '../tracks.js';
 import type { Cohort } from './cohort.js';
@@ -15,6 +17,12 @@ const SMALLEST_COHORT = 256;
 /** Nodes that were refused, or woken again at once, are not tried again for this many frames. */
 const PATIENCE = 30;
 const MOST_REMEMBERED = 1024;
+
+function isOneLane(root: Step): boolean {
+  const step = root instanceof Ease ? root.children[0] : root;
+  const hasPieces = step instanceof Jump || step instanceof Spline || step instanceof Table;
+  return !(step.children.length || hasPieces || step instanceof Spring);
+}
 
 /** After each tick, puts awake nodes that move alike into cohorts. */
 export class Recruiter {
@@ -58,7 +66,7 @@ export class Recruiter {
     for (let track = stage.firstTrack[slot]; track; track = integers[2 * track + NEXT_ON_NODE]) {
       if (!runner.isRunning(track)) continue;
       const { root } = runner.programOf(track);
-      isOneStep &&= !(root instanceof Ease ? root.children[0] : root).children.length;
+      isOneStep &&= isOneLane(root);
     }
     // Lanes are the cheapest way for a single step, and need no company.
     if (isOneStep && !(flags & LANES_REFUSED)) return NO_SHAPE;

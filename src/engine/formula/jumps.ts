@@ -1,27 +1,41 @@
-import type { Column, RowValues } from './quantity.js';
-import { addressOf, work, type Operand } from './workspace.js';
+import { CHUNK_ROWS } from '../../simd/layout.js';
+import { Column, type RowValues } from './quantity.js';
+import { addressOf, isConstant, work, type Operand } from './workspace.js';
 
-/**
- * Keeps the new counts of jumps for the workspace's chunk. Where a count has changed, it makes the row's
- * `previous` value NaN, so that the way from there is not interpolated.
- */
-export function markJumps(
-  counts: Operand,
-  lastCounts: Column<Float32Array>,
-  previous: RowValues,
-): void {
-  const { f32, i32, first, count, used, loops } = work;
-  const last = 2 * addressOf(work.take());
-  const changed = 2 * addressOf(work.take());
-  const kept = lastCounts.chunkAt(first);
-  f32.set(kept, last);
-  for (
-    let index = loops.listChanged(4 * changed, 8 * count, work.bytesOf(counts), 4 * last);
-    index--;
-  ) {
-    const row = i32[changed + index];
-    kept[row] = f32[last + row];
-    previous[first + row] = NaN;
+/** How often each row of a channel had jumped when it was last worked out. */
+export class JumpCounts {
+  private readonly counts: Column<Float64Array>;
+  /** For each chunk, the count that all its rows are known to have, or NaN. */
+  private readonly shared: Float64Array;
+
+  constructor(rows: number) {
+    this.counts = new Column(new Float64Array(rows));
+    this.shared = new Float64Array(Math.ceil(rows / CHUNK_ROWS));
   }
-  work.used = used;
+
+  get bytes(): number {
+    return this.counts.values.byteLength;
+  }
+
+  /**
+   * Keeps the new counts for the workspace's chunk. Where a count has changed, it makes the row's `previous`
+   * value NaN, so that the way from there is not interpolated.
+   */
+  mark(latest: Operand, previous: RowValues): void {
+    const { f64, i32, first, count, used, loops } = work;
+    const shared = isConstant(latest) ? f64[latest] : NaN;
+    if (shared === this.shared[first / CHUNK_ROWS]) return;
+    this.shared[first / CHUNK_ROWS] = shared;
+    const kept = this.counts.chunkAt(first);
+    const last = addressOf(work.take());
+    const changed = 2 * addressOf(work.take());
+    f64.set(kept, last);
+    const counts = work.bytesOf(latest);
+    for (let index = loops.listChanged(4 * changed, 8 * count, counts, 8 * last); index--;) {
+      const row = i32[changed + index];
+      kept[row] = f64[(counts >> 3) + row];
+      previous[first + row] = NaN;
+    }
+    work.used = used;
+  }
 }

@@ -9,7 +9,7 @@ import {
 } from '../../simd/layout.js';
 import * as plainLoops from '../../simd/loops.js';
 import type { Loops, SimdModule } from '../../simd/module.js';
-import { openMemory } from '../../simd/vector.js';
+import { memory } from '../../simd/vector.js';
 import type { Column, Quantity } from './quantity.js';
 
 /** The first word of some numbers in the workspace: of a register, with one for each row, or of a constant. */
@@ -49,9 +49,9 @@ export function isKeptColumn(operand: Operand): boolean {
  */
 class Workspace {
   loops: Loops = plainLoops;
-  f64 = new Float64Array(0);
-  f32 = new Float32Array(0);
-  i32 = new Int32Array(0);
+  f64 = new Float64Array(memory);
+  f32 = new Float32Array(memory);
+  i32 = new Int32Array(memory);
   used = 0;
   /** The chunk's first row. */
   first = 0;
@@ -85,7 +85,6 @@ class Workspace {
 
   /** Begins on the chunk from `first`, of so many rows in all. A column must not be written after it is loaded. */
   beginChunk(first: number, rows: number): void {
-    if (!this.f64.length) this.open(openMemory());
     const { f64 } = this;
     f64[NOTHING] = f64[NOTHING + 1] = 0;
     f64[UNIT] = f64[UNIT + 1] = 1;
