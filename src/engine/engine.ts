@@ -13,7 +13,7 @@ import type { FrameSink } from './frame-writer.js';
 import type { RowValues } from './formula/quantity.js';
 import { work } from './formula/workspace.js';
 import { Patcher } from './patcher.js';
-import { Program, type ProgramContext } from './program.js';
+import type { Program, ProgramContext } from './program.js';
 import { RunControls } from './run-controls.js';
 import { RunStarter } from './run-starter.js';
 import { ScheduledUpdates } from './scheduler.js';
@@ -118,15 +118,15 @@ export class Engine implements ProgramContext {
   private applyCommand(code: number, reader: CommandReader): void {
     const { runner, controls } = this;
     switch (code) {
-      case command.DEFINE: {
-        const id = reader.integer();
-        runner.programs[id] = new Program(reader, this);
-        return this.countNamedTargets(runner.programs[id], NAMED_TARGET_UNIT);
-      }
+      case command.DEFINE:
+        return this.countNamedTargets(
+          runner.programs.define(reader.integer(), reader, this),
+          NAMED_TARGET_UNIT,
+        );
       case command.FORGET: {
         const id = reader.integer();
-        this.countNamedTargets(runner.programs[id], -NAMED_TARGET_UNIT);
-        return freeId(runner.programs, id);
+        this.countNamedTargets(runner.programs.get(id), -NAMED_TARGET_UNIT);
+        return runner.programs.forget(id);
       }
       case command.INIT_NODE:
         return this.initNode(reader.integer(), reader.integer());

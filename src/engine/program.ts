@@ -38,7 +38,7 @@ export const DURATION = -1;
 export interface Binding {
   readonly step: Step;
   readonly index: number;
-  readonly rows: Float32Array | Float64Array;
+  rows: Float32Array | Float64Array;
 }
 
 /** Stands for every empty list, so it must never be added to. */
@@ -93,6 +93,8 @@ export class Program {
   bindings: Binding[] = NOTHING;
   /** A hash of all but its numbers, once that has been asked for. It is 0 until then. */
   shape = 0;
+  /** Whether it has steps for each lap of a repeat, which the page did not encode. */
+  readonly isUnrolled: boolean;
   private hasRowDurations = false;
   private hasRepeats = false;
   /** How many more steps may be made to write laps out. */
@@ -108,7 +110,8 @@ export class Program {
     // A repeat finds an earlier lap's start values by replaying itself alone, which is wrong if
     // other steps moved the same channels. Such a program is decoded again with steps for each lap,
     // as far as MOST_UNROLLED allows.
-    if (this.root.overlaps && this.hasRepeats) {
+    this.isUnrolled = this.root.overlaps && this.hasRepeats;
+    if (this.isUnrolled) {
       rewindReader();
       this.namedTargets = this.bindings = NOTHING;
       this.spareSteps = MOST_UNROLLED;
@@ -121,7 +124,18 @@ export class Program {
     return (this.knownUses ??= usesOf(this.root, OWN_TARGET));
   }
 
-  /** Writes one row's `perRow` numbers into the steps, and returns the root. */
+  bind(binding: Binding): void {
+    if (this.bindings === NOTHING) this.bindings = [];
+    this.bindings.push(binding);
+    this.hasRowDurations ||= binding.index === DURATION;
+  }
+
+  /** Call it when the bindings' numbers have changed. */
+  forgetRow(): void {
+    this.row = -1;
+  }
+
+  /** Writes one row's numbers into the steps, and returns the root. */
   bindRow(row: number): Step {
     const { bindings, root } = this;
     if (row === this.row || !bindings.length) return root;
@@ -170,11 +184,7 @@ export class Program {
       reader,
       context,
     );
-    for (const { index, rows } of bound) {
-      if (this.bindings === NOTHING) this.bindings = [];
-      this.bindings.push({ step, index, rows });
-      this.hasRowDurations ||= index === DURATION;
-    }
+    for (const { index, rows } of bound) this.bind({ step, index, rows });
     return step;
   }
 

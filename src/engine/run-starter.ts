@@ -25,7 +25,7 @@ export class RunStarter {
     for (let row = 0, count = run.remaining, track = 0; row < count; row++) {
       const ref = reader.number();
       const program = reader.integer();
-      if (!row) runner.heap.reserve(count, runner.programs[program].stateSize);
+      if (!row) runner.heap.reserve(count, runner.programs.get(program).stateSize);
       const delay = reader.number();
       const targetPaused = reader.integer();
       track = this.addTrack(
@@ -65,7 +65,7 @@ export class RunStarter {
 
   /** Starts a fresh run at speed 1 on one node of stage 0. */
   startOne(id: number, program: number, slot: number): void {
-    const run = this.createRun(id, 1, FRESH, this.runner.programs[program].root.duration, 1);
+    const run = this.createRun(id, 1, FRESH, this.runner.programs.rootOf(program).duration, 1);
     this.addTrack(run, 0, 0, slot, program, 0, 0, false);
   }
 
@@ -98,7 +98,8 @@ export class RunStarter {
     const stage = runner.stageOf(ref);
     const slot = ref - stage.index * STAGE_SIZE;
     stage.wake(slot);
-    if (takeover && !delay) this.measureVelocities([ref, ...runner.programs[program].namedTargets]);
+    if (takeover && !delay)
+      this.measureVelocities([ref, ...runner.programs.get(program).namedTargets]);
     const track = runner.addTrack(run, stage, slot, program, row);
     const { words, integers } = runner.heap;
     words[track + field.DELAY] = targetPaused ? -delay : delay;

@@ -29,6 +29,7 @@ import {
 } from './cursor.js';
 import { EventLog } from './event-log.js';
 import type { Program } from './program.js';
+import { ProgramTable } from './program-table.js';
 import type { Stage } from './stage.js';
 import type { Step } from './steps/step.js';
 import * as field from './tracks.js';
@@ -41,7 +42,7 @@ import { TrackHeap, type Run } from './tracks.js';
 export class TrackRunner implements StepContext {
   readonly heap = new TrackHeap();
   readonly runs: Run[] = [];
-  readonly programs: Program[] = [];
+  readonly programs = new ProgramTable();
   readonly stages: Stage[] = [];
   readonly log = new EventLog();
   readonly cursor = new Cursor(this);
@@ -73,19 +74,19 @@ export class TrackRunner implements StepContext {
   }
 
   programOf(track: number): Program {
-    return this.programs[this.heap.integers[2 * track + field.PROGRAM_ID]];
+    return this.programs.get(this.heap.integers[2 * track + field.PROGRAM_ID]);
   }
 
   /** Makes a track that has not started, as the newest of an awake node. The caller puts it in its run's list. */
   addTrack(run: Run, stage: Stage, slot: number, program: number, row: number): number {
-    const track = this.heap.allocate(this.programs[program].stateSize);
+    const track = this.heap.allocate(this.programs.get(program).stateSize);
     const { words, integers } = this.heap;
     words[track + field.TIME] = words[track + field.FURTHEST_TIME] = BEFORE;
     integers[2 * track + field.RUN_ID] = run.id;
     integers[2 * track + field.STAGE] = stage.index;
     integers[2 * track + field.SLOT] = slot;
     integers[2 * track + field.PROGRAM_ID] = program;
-    integers[2 * track + field.ROW] = row;
+    integers[2 * track + field.ROW] = this.programs.rowOf(program, row);
     integers[2 * track + field.NEXT_IN_RUN] = integers[2 * track + field.NEXT_ON_NODE] = 0;
     integers[2 * track + field.FLAGS] = 0;
     let last = stage.firstTrack[slot];

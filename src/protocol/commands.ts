@@ -124,8 +124,9 @@ export interface CommandMessage {
 }
 
 export class CommandReader {
-  private numbers: Float64Array = new Float64Array(0);
-  private at = 0;
+  /** The chunk being read, and the next place in it. */
+  numbers: Float64Array = new Float64Array(0);
+  at = 0;
   private nextChunk = 0;
 
   constructor(private readonly commands: CommandMessage) {}

@@ -114,10 +114,9 @@ export class Batch implements TracklessRows {
     if (!this.entries.length) this.untrackIdleRows();
     if (rows.trackedCount === rows.count) return;
     if (takeover) this.mixNewRuns();
-    const program = this.runner.programs[programId];
-    const rowRun = new RowRun(run, programId, program, delays, rows);
+    const rowRun = new RowRun(run, programId, this.runner.programs, delays, rows);
     const later = this.lookAhead();
-    for (const { channel: id } of program.uses) {
+    for (const { channel: id } of rowRun.program.uses) {
       const channel = this.channels.get(id);
       if (!channel) continue;
       rowRun.starts.set(id, channel.values);

@@ -6,12 +6,14 @@ import { Durations, Quantity, ZERO, quantityOf, type RowValues } from '../formul
 import type { Sums } from '../formula/sums.js';
 import { work } from '../formula/workspace.js';
 import { DURATION, type Program } from '../program.js';
+import type { ProgramTable } from '../program-table.js';
 import type { Step } from '../steps/step.js';
 import type { Run } from '../tracks.js';
 import type { Rows } from './rows.js';
 
 /** One run on the rows of a batch that have no tracks: its formula, what that starts from, and its time. */
 export class RowRun {
+  readonly program: Program;
   formula!: Formula;
   /** By channel, the values that the run starts from. */
   readonly starts = new Map<number, Quantity>();
@@ -33,17 +35,19 @@ export class RowRun {
   constructor(
     readonly run: Run,
     readonly programId: number,
-    readonly program: Program,
+    private readonly programs: ProgramTable,
     delays: RowValues | undefined,
     private readonly rows: Rows,
   ) {
+    this.program = programs.get(programId);
     this.delays = quantityOf(delays ?? 0);
     this.isPrimed = !run.paused;
     this.firstStarts = new Float64Array(rows.chunks);
     this.lastEnds = new Float64Array(rows.chunks);
     const durations = new Durations();
     const byArray = new Map<RowValues, Quantity>();
-    for (const { step, index, rows: values } of program.bindings) {
+    const bindings = programs.isShared(programId) ? [] : this.program.bindings;
+    for (const { step, index, rows: values } of bindings) {
       if (!byArray.has(values))
         byArray.set(values, index === DURATION ? durations.of(values) : quantityOf(values));
       const numbers = this.bound.get(step) ?? new Map<number, Quantity>();
@@ -69,7 +73,7 @@ export class RowRun {
 
   /** Makes the formula from `starts` and `velocities`, and says whether there is one that needs no tracks. */
   compile(): boolean {
-    const formula = compile(this.program.root, {
+    const formula = compile(this.programs.rootOf(this.programId), {
       rows: this.rows.count,
       numberOf: (step, index) =>
         this.bound.get(step)?.get(index) ??

@@ -15,6 +15,12 @@ interface RunOnChannels {
 /** The mixes that have moved in the present chunk. */
 const moved = /* @__PURE__ */ new Array<RowChannel | undefined>();
 
+function isSpent({ rowRun, writers }: RunOnChannels, chunk: number): boolean {
+  for (let each = 0; each < writers.length; each++)
+    if (!writers[each].share?.isSpentIn(chunk)) return false;
+  return rowRun.times[0] > rowRun.times[1];
+}
+
 /**
  * Brings every feed up to its runs' times, oldest run first, and writes the chunks that have changed. It goes
  * chunk by chunk, so that a row's numbers are fetched from memory once.
@@ -30,7 +36,7 @@ export function workOut(
     let movedCount = 0;
     for (let index = 0; index < runs.length; index++) {
       const { rowRun, writers } = runs[index];
-      if (!rowRun.movesIn(chunk)) continue;
+      if (!rowRun.movesIn(chunk) || isSpent(runs[index], chunk)) continue;
       work.beginChunk(chunk * CHUNK_ROWS, rows.count);
       for (let each = 0; each < writers.length; each++)
         writers[each].share?.takeRows(writers[each].channel.feed.latest.values, tickRate);

@@ -9,7 +9,7 @@ import type { Step } from '../steps/step.js';
 import type { TrackRunner } from '../track-runner.js';
 import { DELAY, NEXT_ON_NODE, ROW, STATE } from '../tracks.js';
 import { Cohort, type CohortChannel, type Layer } from './cohort.js';
-import { ShapeNumbers } from './shapes.js';
+import { ShapeNumbers } from './shape-numbers.js';
 
 /** A layer while its cohort is being formed. */
 interface Draft extends Layer {

@@ -2,6 +2,7 @@ import { ADAPTED, ELEMENT } from '../../protocol/commands.js';
 import { FIRST_OTHER } from '../../channels.js';
 import { IN_UNSENT, OTHER_CHANNELS } from '../cells.js';
 import { PRIMED } from '../cursor.js';
+import { NO_SHAPE, mixHash, shapeOf } from '../shape.js';
 import { ASLEEP, AWAKE, LANES_REFUSED, isNamedTarget, type Stage } from '../stage.js';
 import { Ease } from '../steps/ease.js';
 import { Jump, Spline, Spring, Table } from '../steps/nonlinear.js';
@@ -10,7 +11,6 @@ import type { TrackRunner } from '../track-runner.js';
 import { AT_START, FLAGS, NEXT_ON_NODE, TIME } from '../tracks.js';
 import type { Cohort } from './cohort.js';
 import { CohortFormer } from './form-cohort.js';
-import { NO_SHAPE, mixHash, shapeOf } from './shapes.js';
 
 /** Fewer nodes than this cost little on their steps, and a formula's fixed costs would show. */
 const SMALLEST_COHORT = 256;
