@@ -5,6 +5,7 @@ import { allocateRing } from '../src/protocol/ring-layout.js';
 import { Ring } from '../src/protocol/ring.js';
 
 const FIRST_WORDS = 512;
+const PAGE_WORDS = 512;
 /** Frames larger than this are kept in fewer copies: room for jitter is not worth their memory. */
 const LARGE_WORDS = 32_768;
 
@@ -27,6 +28,9 @@ export class RingSink implements FrameSink {
     given?: SharedArrayBuffer,
   ) {
     this.ring = given ? new Ring(given) : this.makeRing(FIRST_WORDS);
+    // The system hands memory over a page at a time when it is first written, which would hold up a first run.
+    for (const { f64 } of this.ring.frames)
+      for (let word = PAGE_WORDS; word < f64.length; word += PAGE_WORDS) f64[word] = 0;
   }
 
   get bytes(): number {

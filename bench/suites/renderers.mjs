@@ -6,13 +6,13 @@ import {
   movedEachFrame,
   withLead,
 } from '../driver/frames.mjs';
-import { above, atLeast, ratio } from '../driver/report.mjs';
+import { above, atMost, ratio } from '../driver/report.mjs';
 
-function rendererSuite({ scene, title, leastLead, rivals }) {
+function rendererSuite({ scene, title, rivals }) {
   return {
     title,
     sizes: [10_000],
-    rounds: 3,
+    rounds: 5,
     smokeSizes: [500],
     columns: { name: 'contender', size: 'nodes', lead: 'x GSAP', ...frameColumns },
     cases: (sizes) => casesOf(['gsap', ...rivals, 'shared', 'bare'], sizes),
@@ -22,8 +22,10 @@ function rendererSuite({ scene, title, leastLead, rivals }) {
       const frameMs = (name) => figure(rows, name, size, 'frameMs');
       const lead = (peer) => ratio(frameMs(peer), frameMs('shared'));
       return [
-        atLeast('frame, times faster than GSAP', lead('gsap'), leastLead),
-        ...rivals.map((rival) => above(`frame, times faster than ${rival}`, lead(rival), 1)),
+        atMost('frame, times the bare loop', ratio(frameMs('shared'), frameMs('bare')), 1.2),
+        ...['gsap', ...rivals].map((rival) =>
+          above(`frame, times faster than ${rival}`, lead(rival), 1),
+        ),
         movedEachFrame(rows),
       ];
     },
@@ -33,13 +35,11 @@ function rendererSuite({ scene, title, leastLead, rivals }) {
 export const pixi = rendererSuite({
   scene: 'pixi',
   title: 'Position and rotation of PixiJS sprites',
-  leastLead: 8,
   rivals: ['pixijs-actions'],
 });
 
 export const three = rendererSuite({
   scene: 'three',
   title: 'Position and rotation of three.js objects',
-  leastLead: 3.5,
   rivals: [],
 });

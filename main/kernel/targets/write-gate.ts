@@ -63,6 +63,8 @@ export class WriteGate {
   allowed = new Uint16Array(0);
   /** Counts the changes to what is writable. */
   revision = 0;
+  /** What a writer has worked out from `allowed`, by a key of its own. It is emptied at each revision. */
+  readonly notes = new Map<number, unknown>();
   private writable = this.allowed;
   /** Stands in for `writable` where only a few channels are to be written. It is all 0 between uses. */
   private few = new Uint16Array(0);
@@ -171,11 +173,16 @@ export class WriteGate {
     this.addOther(fenceOf(this.fences, seq), slot, channel);
   }
 
+  private revise(): void {
+    this.revision++;
+    if (this.notes.size) this.notes.clear();
+  }
+
   private shut(slot: number, mask: number): void {
     this.writable[slot] &= ~mask;
     // The two arrays differ during a patch, and when a setter's runs have outgrown the one in use.
     if (slot < this.allowed.length) this.allowed[slot] &= ~mask;
-    this.revision++;
+    this.revise();
   }
 
   /** The patches of message `seq` have come. */
@@ -187,7 +194,7 @@ export class WriteGate {
       const later = fences.findIndex((other) => other.seq > seq);
       fences.splice(later < 0 ? fences.length : later, 0, fence);
       mark(this.writable, fence);
-      this.revision++;
+      this.revise();
       for (let at = 0; at < fence.others.length; at += 2) {
         const open = this.openOthers.get(fence.others[at]);
         if ((open?.get(fence.others[at + 1]) ?? seq) < seq) open?.set(fence.others[at + 1], seq);
@@ -231,12 +238,12 @@ export class WriteGate {
   /** Prepares `allowed` for a frame that has seen message `seq`, and takes down the fences that it has passed. */
   beginFrame(seq: number): void {
     const { waiting, writable } = this;
-    if (this.allowed !== writable) this.revision++;
+    if (this.allowed !== writable) this.revise();
     this.allowed = writable;
     this.isPatch = false;
     while (waiting.length && waiting[0].seq <= seq) waiting.shift();
     if (!this.fences.length || this.fences[0].seq > seq) return;
-    this.revision++;
+    this.revise();
     for (const fence of this.fences) mark(writable, fence, fence.seq > seq ? undefined : this.open);
     this.fences = this.fences.filter((fence) => fence.seq > seq);
   }
@@ -250,7 +257,7 @@ export class WriteGate {
     for (const slot of skipped ?? []) few[slot] = 0;
     this.isPatch = true;
     this.skipped = skipped;
-    this.revision++;
+    this.revise();
     write();
     this.skipped = undefined;
     for (const fence of own) mark(few, fence);
@@ -262,10 +269,10 @@ export class WriteGate {
     this.allowed = new Uint16Array(allowed.length);
     for (const [slot, { mask }] of only) this.allowed[slot] = allowed[slot] & mask;
     this.only = only;
-    this.revision++;
+    this.revise();
     write();
     this.only = undefined;
     this.allowed = allowed;
-    this.revision++;
+    this.revise();
   }
 }
