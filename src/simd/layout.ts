@@ -19,5 +19,5 @@ export const FIRST_TABLE =
 export const TABLE_WORDS = 64 * CHUNK_ROWS;
 export const MEMORY_WORDS = FIRST_TABLE + TABLE_WORDS;
 
-/** The terms of each polynomial in a table of them. */
+/** The words that each polynomial has in a table of them. */
 export const TERMS = 6;

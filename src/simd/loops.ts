@@ -81,6 +81,18 @@ export function addProduct(out: Address, bytes: Integer, a: Address, b: Address,
     store(out + at, add(load(a + at), multiply(load(b + at), load(c + at))));
 }
 
+/** The point at `progress` on a line. */
+export function goTowards(
+  out: Address,
+  bytes: Integer,
+  start: Address,
+  progress: Address,
+  end: Address,
+): void {
+  for (let at = 0; at < bytes; at += STRIDE)
+    store(out + at, pointOnLine(load(start + at), load(end + at), load(progress + at)));
+}
+
 /** Adds the point at `progress` on a line to `sum`. */
 export function addLine(
   out: Address,
@@ -253,7 +265,7 @@ export function easeByPower(
 
 /**
  * Cuts 0..1 into a constant number of `cells`, each with a polynomial in the table whose first word is the
- * constant `table`. One more polynomial is for the end itself.
+ * constant `table`. One more polynomial is for the end itself. Only the constant number of `terms` is read: 4 or 6.
  */
 export function easeByTable(
   out: Address,
@@ -261,7 +273,9 @@ export function easeByTable(
   progress: Address,
   cells: Address,
   table: Address,
+  terms: Address,
 ): void {
+  const isCubic = loadOne(terms) === 4;
   const count = load(cells);
   const origin = tableAt(table);
   for (let at = 0; at < bytes; at += STRIDE) {
@@ -271,13 +285,16 @@ export function easeByTable(
     const first = origin + 8 * TERMS * firstInteger(cell);
     const last = origin + 8 * TERMS * lastInteger(cell);
     const low = add(loadPair(first, last), multiply(u, loadPair(first + 8, last + 8)));
-    const middle = add(
-      loadPair(first + 16, last + 16),
-      multiply(u, loadPair(first + 24, last + 24)),
-    );
-    const high = add(loadPair(first + 32, last + 32), multiply(u, loadPair(first + 40, last + 40)));
+    let middle = add(loadPair(first + 16, last + 16), multiply(u, loadPair(first + 24, last + 24)));
     const square = multiply(u, u);
-    store(out + at, add(low, multiply(square, add(middle, multiply(square, high)))));
+    if (!isCubic) {
+      const high = add(
+        loadPair(first + 32, last + 32),
+        multiply(u, loadPair(first + 40, last + 40)),
+      );
+      middle = add(middle, multiply(square, high));
+    }
+    store(out + at, add(low, multiply(square, middle)));
   }
 }
 

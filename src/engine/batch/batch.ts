@@ -119,7 +119,7 @@ export class Batch implements TracklessRows {
     for (const { channel: id } of rowRun.program.uses) {
       const channel = this.channels.get(id);
       if (!channel) continue;
-      rowRun.starts.set(id, channel.values);
+      rowRun.startFrom(id, channel.values);
       if (takeover && rowRun.delays.is(0))
         rowRun.velocities.set(id, channel.measureVelocities(later));
     }

@@ -2,7 +2,7 @@ import { CHUNK_ROWS } from '../../simd/layout.js';
 import { BEFORE, EPSILON } from '../cursor.js';
 import { compile, type Formula, type FormulaChannel } from '../formula/formula.js';
 import { tabulate, type Outputs } from '../formula/part.js';
-import { Durations, Quantity, ZERO, quantityOf, type RowValues } from '../formula/quantity.js';
+import { EqualColumns, Quantity, ZERO, quantityOf, type RowValues } from '../formula/quantity.js';
 import type { Sums } from '../formula/sums.js';
 import { work } from '../formula/workspace.js';
 import { DURATION, type Program } from '../program.js';
@@ -30,6 +30,7 @@ export class RowRun {
   private readonly firstStarts: Float64Array;
   private readonly lastEnds: Float64Array;
   private readonly bound = new Map<Step, Map<number, Quantity>>();
+  private readonly equalColumns = new EqualColumns();
   private sampled: Outputs | undefined;
 
   constructor(
@@ -44,15 +45,17 @@ export class RowRun {
     this.isPrimed = !run.paused;
     this.firstStarts = new Float64Array(rows.chunks);
     this.lastEnds = new Float64Array(rows.chunks);
-    const durations = new Durations();
     const byArray = new Map<RowValues, Quantity>();
     const bindings = programs.isShared(programId) ? [] : this.program.bindings;
     for (const { step, index, rows: values } of bindings) {
-      if (!byArray.has(values))
-        byArray.set(values, index === DURATION ? durations.of(values) : quantityOf(values));
+      if (!byArray.has(values)) byArray.set(values, this.equalColumns.shared(quantityOf(values)));
       const numbers = this.bound.get(step) ?? new Map<number, Quantity>();
       this.bound.set(step, numbers.set(index, byArray.get(values) as Quantity));
     }
+  }
+
+  startFrom(channel: number, values: Quantity): void {
+    this.starts.set(channel, this.equalColumns.shared(values));
   }
 
   get time(): number {

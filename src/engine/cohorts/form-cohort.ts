@@ -116,7 +116,8 @@ export class CohortFormer {
             ? words[tracks[seat] + at]
             : cells.values[cell];
         };
-        if (!starts.has(channel)) starts.set(channel, this.bySeat(startAt));
+        if (!starts.has(channel))
+          starts.set(channel, numbers.equalColumns.shared(this.bySeat(startAt)));
         return starts.get(channel) as Quantity;
       },
       velocityOf: (channel, isAtHead) => {

@@ -1,4 +1,4 @@
-import { Durations, Quantity, quantityOf } from '../formula/quantity.js';
+import { EqualColumns, Quantity, quantityOf } from '../formula/quantity.js';
 import { DURATION, type Program } from '../program.js';
 import { fixedParams } from '../shape.js';
 import { Leaf } from '../steps/leaf.js';
@@ -18,7 +18,7 @@ interface StepNumbers {
 export class ShapeNumbers {
   private readonly byStep = new Map<Step, StepNumbers>();
   private readonly root: StepNumbers;
-  private readonly durations = new Durations();
+  readonly equalColumns = new EqualColumns();
 
   constructor(
     readonly program: Program,
@@ -76,6 +76,6 @@ export class ShapeNumbers {
     const { first, columns } = this.byStep.get(step) as StepNumbers;
     const values = columns[index - DURATION];
     if (!values) return new Quantity(first[index - DURATION]);
-    return index === DURATION ? this.durations.of(values) : quantityOf(values);
+    return this.equalColumns.shared(quantityOf(values));
   };
 }

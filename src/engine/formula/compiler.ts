@@ -6,7 +6,7 @@ import { DURATION } from '../program.js';
 import { Switch } from '../steps/discrete.js';
 import { Ease } from '../steps/ease.js';
 import { Leaf } from '../steps/leaf.js';
-import { From } from '../steps/linear.js';
+import { From, To } from '../steps/linear.js';
 import { LAPS_TO_SETTLE, Repeat } from '../steps/repeat.js';
 import { ReverseTime } from '../steps/reverse-time.js';
 import { Sequence } from '../steps/sequence.js';
@@ -213,6 +213,7 @@ export class Compiler {
       byProgress,
       ends,
       absolute: new Set(readsStart ? outputs : []),
+      straight: leaf instanceof To ? new Set(outputs) : undefined,
       takenAt: new Map(takes ? outputs.map((output) => [output, ZERO]) : []),
       jumpsAtStart,
       registers: LEAF_REGISTERS,
@@ -283,6 +284,9 @@ export class Compiler {
       byProgress,
       ends,
       absolute,
+      straight: new Set(
+        steps.flatMap(({ straight = [] }) => [...straight].filter((output) => !shared.has(output))),
+      ),
       takenAt,
       jumpsAtStart: steps.some((step) => step.jumpsAtStart),
       registers: 6 + steps.reduce((most, step) => Math.max(most, step.registers), 0),

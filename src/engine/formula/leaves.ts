@@ -45,12 +45,7 @@ export interface LeafFormula {
 }
 
 function line(output: number, first: Quantity, end: Quantity): Part {
-  if (first.is(0)) return (progress, sums) => sums.add(output, end, progress);
-  return (progress, sums) => {
-    const { used } = work;
-    sums.apply(work.loops.addLine, output, progress, work.load(first), work.load(end));
-    work.used = used;
-  };
+  return (progress, sums) => sums.addLine(output, progress, first, end);
 }
 
 function lines(leaf: Leaf, inputs: LeafInputs, ends: (index: number) => Quantity[]): LeafFormula {

@@ -29,6 +29,8 @@ export interface Compiled {
   readonly absolute: ReadonlySet<number>;
   /** The outputs that one To step alone writes, each with the time when it takes the channel. */
   readonly takenAt: Outputs;
+  /** The absolute outputs that are one straight line from the value found, which can go on from a sum. */
+  readonly straight?: ReadonlySet<number> | undefined;
   /** Whether its values at time 0 may differ from those before it. */
   readonly jumpsAtStart: boolean;
   /** The most registers that `part` takes. */

@@ -126,16 +126,22 @@ export function agree(a: Quantity, b: Quantity, tolerance = 1e-14): boolean {
   return true;
 }
 
-/** Hands out one quantity for equal columns. Steps often have the same durations, which are told by their identity. */
-export class Durations {
-  private readonly known: Quantity[] = [];
+/** Only so many columns are compared with each new one. */
+const MOST_COMPARED = 32;
 
-  of(values: RowValues): Quantity {
-    const quantity = quantityOf(values);
-    if (!quantity.column) return quantity;
-    const same = this.known.find(({ column }) => haveSameRows(column?.values as RowValues, values));
-    if (!same) this.known.push(quantity);
-    return same ?? quantity;
+/**
+ * Hands out one quantity for equal columns. An action often has the same durations twice, or comes back to where
+ * it started, and such numbers are then fetched once and told to be equal by their identity.
+ */
+export class EqualColumns {
+  private readonly known: Column[] = [];
+
+  shared(quantity: Quantity): Quantity {
+    const { column, offset } = quantity;
+    if (!column) return quantity;
+    const same = this.known.find(({ values }) => haveSameRows(values, column.values));
+    if (!same && this.known.length < MOST_COMPARED) this.known.push(column);
+    return same ? new Quantity(offset, same) : quantity;
   }
 }
 

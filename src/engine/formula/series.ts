@@ -42,7 +42,7 @@ function overlay(opening: Outputs, moves: readonly Move[]): Part {
   const [bases, befores, homes]: number[][] = [[], [], []];
   return (time, sums) => {
     const { used, loops } = work;
-    const { operands, registers } = sums;
+    const { operands, registers, isLeadIn } = sums;
     for (let each = 0; each < replaced.length; each++) {
       const base = operands[replaced[each]];
       bases[replaced[each]] = base === NOTHING ? base : work.copy(work.take(), base);
@@ -52,6 +52,8 @@ function overlay(opening: Outputs, moves: readonly Move[]): Part {
       const { step, start, replaced: outputs } = moves[index];
       for (let each = 0; each < outputs.length; each++) {
         const output = outputs[each];
+        isLeadIn[output] = bases[output] === NOTHING && !!step.straight?.has(output);
+        if (isLeadIn[output]) continue;
         befores[output] = operands[output];
         homes[output] = registers[output];
         operands[output] = bases[output];
@@ -62,6 +64,10 @@ function overlay(opening: Outputs, moves: readonly Move[]): Part {
       playHeld(step, time, column, shift, sums);
       for (let each = 0; each < outputs.length; each++) {
         const output = outputs[each];
+        if (isLeadIn[output]) {
+          isLeadIn[output] = false;
+          continue;
+        }
         const after = operands[output];
         operands[output] = befores[output];
         registers[output] = homes[output];
@@ -183,6 +189,7 @@ export function laps(lap: Compiled, count: number): Compiled {
     duration: times(lap.duration, count),
     part,
     byProgress: undefined,
+    straight: undefined,
     ends,
     takenAt: new Map(),
     registers: lap.registers + 6,

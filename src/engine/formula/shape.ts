@@ -7,16 +7,12 @@ export type InPlace = (io: Float64Array) => void;
 /** A function of the progress for each row. It takes a register for the result. */
 export type Shape = (progress: Operand) => Operand;
 
-const FEWEST_CELLS = 64;
-const MOST_CELLS = 4096;
+/** The tables to try, cheapest to read first, as their cells and their polynomials' terms. */
+// prettier-ignore
+const SIZES = [[512, 4], [256, TERMS], [1024, TERMS], [4096, TERMS]];
 const MOST_KEPT = 32;
 /** A cell whose polynomial is further off than this is worked out exactly. */
 const TOLERANCE = 1e-11;
-/** Where in a cell its polynomial meets the function: Chebyshev's points, which include both ends. */
-const NODES = /* @__PURE__ */ Array.from(
-  { length: TERMS },
-  (_, node) => (1 - Math.cos((Math.PI * node) / (TERMS - 1))) / 2,
-);
 const CHECKED_AT = [0.03, 0.22, 0.5, 0.78, 0.97];
 /** Fewer rows than this would not repay a table's memory. */
 export const ROWS_WORTH_FITTING = 256;
@@ -36,36 +32,45 @@ export function exactShape(apply: InPlace): Shape {
   };
 }
 
+interface Fit {
+  readonly table: Float64Array;
+  readonly cells: number;
+  readonly terms: number;
+  readonly misfits: number;
+}
+
 /** Fits a polynomial to each cell, and one more for the end. A cell that none fits has NaN. */
-function fitCells(
-  exactly: (progress: number) => number,
-  cells: number,
-): [Float64Array, misfits: number] {
+function fitCells(exactly: (progress: number) => number, cells: number, terms: number): Fit {
+  // A polynomial meets the function at Chebyshev's points, which include both ends of the cell.
+  const nodes = Array.from(
+    { length: terms },
+    (_, node) => (1 - Math.cos((Math.PI * node) / (terms - 1))) / 2,
+  );
   const table = new Float64Array(TERMS * (cells + 1));
   table[TERMS * cells] = exactly(1);
   let misfits = 0;
   for (let cell = 0; cell < cells; cell++) {
     const at = TERMS * cell;
-    for (let term = 0; term < TERMS; term++)
-      table[at + term] = exactly((cell + NODES[term]) / cells);
+    for (let term = 0; term < terms; term++)
+      table[at + term] = exactly((cell + nodes[term]) / cells);
     // Newton's divided differences, multiplied out.
-    for (let order = 1; order < TERMS; order++)
-      for (let term = TERMS - 1; term >= order; term--)
+    for (let order = 1; order < terms; order++)
+      for (let term = terms - 1; term >= order; term--)
         table[at + term] =
-          (table[at + term] - table[at + term - 1]) / (NODES[term] - NODES[term - order]);
-    for (let node = TERMS - 2; node >= 0; node--)
-      for (let term = node; term < TERMS - 1; term++)
-        table[at + term] -= NODES[node] * table[at + term + 1];
+          (table[at + term] - table[at + term - 1]) / (nodes[term] - nodes[term - order]);
+    for (let node = terms - 2; node >= 0; node--)
+      for (let term = node; term < terms - 1; term++)
+        table[at + term] -= nodes[node] * table[at + term + 1];
     const isClose = (within: number): boolean => {
       let value = 0;
-      for (let term = TERMS; term--;) value = value * within + table[at + term];
+      for (let term = terms; term--;) value = value * within + table[at + term];
       return Math.abs(value - exactly((cell + within) / cells)) <= TOLERANCE;
     };
     if (CHECKED_AT.every(isClose)) continue;
     table[at] = NaN;
     misfits++;
   }
-  return [table, misfits];
+  return { table, cells, terms, misfits };
 }
 
 function fit(apply: InPlace): Shape {
@@ -74,11 +79,12 @@ function fit(apply: InPlace): Shape {
     apply(io);
     return io[0];
   };
-  // The smallest table that will do stays in the nearest cache.
-  let cells = FEWEST_CELLS;
-  let [table, misfits] = fitCells(exactly, cells);
-  while (misfits > cells / 100 && cells < MOST_CELLS)
-    [table, misfits] = fitCells(exactly, (cells *= 4));
+  let best: Fit | undefined;
+  for (const size of SIZES) {
+    best = fitCells(exactly, size[0], size[1]);
+    if (best.misfits <= best.cells / 100) break;
+  }
+  const { table, cells, terms, misfits } = best as Fit;
   return (progress) => {
     const { f64, loops } = work;
     const out = work.apply(
@@ -87,6 +93,7 @@ function fit(apply: InPlace): Shape {
       progress,
       work.loadInteger(cells),
       work.loadTable(table),
+      work.loadInteger(terms),
     );
     for (let index = misfits && work.lengthOf(out); index--;) {
       if (!Number.isNaN(f64[out + index])) continue;

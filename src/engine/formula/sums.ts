@@ -6,6 +6,8 @@ export class Sums {
   readonly operands: Operand[] = [];
   /** By output, the register that the next sum goes into. */
   readonly registers: number[] = [];
+  /** By output, whether a straight line is to start from the sum, and not be added to it. */
+  readonly isLeadIn: boolean[] = [];
 
   constructor(readonly outputs: readonly number[]) {}
 
@@ -15,6 +17,7 @@ export class Sums {
     for (let index = 0; index < outputs.length; index++) {
       this.registers[outputs[index]] = work.take();
       this.operands[outputs[index]] = NOTHING;
+      this.isLeadIn[outputs[index]] = false;
     }
   }
 
@@ -38,6 +41,30 @@ export class Sums {
     const isAlone = factor === UNIT && this.operands[output] === NOTHING;
     if (isAlone && isKeptColumn(term)) this.operands[output] = term;
     else if (term !== NOTHING) this.apply(work.loops.addProduct, output, term, factor);
+    work.used = used;
+  }
+
+  addLine(output: number, progress: Operand, first: Quantity, end: Quantity): void {
+    const { used, loops } = work;
+    const { operands } = this;
+    if (this.isLeadIn[output])
+      operands[output] = work.apply(
+        loops.goTowards,
+        this.registers[output],
+        operands[output],
+        progress,
+        work.load(end),
+      );
+    else if (first.is(0)) this.add(output, end, progress);
+    else if (operands[output] === NOTHING)
+      operands[output] = work.apply(
+        loops.goTowards,
+        this.registers[output],
+        work.load(first),
+        progress,
+        work.load(end),
+      );
+    else this.apply(loops.addLine, output, progress, work.load(first), work.load(end));
     work.used = used;
   }
 
