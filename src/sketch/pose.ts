@@ -14,6 +14,8 @@ export interface Pose {
   velocities: number[] | undefined;
   /** The target's index in its run. */
   readonly row: number;
+  /** Whether it is taken only to measure a velocity. A spring that is about to end then counts as at rest. */
+  readonly isProbe?: boolean;
 }
 
 /** The `subject` of a spring. It gives one channel's value, and travels on the recipe to stay out of other apps. */
@@ -66,7 +68,8 @@ export function canPose(action: Recipe, ops: readonly number[]): boolean {
 /** Takes a pose through the whole of a step. A spring that comes next starts with the velocity that this ends on. */
 function poseToEnd(step: Recipe, state: Pose): void {
   const duration = amountAt(step.duration, state.row);
-  const before = state.velocities && duration && { ...state, values: [...state.values] };
+  const before = state.velocities &&
+    duration && { ...state, values: [...state.values], isProbe: true };
   pose(step, duration, state);
   if (!before) return;
   pose(step, duration - MOMENT_SECONDS, before);

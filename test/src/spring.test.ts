@@ -1,4 +1,4 @@
-import { callFunc, moveBy, sequence, springTo } from 'tickwright';
+import { callFunc, delay, moveBy, sequence, springTo } from 'tickwright';
 import { expect } from 'vitest';
 import { manualSuite } from '../support/suite.js';
 
@@ -56,6 +56,19 @@ manual('a spring takes over the velocity of the run it replaces', async (runtime
   runtime.run(node, springTo({ x: 100 }, bouncy), { tag: 'move', replace: true });
   await runtime.advance(0.125);
   expect(node.x).toBeCloseTo(simulate({ x: 100, v: 400 }, 100, bouncy, 0.125), 1);
+});
+
+manual('a spring that follows a spring starts from rest', async (runtime) => {
+  const [chained, alone] = [{ x: 0 }, { x: 100 }];
+  const { duration } = runtime.run({ x: 0 }, springTo({ x: 100 }));
+  runtime.run(chained, sequence(springTo({ x: 100 }), springTo({ x: 0 })));
+  runtime.run(alone, sequence(delay(duration), springTo({ x: 0 })));
+  await runtime.advance(1);
+  for (let tick = 0; tick < 8; tick++) {
+    await runtime.step(2);
+    expect(chained.x).toBeCloseTo(alone.x, 6);
+  }
+  expect(chained.x).toBeLessThan(50);
 });
 
 manual('a spring on a channel at rest starts with no velocity', async (runtime) => {

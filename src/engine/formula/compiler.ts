@@ -16,7 +16,7 @@ import { Speed } from '../steps/speed.js';
 import { usesOf, type Step } from '../steps/step.js';
 import { Yoyo } from '../steps/yoyo.js';
 import { easedAt, shapeOfCurve } from './easing.js';
-import { compileLeaf } from './leaves.js';
+import { compileLeaf, probe } from './leaves.js';
 import { CHOICE_REGISTERS } from './lookup.js';
 import {
   NO_FORMULA,
@@ -225,9 +225,11 @@ export class Compiler {
     const output = this.outputOf(channel);
     need(!previous || previous.duration.least > PROBE_SECONDS);
     if (!previous?.ends.has(output)) return this.inputs.velocityOf(channel, !previous);
+    probe.isOn = true;
     const [early, late] = [-PROBE_SECONDS, 0].map((shift) =>
       sampleAt(previous, this.inputs.rows, plus(previous.duration, new Quantity(shift))),
     );
+    probe.isOn = false;
     need(agree(early.get(jumpsOf(output)) ?? ZERO, late.get(jumpsOf(output)) ?? ZERO));
     const slope = (end: number, before: number): number => (end - before) / PROBE_SECONDS;
     return derive(late.get(output) as Quantity, early.get(output) as Quantity, slope);

@@ -228,6 +228,12 @@ function shapeOfSpring({ rows, param, duration }: LeafInputs, which: number): Sh
   return fittedShape(`${key} ${which}`, apply);
 }
 
+/** It is on while a velocity is being measured. A spring that is about to end then counts as at rest, as its step does. */
+export const probe = { isOn: false };
+const settle = /* @__PURE__ */ exactShape((io) => {
+  if (io[0] > 1 - 1e-4) io[0] = 1;
+});
+
 function spring(leaf: Leaf, inputs: LeafInputs): LeafFormula {
   const { param, output, start } = inputs;
   const straight = lines(leaf, inputs, (index) => [start(index), param(2 + index)]);
@@ -241,7 +247,11 @@ function spring(leaf: Leaf, inputs: LeafInputs): LeafFormula {
   });
   const parts = [retimed(shapeOfSpring(inputs, 0), straight.part)];
   if (kicks.length) parts.push(retimed(shapeOfSpring(inputs, 1), together(kicks)));
-  return { ...straight, part: together(parts) };
+  const part = together(parts);
+  return {
+    ...straight,
+    part: (progress, sums) => (probe.isOn ? retimed(settle, part) : part)(progress, sums),
+  };
 }
 
 function blink({ fixed, output, start }: LeafInputs): LeafFormula {

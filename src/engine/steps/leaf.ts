@@ -246,10 +246,9 @@ export abstract class Leaf extends Step {
       cells.changes[cell] += jump || jumped ? NaN : next - value;
       if (!cursor.probeSeconds || jumped || !duration) continue;
       const id = cursor.cellId(cell);
-      cursor.velocities.set(
-        id,
-        (cursor.velocities.get(id) ?? 0) + (next - value) / cursor.probeSeconds,
-      );
+      // A spring's last move only takes up what was left of its way, and would pass for a great speed.
+      const moved = this.hasSprings && cursor.progress >= 1 ? 0 : next - value;
+      cursor.velocities.set(id, (cursor.velocities.get(id) ?? 0) + moved / cursor.probeSeconds);
     }
   }
 
