@@ -43,9 +43,13 @@ export async function weighApp(source, packageFolder) {
   });
   const { output } = /** @type {import('vite').Rolldown.RolldownOutput} */ (built);
   const chunks = output.filter((file) => file.type === 'chunk');
+  const [inlineEngine, simd] = ['worker/inline.js', 'simd/binary.js'].map((path) =>
+    chunks.find(({ facadeModuleId }) => facadeModuleId?.endsWith(path)),
+  );
 
   /**
-   * The chunks, with all that they import. If `lazily`, that includes what they load later, but for the inline engine.
+   * The chunks, with all that they import. If `lazily`, that includes what they load later, but for the inline engine
+   * and the WebAssembly module.
    * @param {Iterable<(typeof chunks)[number]>} first
    * @param {boolean} lazily
    */
@@ -53,8 +57,8 @@ export async function weighApp(source, packageFolder) {
     const found = new Set(first);
     for (const { imports, dynamicImports } of found) {
       for (const chunk of chunks) {
-        const isInlineEngine = chunk.facadeModuleId?.endsWith('worker/inline.js');
-        const isLazy = lazily && dynamicImports.includes(chunk.fileName) && !isInlineEngine;
+        const isOptional = chunk === inlineEngine || chunk === simd;
+        const isLazy = lazily && dynamicImports.includes(chunk.fileName) && !isOptional;
         if (isLazy || imports.includes(chunk.fileName)) found.add(chunk);
       }
     }
@@ -81,7 +85,8 @@ export async function weighApp(source, packageFolder) {
     lateBytes: bytesOf(page) - bytesOf(upFront),
     workerBytes,
     allBytes: bytesOf(page) + workerBytes,
-    fallbackBytes: bytesOf(chunks.filter((chunk) => !page.includes(chunk))),
+    fallbackBytes: bytesOf(chunks.filter((chunk) => !page.includes(chunk) && chunk !== simd)),
+    simdBytes: bytesOf(simd ? [simd] : []),
     /** Each module on the page, with its length before minifying. */
     pageModules: page
       .flatMap((chunk) =>

@@ -2,10 +2,11 @@
 // and apps' bundlers find the worker by that line.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
+import { binaryPath, compileSimd } from './compile-simd.mjs';
 import { root } from './entries.mjs';
 import { deriveShortNames } from './short-names.mjs';
 import { sourceFiles } from './sources.mjs';
@@ -101,6 +102,7 @@ async function bundleEngine(name) {
   });
 }
 
+writeFileSync(binaryPath, await compileSimd());
 rmSync(dist, { recursive: true, force: true });
 emitDeclarations();
 await emitModules();

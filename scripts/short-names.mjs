@@ -10,7 +10,7 @@ import { filesIn, sourceFiles } from './sources.mjs';
 /** @typedef {{ type?: string, [key: string]: unknown }} SyntaxNode */
 
 /** Every name in these is kept: they describe what crosses threads, or use other libraries' objects. */
-const FOREIGN_FILES = /^(src\/protocol\/messages\.ts|main\/(adapters|bindings)\/)/;
+const FOREIGN_FILES = /^(src\/(protocol\/messages|simd\/module)\.ts|main\/(adapters|bindings)\/)/;
 const MEMBERS =
   /^(PropertyDefinition|MethodDefinition|TS(Property|Method)Signature|TSAbstract\w+Definition)$/;
 

@@ -12,6 +12,7 @@ for (const [part, bytes] of Object.entries({
   'the worker': app.workerBytes,
   'in all': app.allBytes,
   'inline engine, loaded only if no worker starts': app.fallbackBytes,
+  'WebAssembly, loaded only for a large batch': app.simdBytes,
   'the same app with GSAP': gsap.allBytes,
 })) {
   console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${part}`);

@@ -9,8 +9,8 @@ beforeAll(async () => {
 });
 
 // The ceilings are just above the present sizes, so that growth is a decision.
-const UP_FRONT_CEILING = 32_500;
-const TOTAL_CEILING = 76_500;
+const UP_FRONT_CEILING = 33_900;
+const TOTAL_CEILING = 99_000;
 
 test('a small app stays under its ceiling up front', () => {
   expect(small.upFrontBytes).toBeLessThanOrEqual(UP_FRONT_CEILING);
@@ -30,6 +30,11 @@ test('the screen and comlink are not loaded up front', () => {
 test('the engine reaches the page only through the lazy import of the inline transport', () => {
   expect(small.fallbackBytes).toBeGreaterThan(0);
   expect(small.pageModules.filter(({ path }) => /^(worker|src\/engine)\//.test(path))).toEqual([]);
+});
+
+test('the WebAssembly module is a file of its own, which only a batch asks for', () => {
+  expect(small.simdBytes).toBeGreaterThan(0);
+  expect(small.pageModules.filter(({ path }) => path.includes('simd/binary'))).toEqual([]);
 });
 
 test.each([

@@ -24,7 +24,7 @@ const arc = [
 ];
 const start = { x: 1, y: 2, rotation: 0, scaleX: 1, scaleY: 1 };
 
-// A batch's rows go round these without the steps, while objects always go through them.
+// A batch's rows go round these by a formula, and a few objects by the steps.
 test.each(
   Object.entries({
     drift: ease(spawn(moveBy(seconds, there), rotateBy(seconds, 90)), 'backOut'),

@@ -1,10 +1,10 @@
 import { moveBy } from 'tickwright';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { manualRuntime } from '../../support/runtimes.js';
+import { manualRuntime, until } from '../../support/runtimes.js';
 import { describeLargeBatches } from './large-batch.js';
 
 // It comes first, since a thread makes its module once.
-test('only a large batch is read with WebAssembly', async () => {
+test('only a large batch is moved and read with WebAssembly', async () => {
   const made: WebAssembly.Instance[] = [];
   class Instance extends WebAssembly.Instance {
     constructor(module: WebAssembly.Module) {
@@ -15,13 +15,17 @@ test('only a large batch is read with WebAssembly', async () => {
   vi.stubGlobal('WebAssembly', { Module: WebAssembly.Module, Instance });
   onTestFinished(() => void vi.unstubAllGlobals());
   const runtime = manualRuntime('inline');
-  for (const count of [2000, 50_000]) {
-    expect(made).toHaveLength(0);
-    runtime.run(runtime.batch(count, { x: 0 }), moveBy(1, { x: 64 }));
-    await runtime.step(4);
-  }
+  runtime.run(runtime.batch(2000, { x: 0 }), moveBy(1, { x: 64 }));
+  await runtime.step(4);
+  expect(made).toHaveLength(0);
+  runtime.run(runtime.batch(50_000, { x: 0 }), moveBy(1, { x: 64 }));
+  await until(() => made.length > 0);
+  await runtime.step(3);
   expect(made).toHaveLength(1);
-  expect(new Float32Array((made[0].exports.memory as WebAssembly.Memory).buffer)).toContain(3);
+  const { buffer } = made[0].exports.memory as WebAssembly.Memory;
+  // The engine works in float64, and the reader in float32 from the memory's first bytes.
+  expect(new Float64Array(buffer)).toContain(3);
+  expect(new Float32Array(buffer, 0, 1024)).toContain(3);
 });
 
 describeLargeBatches();
