@@ -16,8 +16,7 @@ async function compare(kind: Kind, gapless: boolean, script: Spec[]) {
   const tolerance = kind === 'batch' ? 1e-5 : 1e-7;
   try {
     for (const [index, command] of script.entries()) {
-      await reference.give(command);
-      await subject.give(command);
+      await Promise.all([reference.give(command), subject.give(command)]);
       if (command[0] !== 'step') continue;
       // An action that runs out of range is stopped, and may be so a moment later in one than in the other.
       if (reference.errors.length) return;

@@ -18,14 +18,15 @@ test('only a large batch is moved and read with WebAssembly', async () => {
   runtime.run(runtime.batch(2000, { x: 0 }), moveBy(1, { x: 64 }));
   await runtime.step(4);
   expect(made).toHaveLength(0);
-  runtime.run(runtime.batch(50_000, { x: 0 }), moveBy(1, { x: 64 }));
+  const large = runtime.batch(50_000, { x: 0 });
   await until(() => made.length > 0);
-  await runtime.step(3);
+  runtime.run(large, moveBy(1, { x: 1234 }));
+  await runtime.advance(0.5);
   expect(made).toHaveLength(1);
   const { buffer } = made[0].exports.memory as WebAssembly.Memory;
   // The engine works in float64, and the reader in float32 from the memory's first bytes.
-  expect(new Float64Array(buffer)).toContain(3);
-  expect(new Float32Array(buffer, 0, 1024)).toContain(3);
+  expect(new Float64Array(buffer)).toContain(617);
+  expect(new Float32Array(buffer, 0, 1024)).toContain(617);
 });
 
 describeLargeBatches();
