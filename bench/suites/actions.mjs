@@ -55,7 +55,7 @@ export const actions = {
 };
 
 export const capacity = {
-  title: 'The most rows of each motion that both tick and show at 60 Hz',
+  title: 'The most rows of each motion that tick at 60 Hz',
   sizes: LADDER,
   smokeSizes: [600],
   columns: { scene: 'scene', size: 'rows', ...frameColumns, framesPerSecond: 'frames/s' },
@@ -72,7 +72,7 @@ export const capacity = {
     const figures = await measureScene(tab, trial, { warmSeconds: 1.5, seconds: 3 });
     const { droppedTicks, ticksPerSecond, frames, stillFrames, seconds } = figures;
     const framesPerSecond = (frames - stillFrames) / seconds;
-    const holds = !droppedTicks && Math.min(ticksPerSecond, framesPerSecond) >= NEARLY_60_HZ;
+    const holds = !droppedTicks && ticksPerSecond >= NEARLY_60_HZ;
     return { ...figures, framesPerSecond, holds };
   },
   targets: (rows) =>

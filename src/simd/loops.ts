@@ -492,9 +492,12 @@ export function differ(bytes: Integer, a: Address, b: Address): Flag {
 /** Lists as int32 the rows for which two registers differ, and returns how many those are. */
 export function listChanged(out: Address, bytes: Integer, a: Address, b: Address): Integer {
   let end = out;
-  for (let at = 0; at < bytes; at += 8) {
-    storeInteger(end, at >> 3);
-    end += 4 * countOf(loadOne(a + at) !== loadOne(b + at));
+  for (let first = 0; first < bytes; first += STRIDE) {
+    if (!holdsWithin(not(equal(load(a + first), load(b + first))), bytes - first)) continue;
+    for (let at = first; at < first + STRIDE && at < bytes; at += 8) {
+      storeInteger(end, at >> 3);
+      end += 4 * countOf(loadOne(a + at) !== loadOne(b + at));
+    }
   }
   return (end - out) >> 2;
 }

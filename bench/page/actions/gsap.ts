@@ -12,8 +12,6 @@ gsap.defaults({ ease: 'none' });
 const SPRING_SECONDS = 30;
 /** GSAP has no spring, and takes one as an easing. */
 const springEasing = (t: number): number => springAt(t * SPRING_SECONDS);
-/** It is parsed once. GSAP takes such a path, though its types do not say so. */
-const path = MotionPathPlugin.getRawPath(plan.PATH) as unknown as string;
 
 export const GSAP: Record<SceneName, (node: Node, numbers: Numbers<number>) => unknown> = {
   tween: (node, { long, toX, toY, delay }) =>
@@ -36,7 +34,7 @@ export const GSAP: Record<SceneName, (node: Node, numbers: Numbers<number>) => u
   spring: (node, { toX, toY, delay }) =>
     gsap.to(node, { x: toX, y: toY, duration: SPRING_SECONDS, delay, ease: springEasing }),
   path: (node, { long, delay }) =>
-    gsap.to(node, { motionPath: { path, autoRotate: true }, duration: long, delay }),
+    gsap.to(node, { motionPath: { path: plan.PATH, autoRotate: true }, duration: long, delay }),
   particle: (node, { x, y, toX, toY, short, delay }) =>
     gsap
       .timeline({ repeat: -1, delay })

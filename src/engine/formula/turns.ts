@@ -69,6 +69,10 @@ export function inTurns(
 
   return (time, sums) => {
     const { used, count, list, loops, i32 } = work;
+    // An endless action spends nearly all its time in its last turn, and this check ends at the first row that is not.
+    const isInLast = !work.ask(loops.isAnyBefore, time, work.load(starts[starts.length - 1]));
+    work.used = used;
+    if (isInLast) return parts[parts.length - 1](time, sums);
     const turns = findTurns(time);
     if (isConstant(turns) || !work.ask(loops.differ, turns, work.loadNumber(work.f64, turns))) {
       const turn = work.f64[turns] | 0;
