@@ -40,9 +40,12 @@ class Originals {
 
   constructor(private readonly kernel: Kernel) {}
 
-  remember(target: object, changing: ChannelSet): void {
+  remember(given: object, changing: ChannelSet): void {
+    const store = this.kernel.stores.storeOf('run', given);
+    // A batch or a row may be given behind a Proxy, which could be collected while the batch lives on.
+    const slot = store.whole && store.find(given);
+    const target = slot === undefined ? (store.whole ?? given) : store.targetAt(slot);
     const earlier = this.byTarget.get(target) ?? [];
-    const store = this.kernel.stores.storeOf('run', target);
     const channels = writtenChannels(changing).filter(
       (channel) =>
         !earlier.some((original) => original.channels.includes(channel)) &&
