@@ -1,6 +1,6 @@
 import { channelName } from '../channels.js';
 import { checkNumber, checkObject, checkPositive, isObject, refuse } from '../check.js';
-import { springResponse } from '../math/spring.js';
+import { NEARLY_SETTLED, springResponse } from '../math/spring.js';
 import { SPRING, TO } from '../protocol/ops.js';
 import type { SpringSampler } from '../sketch/pose.js';
 import { leaf, mapTranslation, type Recipe } from './action.js';
@@ -48,7 +48,7 @@ const sample: SpringSampler = ({ params, channels, duration }, time, pose, index
   const goal = amountAt(params[2 + index], pose.row);
   const given = params[2 + channels.length + index] as number;
   const velocity = Number.isNaN(given) ? (pose.velocities?.[channels[index]] ?? 0) : given;
-  if (time >= (duration as number) * (pose.isProbe ? 1 - 1e-4 : 1) - 1e-9) return goal;
+  if (time >= (duration as number) * (pose.isProbe ? NEARLY_SETTLED : 1) - 1e-9) return goal;
   response[0] = Math.max(time, 0);
   springResponse(response, params[0] as number, params[1] as number);
   return start + (goal - start) * (1 - response[0]) + velocity * response[1];

@@ -9,7 +9,7 @@ import { CHUNK, eased, writeCubic, writeRecords, writeThree } from './lane-loops
 /** The lanes of the present chunk whose progress is past either end. */
 const pastEnds = /* @__PURE__ */ new Int32Array(CHUNK);
 
-interface NodeWaker {
+export interface NodeWaker {
   wake(slot: number): void;
 }
 

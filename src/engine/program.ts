@@ -1,4 +1,5 @@
 import type { AnyDefinition } from '../actions/custom.js';
+import type { RowValues } from '../actions/per-row.js';
 import {
   CHANNEL_UNIT,
   CHILD_UNIT,
@@ -38,7 +39,7 @@ export const DURATION = -1;
 export interface Binding {
   readonly step: Step;
   readonly index: number;
-  rows: Float32Array | Float64Array;
+  rows: RowValues;
 }
 
 /** Stands for every empty list, so it must never be added to. */

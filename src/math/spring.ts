@@ -21,3 +21,6 @@ export function springResponse(io: Float64Array, decay: number, frequencySquared
   }
   io[0] = even + decay * io[1];
 }
+
+/** Where a velocity is being measured, a spring that is past this progress counts as at rest. */
+export const NEARLY_SETTLED = 1 - 1e-4;

@@ -8,6 +8,7 @@ import { ZERO, type Quantity } from '../formula/quantity.js';
 import { Sums } from '../formula/sums.js';
 import { NOTHING, UNIT, work } from '../formula/workspace.js';
 import type { FrameWriter } from '../frame-writer.js';
+import type { NodeWaker } from '../lane-table.js';
 
 /** One track of each member. Its time is (clock - startClock) × rate. */
 export interface Layer {
@@ -30,10 +31,6 @@ export interface CohortChannel {
 interface Section {
   readonly key: number;
   readonly channels: readonly CohortChannel[];
-}
-
-export interface NodeWaker {
-  wake(slot: number): void;
 }
 
 /**

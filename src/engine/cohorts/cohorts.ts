@@ -2,7 +2,8 @@ import { FIRST_OTHER } from '../../channels.js';
 import { withRoom } from '../../grow.js';
 import type { Cells } from '../cells.js';
 import type { FrameWriter } from '../frame-writer.js';
-import type { Cohort, NodeWaker } from './cohort.js';
+import type { NodeWaker } from '../lane-table.js';
+import type { Cohort } from './cohort.js';
 
 /** One stage's cohorts, and each node's seat. */
 export class Cohorts {

@@ -2,7 +2,7 @@
 // property test holds the two together.
 
 import { BLINKING, VISIBLE, Y, clampOutput, visibleAtRest } from '../../channels.js';
-import { springResponse } from '../../math/spring.js';
+import { NEARLY_SETTLED, springResponse } from '../../math/spring.js';
 import { ON, TOGGLE } from '../../protocol/ops.js';
 import { EPSILON } from '../cursor.js';
 import { Blink, Frames, Switch } from '../steps/discrete.js';
@@ -231,7 +231,7 @@ function shapeOfSpring({ rows, param, duration }: LeafInputs, which: number): Sh
 /** It is on while a velocity is being measured. A spring that is about to end then counts as at rest, as its step does. */
 export const probe = { isOn: false };
 const settle = /* @__PURE__ */ exactShape((io) => {
-  if (io[0] > 1 - 1e-4) io[0] = 1;
+  if (io[0] > NEARLY_SETTLED) io[0] = 1;
 });
 
 function spring(leaf: Leaf, inputs: LeafInputs): LeafFormula {

@@ -47,24 +47,18 @@ export class Sums {
   addLine(output: number, progress: Operand, first: Quantity, end: Quantity): void {
     const { used, loops } = work;
     const { operands } = this;
-    if (this.isLeadIn[output])
+    const isLeadIn = this.isLeadIn[output];
+    if (!isLeadIn && first.is(0)) this.add(output, end, progress);
+    else if (isLeadIn || operands[output] === NOTHING) {
+      const start = isLeadIn ? operands[output] : work.load(first);
       operands[output] = work.apply(
         loops.goTowards,
         this.registers[output],
-        operands[output],
+        start,
         progress,
         work.load(end),
       );
-    else if (first.is(0)) this.add(output, end, progress);
-    else if (operands[output] === NOTHING)
-      operands[output] = work.apply(
-        loops.goTowards,
-        this.registers[output],
-        work.load(first),
-        progress,
-        work.load(end),
-      );
-    else this.apply(loops.addLine, output, progress, work.load(first), work.load(end));
+    } else this.apply(loops.addLine, output, progress, work.load(first), work.load(end));
     work.used = used;
   }
 

@@ -1,19 +1,12 @@
 import { moveBy } from 'tickwright';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { manualRuntime, until } from '../../support/runtimes.js';
+import { watchWasmInstances } from '../../support/wasm.js';
 import { describeLargeBatches } from './large-batch.js';
 
 // It comes first, since a thread makes its module once.
 test('only a large batch is moved and read with WebAssembly', async () => {
-  const made: WebAssembly.Instance[] = [];
-  class Instance extends WebAssembly.Instance {
-    constructor(module: WebAssembly.Module) {
-      super(module);
-      made.push(this);
-    }
-  }
-  vi.stubGlobal('WebAssembly', { Module: WebAssembly.Module, Instance });
-  onTestFinished(() => void vi.unstubAllGlobals());
+  const made = watchWasmInstances();
   const runtime = manualRuntime('inline');
   runtime.run(runtime.batch(2000, { x: 0 }), moveBy(1, { x: 64 }));
   await runtime.step(4);

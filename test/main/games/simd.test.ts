@@ -1,6 +1,7 @@
 import fc from 'fast-check';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { manualRuntime, until } from '../../support/runtimes.js';
+import { watchWasmInstances } from '../../support/wasm.js';
 import { actions, type Spec } from './varied-actions.js';
 import { MANY, Scene } from './varied-scene.js';
 
@@ -19,15 +20,7 @@ async function trace(action: Spec) {
 // An inline engine uses the module from the moment that any batch on its thread has brought it. Objects are
 // compared, since their float64 values show every bit.
 test('WebAssembly gives the same bits as JavaScript', { timeout: 120_000 }, async () => {
-  const made: WebAssembly.Instance[] = [];
-  class Instance extends WebAssembly.Instance {
-    constructor(module: WebAssembly.Module) {
-      super(module);
-      made.push(this);
-    }
-  }
-  vi.stubGlobal('WebAssembly', { Module: WebAssembly.Module, Instance });
-  onTestFinished(() => void vi.unstubAllGlobals());
+  const made = watchWasmInstances();
   const samples = fc.sample(actions, { seed: 12, numRuns: 50 });
   const plain: unknown[] = [];
   for (const action of samples) plain.push(await trace(action));

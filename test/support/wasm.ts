@@ -1,0 +1,15 @@
+import { onTestFinished, vi } from 'vitest';
+
+/** Lists the WebAssembly instances that this thread makes until the current test ends. */
+export function watchWasmInstances(): WebAssembly.Instance[] {
+  const made: WebAssembly.Instance[] = [];
+  class Instance extends WebAssembly.Instance {
+    constructor(module: WebAssembly.Module) {
+      super(module);
+      made.push(this);
+    }
+  }
+  vi.stubGlobal('WebAssembly', { Module: WebAssembly.Module, Instance });
+  onTestFinished(() => void vi.unstubAllGlobals());
+  return made;
+}
