@@ -1,7 +1,7 @@
 import { checkAmount } from '../../src/actions/per-row.js';
 import { checkFunction, checkNumber, checkObject, checkType, refuse } from '../../src/check.js';
 import type { RunRequest } from '../kernel/runs/prepared-run.js';
-import type { RunOptions, RuntimeOptions } from './types.js';
+import type { RunOptionsByRow, RuntimeOptions } from './types.js';
 
 const CHOICES = {
   clock: ['realtime', 'manual'],
@@ -44,7 +44,7 @@ export function checkRuntimeOptions(options: RuntimeOptions): void {
 /** Checks a run's options, reads each once, and returns them as the kernel takes them. */
 export function readRunOptions(
   where: string,
-  options: RunOptions<never> = {},
+  options: RunOptionsByRow<never> = {},
 ): Omit<RunRequest, 'scope' | 'targets' | 'action'> {
   const { tag, replace, stagger, paused, keep, signal, onUpdate } = checkObject(
     where,

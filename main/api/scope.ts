@@ -18,7 +18,7 @@ import { writtenChannels } from '../kernel/targets/channel-set.js';
 import { readRunOptions } from './options.js';
 import { kernelOfScope, playbackOf } from './playback.js';
 import { set } from './set.js';
-import type { RunOptions, Scope, Target, Timer } from './types.js';
+import type { RunOptionsByRow, Scope, Target, Timer } from './types.js';
 
 /** `scope.schedule`, which a feature supplies. */
 export type Schedule = (scope: RunScope, ...given: Parameters<Scope['schedule']>) => Timer;
@@ -40,7 +40,7 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
     set timeScale(scale) {
       setTimeScale(kernel, scope, checkNumber('scope', 'timeScale', scale, 0));
     },
-    run(targets: Target, action: unknown, options?: RunOptions<never>) {
+    run(targets: Target, action: unknown, options?: RunOptionsByRow<never>) {
       const run =
         (options === undefined && quickStart(kernel, scope, targets, action)) ||
         startRun(kernel, {

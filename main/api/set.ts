@@ -7,7 +7,7 @@ import { setValues } from '../kernel/runs/release.js';
 import type { RunScope } from '../kernel/runs/run-scope.js';
 import { channelSetOf, type ChannelSet } from '../kernel/targets/channel-set.js';
 import { StartValues, type ChannelValues } from '../kernel/targets/store.js';
-import type { Target, Values } from './types.js';
+import type { Target, ValuesByRow } from './types.js';
 
 const WHERE = 'set';
 
@@ -15,7 +15,7 @@ function checkValues(
   { stores }: Kernel,
   scope: RunScope,
   target: Target,
-  values: Values,
+  values: ValuesByRow,
   index: number,
   count: number,
 ): ChannelValues {
@@ -44,7 +44,7 @@ function checkValues(
 }
 
 /** `scope.set`. It checks the values for every target before it writes any. */
-export function set(kernel: Kernel, scope: RunScope, targets: Target, values: Values): void {
+export function set(kernel: Kernel, scope: RunScope, targets: Target, values: ValuesByRow): void {
   const { stores, observers } = kernel;
   const announce = (target: object, channels: ChannelSet): void => {
     for (const willChange of observers.willChange) willChange(scope, target, channels);

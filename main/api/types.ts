@@ -11,11 +11,14 @@ import type { Adapter } from '../kernel/targets/adapter.js';
 export type Target = object;
 
 /**
- * Values by channel name. Elements also take CSS text, and a list or a batch takes `perRow`.
+ * Values by channel name. Elements also take CSS text.
  * @example const values: Values = { x: 10, visible: false, width: '50%' };
  */
-export type Values<Key extends string = string> = Readonly<
-  Record<Key, number | boolean | string | PerRow>
+export type Values<Key extends string = string> = Readonly<Record<Key, number | boolean | string>>;
+
+/** What `set` takes. Programs read `Values` as well as give them, so that type cannot be widened. */
+export type ValuesByRow<Key extends string = string> = Readonly<
+  Record<Key, Values[string] | PerRow>
 >;
 
 /**
@@ -60,7 +63,7 @@ export interface RunOptions<T = Target> {
   /** First stops these targets' runs with the same tag. For `play`, those of the targets it moves. */
   replace?: boolean;
   /** Seconds between one target's start and the next, or each target's delay by index. */
-  stagger?: number | PerRow | ((index: number) => number);
+  stagger?: number | ((index: number) => number);
   /** Waits for `resume`. */
   paused?: boolean;
   /** Holds at either end until stopped: for scrubbing. */
@@ -69,6 +72,12 @@ export interface RunOptions<T = Target> {
   signal?: AbortSignal;
   /** Called for each target after each frame's writes, the last too. */
   onUpdate?: (target: T) => void;
+}
+
+/** What `run` takes. Programs read `RunOptions` as well as give them, so that type cannot be widened. */
+export interface RunOptionsByRow<T = Target> extends Omit<RunOptions<T>, 'stagger'> {
+  /** Seconds between one target's start and the next, or each target's delay. */
+  stagger?: number | PerRow | ((index: number) => number);
 }
 
 /**
@@ -144,14 +153,17 @@ export interface Scope {
   run<T extends Target, Key extends string = never>(
     targets: T & Having<T, Key>,
     action: Action<Key> | ((index: number) => Action<Key>),
-    options?: RunOptions<
+    options?: RunOptionsByRow<
       T extends Batch ? Row : T extends Iterable<infer Item extends object> ? Item : T
     >,
   ): Playback;
   /** Starts an action that has no target of its own: a timeline of `targeted` actions. */
   play(action: Action, options?: RunOptions): Playback;
   /** Writes values at once, on a target or a list of them, and takes their channels from To steps. */
-  set<T extends Target, Key extends string>(target: T & Having<T, Key>, values: Values<Key>): void;
+  set<T extends Target, Key extends string>(
+    target: T & Having<T, Key>,
+    values: ValuesByRow<Key>,
+  ): void;
   /** Calls back on this thread by the engine's clock, with the seconds since the last call. */
   schedule(callback: (dt: number) => void, options?: ScheduleOptions): Timer;
   /** Stops every match on a target or a list. With no tag, timers too; with no target, everything. */
