@@ -5,6 +5,8 @@ import { JITTER_MS } from '../src/protocol/frame.js';
 const CATCH_UP_MS = 1000;
 /** A late clock ticks for at most this long at a time, so that commands still get through. */
 const SLICE_MS = 50;
+/** A late clock keeps a command waiting for at most about this long, while it makes up the ticks before it. */
+const BEFORE_COMMAND_MS = 10;
 /** A timer may fire this early, and setting it again would cost more. */
 const EARLY_MS = 1;
 
@@ -34,6 +36,9 @@ export class FixedClock {
   dropped = 0;
   private lastTickAt = -Infinity;
   private lastRead = -Infinity;
+  /** What the last two ticks took. The thread may have been kept off the processor in one of them. */
+  private lastTickMs = 0;
+  private earlierTickMs = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -69,6 +74,25 @@ export class FixedClock {
     const now = this.now();
     if (reading.slips < line.slips) line.set(line.at(now), now, reading.scale);
     else line.set(reading.clock, timeOfReading(reading, now), reading.scale);
+  }
+
+  /**
+   * Makes up the ticks to the clock at which a message was sent, if that is quick. Its commands then find the
+   * engine at or past their dates, as they do when it is on time.
+   */
+  catchUpWith({ clock, slips }: ClockReading): void {
+    const { ticker, line, tickMs } = this;
+    const ticks = (clock - ticker.reached) / ticker.timeScale;
+    const isQuick = ticks * Math.min(this.lastTickMs, this.earlierTickMs) < BEFORE_COMMAND_MS;
+    if (!isQuick || ticks * tickMs > CATCH_UP_MS || slips < line.slips) return;
+    for (let left = ticks; left > 0; left--) this.tick(ticker.timeScale);
+  }
+
+  private tick(clockStep: number): void {
+    this.lastTickAt = this.lastRead;
+    this.ticker.tick(clockStep);
+    this.earlierTickMs = this.lastTickMs;
+    this.lastTickMs = this.now() - this.lastTickAt;
   }
 
   /** Sets the clock back by some of this thread's time. The page does the same when it hears of it. */
@@ -132,9 +156,8 @@ export class FixedClock {
     let isDue = this.isTickDue();
     const sliceEnd = this.lastRead + SLICE_MS;
     while (isDue) {
-      this.lastTickAt = this.lastRead;
       // A clock that was stopped while the engine was behind is still to be reached.
-      ticker.tick(
+      this.tick(
         line.scale ? ticker.timeScale : Math.min(Math.max(this.present - ticker.reached, 0), 1),
       );
       isDue = this.isTickDue() && this.lastRead < sliceEnd;

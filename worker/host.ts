@@ -140,8 +140,9 @@ export class Host implements EngineHost, Ticker {
     const { clock, engine } = this;
     const { reading, step, seq } = commands;
     if (clock && reading) {
-      const wasIdle = engine.idle;
       clock.follow(reading);
+      if (!engine.idle) clock.catchUpWith(reading);
+      const wasIdle = engine.idle;
       this.latestDate = reading.clock;
       if (wasIdle) this.skipIdleTime(clock);
       const began = clock.now();
