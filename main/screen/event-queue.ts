@@ -215,10 +215,7 @@ export class EventQueue {
     if (fate === 'fire') return this.fire(run, events, at);
     if (fate === 'discard' || run.outcome) return;
     // The event's tick may end after the run does.
-    const time = Math.min(
-      events[at + event.RUN_TIME],
-      run.group?.overruns ? Infinity : run.duration,
-    );
+    const time = Math.min(events[at + event.RUN_TIME], run.lastTime);
     const ownRef = events[at + event.EVENT_OWN_REF];
     const record = events.slice(at, at + event.EVENT_SIZE);
     (run.changeControls().deferred ??= []).push({

@@ -123,8 +123,8 @@ export class FrameReader {
     const news = index >= 0 && this.showFrameAt(index, moment, latest === Infinity, target);
     if (moment === Infinity) return news;
     this.shown = Math.max(this.shown, Math.min(this.covered, moment));
-    // Time goes on through frames that were skipped, but their events wait for the next one.
-    if (isGap || !this.serial) this.shown = moment;
+    if (!this.serial) this.shown = moment;
+    // The events of frames that were skipped wait for the next one.
     if (isGap) this.covered = Math.min(this.covered, endBeforeGap);
     else if (!this.serial) this.covered = moment;
     return news;

@@ -24,7 +24,8 @@ import { sendWatched } from './watched.js';
 /** The applier: it takes in what the engine sends, and shows values and then events at the right time. */
 export class Presenter implements Screen {
   showing = false;
-  answeredSeq = 0;
+  /** The last command message that the engine has answered. */
+  private answeredSeq = 0;
   // It starts as a fraction so that it is stored as one, and writing it allocates nothing.
   private applyMs = NaN;
   private readonly stages: Stages;
@@ -111,6 +112,18 @@ export class Presenter implements Screen {
 
   hasShown(seq: number): boolean {
     return seq <= (this.kernel.manual ? this.confirmedSeq : this.shownSeq);
+  }
+
+  clockWritten(seq: number, recomputedSeq: number): number {
+    const { stages } = this;
+    const { frameSeq, frameClock } = stages.first;
+    const { shown } = this.kernel.clock;
+    const lastSeq = Math.max(seq, recomputedSeq);
+    const patched = frameSeq < lastSeq && stages.clockPatched(Math.max(seq, frameSeq + 1), lastSeq);
+    if (patched) return patched;
+    if (frameSeq < seq) return 0;
+    // A run that was not streamed until now has not been showing the frames.
+    return frameSeq < this.streamingSeq ? shown : Math.min(shown, frameClock);
   }
 
   sendWatched(): void {
@@ -214,7 +227,8 @@ export class Presenter implements Screen {
     clock.framesFlow = timestamp !== undefined && runs.streamingCount > 0;
     this.shownSeq = this.confirmedSeq;
     let news = reader.read(wanted, latest, stages.first);
-    const isStale = !manual && (!this.streaming || this.answeredSeq < this.streamingSeq);
+    // A frame from before anything was streamed holds nothing that time should wait for.
+    const isStale = !manual && (!this.streaming || stages.first.frameSeq < this.streamingSeq);
     clock.shown = Math.max(isStale ? wanted : 0, reader.shown, clock.shown);
     news = stages.showBatches(manual ? Infinity : clock.shown, latest) || news;
     stages.showPatches(clock.shown);
@@ -249,6 +263,7 @@ export class Presenter implements Screen {
         stages.showPatches(shown);
         this.standIn?.show(this.answeredSeq, stages.first);
       }
+      if (this.kernel.runs.updating.size) updateRuns(this.kernel);
       this.deliverEvents();
       stopLostTargets(this.kernel);
     } finally {

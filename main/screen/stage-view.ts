@@ -23,11 +23,12 @@ export class StageView implements FrameTarget {
   onFrame: ((frame: Frame) => void) | undefined;
   /** The last command message that the frame on screen had seen. */
   frameSeq = 0;
+  /** The clock at which the tick of that frame ends. */
+  frameClock = 0;
   private readonly gate: WriteGate;
   private readonly writer: FrameWriter;
   /** The answers that the frames on screen have not caught up with. Oldest first. */
   private answers: Answer[] = [];
-  private frameClock = 0;
 
   constructor(
     { tickMs, connection }: Kernel,
@@ -45,6 +46,15 @@ export class StageView implements FrameTarget {
   /** The latest clock that the frame on screen, or a patch, has values for. */
   get reached(): number {
     return Math.max(this.frameClock, this.answers.at(-1)?.steps.at(-1)?.f64[CLOCK] ?? 0);
+  }
+
+  /** The clock of the values that were last written by the patches of some messages, or 0 if none were. */
+  clockPatched(firstSeq: number, lastSeq: number): number {
+    const answer = this.answers.findLast(({ seq, writtenAt }) => seq <= lastSeq && writtenAt >= 0);
+    if (!answer || answer.seq < firstSeq) return 0;
+    const { steps, writtenAt } = answer;
+    const first = steps[0].f64[CLOCK] - steps[0].f64[CLOCK_STEP];
+    return Math.min(Math.max(writtenAt, first), steps[steps.length - 1].f64[CLOCK]);
   }
 
   private write(frame: Frame, tickLeft: number): void {
@@ -78,7 +88,8 @@ export class StageView implements FrameTarget {
       answer.writtenAt = clock;
       answer.isOver = clock >= f64[CLOCK] && !skipped?.size;
       const step = stepAt(answer, clock);
-      const part = (step.f64[CLOCK] - clock) / step.f64[CLOCK_STEP];
+      // The step at the date takes no time. Its changes are those of going back, which must not show.
+      const part = step.f64[CLOCK_STEP] && (step.f64[CLOCK] - clock) / step.f64[CLOCK_STEP];
       gate.admitPatch(
         answer.seq,
         () => this.write(step, part > 0 ? Math.min(part, 1) : 0),

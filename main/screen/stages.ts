@@ -61,6 +61,14 @@ export class Stages {
     for (let stage = 1; stage < this.views.length; stage++) this.viewOf(stage)?.showPatches(clock);
   }
 
+  /** The clock of the values that the patches of some messages have written on any stage, or 0. */
+  clockPatched(firstSeq: number, lastSeq: number): number {
+    return this.views.reduce(
+      (clock, view) => clock || (view?.clockPatched(firstSeq, lastSeq) ?? 0),
+      0,
+    );
+  }
+
   /** Writes the end values of runs that end within the tick on screen, and says whether it could. */
   showEnds(runs: Iterable<Run>, clock: number): boolean {
     const byStage = new Map<number, Map<number, ChannelSet>>();

@@ -147,6 +147,7 @@ export class StandIn {
     if (!moved.length || run.outcome || !moved.every((id) => Number.isFinite(state.values[id])))
       return;
     entry.writtenAt = time;
+    run.changeControls().hold = { seq: run.firstSeq, clock: kernel.clock.shown };
     this.written.add(slot);
     showValues(kernel, target, new Map(moved.map((id) => [id, state.values[id]])));
   }

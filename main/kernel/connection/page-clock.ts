@@ -37,6 +37,8 @@ export class PageClock {
   private eventDate = NaN;
   private carriedDate = NaN;
   private earliestDate = 0;
+  /** The latest date that was the present. A late screen may not have reached it, and dates must not go back. */
+  private lastPresent = 0;
   /** The dates that `settle` has yet to check. */
   private readonly unsettled: CommandTime[] = [];
   private current: CommandTime | undefined;
@@ -75,8 +77,12 @@ export class PageClock {
   reset(clock: number, time: number): void {
     this.line.set(clock, time);
     this.shown = Math.min(this.shown, clock);
-    this.latestDate = this.earliestDate = this.taskTime = 0;
+    this.latestDate = this.earliestDate = this.lastPresent = this.taskTime = 0;
     this.current = undefined;
+  }
+
+  private datePresent(): number {
+    return (this.lastPresent = this.now());
   }
 
   private isTooOld(date: number): boolean {
@@ -88,9 +94,10 @@ export class PageClock {
   get date(): CommandTime {
     if (this.current) return this.current;
     let date = this.eventDate;
-    if (Number.isNaN(date)) date = this.framesFlow ? this.shown : this.now();
+    if (Number.isNaN(date))
+      date = this.framesFlow ? Math.max(this.shown, this.lastPresent) : this.datePresent();
     date = Math.max(date, this.earliestDate);
-    if (this.isTooOld(date)) date = this.now();
+    if (this.isTooOld(date)) date = this.datePresent();
     this.unsettled.push((this.current = { before: date, start: date }));
     return this.current;
   }
@@ -136,7 +143,7 @@ export class PageClock {
     if (!this.isHandlingEvent) this.earliestDate = 0;
     if (!this.unsettled.length) return;
     for (const date of this.unsettled.splice(0)) {
-      if (this.isTooOld(date.before)) date.before = date.start = this.now();
+      if (this.isTooOld(date.before)) date.before = date.start = this.datePresent();
       this.latestDate = Math.max(this.latestDate, date.before);
     }
   }

@@ -1,10 +1,13 @@
 import { ALL_TARGETS, MOST_PATCHED } from '../../../src/protocol/commands.js';
 import { overlap, type ChannelSet } from '../targets/channel-set.js';
 import { controlRef, eachClaim, type Store } from './claims.js';
+import { holdValues, isAheadOfEngine } from './holds.js';
 import type { Kernel } from './kernel.js';
 import { resendJump, rewind, rewindToScreen } from './resend.js';
 import { dateFromScreen } from './run-time.js';
 import type { Run } from './run.js';
+
+type FenceKind = 'fence' | 'fenceWhenAnswered';
 
 /**
  * Shuts out what was computed earlier for some channels of a target. Other runs on them go back to the
@@ -33,26 +36,33 @@ export function invalidate(
  * and are computed again with it. Their frames are still good to show until the engine's answer comes.
  * `ownFence` is for a run whose own frames are outdated too.
  */
-export function recomputeOverlap(
-  kernel: Kernel,
-  cause: Run,
-  ownFence?: 'fence' | 'fenceWhenAnswered',
-): void {
+export function recomputeOverlap(kernel: Kernel, cause: Run, ownFence?: FenceKind): void {
   const { clock } = kernel;
   if (!clock.dated || cause.refs.length > MOST_PATCHED) return;
+  if (ownFence) noteFence(kernel, cause, ALL_TARGETS, ownFence);
   eachClaim(kernel, cause, ALL_TARGETS, (store, slot, { channels }) => {
-    let fence = ownFence;
-    for (const claim of store.claimsOn(slot)) {
+    if (!ownFence && store.claimsOn(slot).length < 2) return;
+    const others = store
+      .claimsOn(slot)
+      .filter((claim) => claim.run !== cause && overlap(claim.channels, channels));
+    // Values that the page has computed itself would be taken back by the frames that are on their way.
+    const isAhead = others.some(({ run }) => isAheadOfEngine(kernel, run));
+    const fence = isAhead ? 'fence' : (ownFence ?? 'fenceWhenAnswered');
+    for (const claim of others) {
       const { run } = claim;
-      if (run === cause || !overlap(claim.channels, channels)) continue;
-      fence ??= 'fenceWhenAnswered';
+      const ref = controlRef(store, slot, claim);
       // The compositor has gone on since the last frame, and must not be taken back to it.
       if (run.route.timeSource && !clock.isHandlingEvent) dateFromScreen(kernel, run);
-      const time = run.clock.peek(clock.date.before, run.group?.overruns ? Infinity : run.duration);
-      rewind(kernel, run, controlRef(store, slot, claim), time);
+      noteFence(kernel, run, ref, fence);
+      rewind(kernel, run, ref, run.clock.peek(clock.date.before, run.lastTime));
     }
-    if (fence) store.gate?.[fence](slot, channels);
+    if (ownFence || others.length) store.gate?.[fence](slot, channels);
   });
+}
+
+function noteFence(kernel: Kernel, run: Run, ref: number, fence: FenceKind): void {
+  if (fence === 'fence') holdValues(kernel, run, ref);
+  else run.changeControls().recomputedSeq = kernel.connection.seq;
 }
 
 /** Opens or shuts a run's channels after a control. If the run has `moved`, what was computed before is shut out. */

@@ -27,8 +27,11 @@ export interface Screen {
   readonly showing: boolean;
   /** Whether an event is waiting for its run's time to come, which only frames can tell. */
   readonly needsEachTick: boolean;
-  /** The last command message that the engine has answered. */
-  readonly answeredSeq: number;
+  /**
+   * The clock of the values on targets that were fenced by message `seq`, or 0 if none have been written
+   * since. The patches of a later `recomputedSeq` take over when they come.
+   */
+  clockWritten(seq: number, recomputedSeq: number): number;
   /** Whether the effects of a command message are on screen. */
   hasShown(seq: number): boolean;
   stats(): ScreenStats;

@@ -11,6 +11,12 @@
  */
 export type Phase = 'playing' | 'seeking' | 'finishing' | 'ending' | 'resting';
 
+/** A run's targets stand at `clock` until values that have seen message `seq` are written. */
+export interface Hold {
+  readonly seq: number;
+  readonly clock: number;
+}
+
 /** A callback or timer event that the engine has sent, and whose time the run has not reached. */
 export interface DeferredEvent {
   /** Its place among the deferred events of all runs. */
@@ -35,9 +41,10 @@ export class PendingControls {
   /** Whether the run was sought since it was paused, so that its channels are open all the same. */
   showsWhilePaused = false;
   deferred: DeferredEvent[] | undefined = undefined;
-  /** The latest `set` or stop that took the run back, until the engine's answer has moved it on. */
-  rewound: { readonly seq: number; readonly ref: number; readonly time: number } | undefined =
-    undefined;
+  /** The latest hold on all the run's targets. */
+  hold: Hold | undefined = undefined;
+  /** The latest message that had the run computed again while its frames went on being shown. */
+  recomputedSeq = 0;
   /** An ending computed before this message does not count. */
   private endingSeq = 0;
   /** Callbacks computed before this message were sought past. */
@@ -63,7 +70,7 @@ export class PendingControls {
       this.cancelledSeq = seq;
     }
     this.seekSeq = seq;
-    this.deferred = this.rewound = undefined;
+    this.deferred = undefined;
     this.jump('seeking', seq, timeOnScreen);
   }
 
@@ -94,7 +101,6 @@ export class PendingControls {
 
   pause(seq: number): void {
     this.pauseSeq = seq;
-    this.rewound = undefined;
     this.showsWhilePaused = this.awaitsValues;
   }
 
@@ -142,6 +148,8 @@ export type ControlState = Readonly<
     | 'timeOnScreen'
     | 'showsWhilePaused'
     | 'deferred'
+    | 'hold'
+    | 'recomputedSeq'
     | 'awaitsValues'
     | 'isFinishing'
     | 'acceptsEnding'

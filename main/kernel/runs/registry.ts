@@ -16,7 +16,7 @@ export class RunRegistry {
   readonly byId: (Run | undefined)[] = [];
   /** The runs whose values after a seek or a finish are on their way. */
   readonly awaitingValues = new Set<Run>();
-  /** The runs that have an `onUpdate`, each with its time at the latest call. */
+  /** The runs that have an `onUpdate`, each with how far it had got at the latest call. */
   readonly updating = new Map<Run, number>();
   /** The runs that are not on screen yet and whose `ready` was asked for, each with what resolves that. */
   readonly awaitingReady = new Map<Run, () => void>();

@@ -33,7 +33,7 @@ function releaseClaims(kernel: Kernel, run: Run, ref: number, how: Departure): M
     });
   }
   if (valuesMatter && (!run.paused || run.controls.awaitsValues))
-    connection.commands.rewind(run.id, ref, timeOnScreen(kernel, run));
+    connection.commands.rewind(run.id, ref, timeOnScreen(kernel, run, ref));
   if (ref === ALL_TARGETS) connection.commands.release(run.id);
   else connection.commands.dropTarget(run.id, ref);
 

@@ -1,8 +1,16 @@
 // The commands that make the engine compute a run's values anew. None of them touches another run.
 
 import { ALL_TARGETS } from '../../../src/protocol/commands.js';
+import { holdValues } from './holds.js';
 import type { Kernel } from './kernel.js';
-import { dateFromScreen, hasBegun, setClock, timeOf, timeOnScreen } from './run-time.js';
+import {
+  clockOfTarget,
+  dateFromScreen,
+  hasBegun,
+  setClock,
+  timeOf,
+  timeOnScreen,
+} from './run-time.js';
 import type { Run } from './run.js';
 
 /** Tells the engine and the observers a run's rate and pause. With a `time`, the run goes on from there. */
@@ -21,6 +29,8 @@ export function sendClock(
 
 /** Has a run's time go on from `time`, on the page and in the engine. */
 export function restartClock(kernel: Kernel, run: Run, time: number, begun: boolean): void {
+  // The new clock stands at `time` until its date, and so must the run until its new values come.
+  run.changeControls().hold = { seq: kernel.connection.seq, clock: 0 };
   setClock(kernel, run, time, begun);
   run.changeControls().discardEnding(kernel.connection.seq);
   sendClock(kernel, run, time, !begun);
@@ -70,17 +80,8 @@ export function rewind(kernel: Kernel, run: Run, ref: number, time: number): voi
 
 /** Rewinds a run to the time that its target shows, for a fence that is about to keep later values off. */
 export function rewindToScreen(kernel: Kernel, run: Run, ref: number): void {
-  const { screen, connection, manual } = kernel;
-  const controls = run.changeControls();
-  const { rewound } = controls;
-  // The target has stood behind the last fence ever since, if the engine has not answered that yet.
-  const isHeld =
-    !manual &&
-    !run.route.timeSource &&
-    rewound?.ref === ref &&
-    rewound.seq > (screen?.answeredSeq ?? 0);
-  const time = isHeld ? rewound.time : timeOf(kernel, run);
-  controls.rewound = { seq: connection.seq, ref, time };
+  const time = timeOf(kernel, run, clockOfTarget(kernel, run, ref));
   dateFromScreen(kernel, run);
+  holdValues(kernel, run, ref);
   rewind(kernel, run, ref, time);
 }

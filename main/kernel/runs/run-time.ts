@@ -1,3 +1,5 @@
+import { ALL_TARGETS } from '../../../src/protocol/commands.js';
+import { clockOfValues } from './holds.js';
 import type { Kernel } from './kernel.js';
 import type { Run } from './run.js';
 
@@ -8,19 +10,27 @@ export function clockOf({ clock }: Kernel, run: Run): number {
   );
 }
 
+/** As `clockOf`, but it stays with the values of a streamed run's target where those are behind or ahead. */
+export function clockOfTarget(kernel: Kernel, run: Run, ref = ALL_TARGETS): number {
+  const isStreamed = !kernel.manual && run.route.name === 'stream' && run.moves;
+  return isStreamed ? clockOfValues(kernel, run, ref) : clockOf(kernel, run);
+}
+
 /** The run's time. It is past `duration` while a target that was paused on its own makes up its time. */
-export function timeOf(kernel: Kernel, run: Run, clock = clockOf(kernel, run)): number {
-  return run.clock.read(clock, run.group?.overruns ? Infinity : run.duration);
+export function timeOf(kernel: Kernel, run: Run, clock = clockOfTarget(kernel, run)): number {
+  return run.clock.read(clock, run.lastTime);
 }
 
 /** Call it before a run is stopped or taken back to the time shown, so that what follows is dated from that time. */
 export function dateFromScreen(kernel: Kernel, run: Run): void {
-  if (run.activity && run.moves) kernel.clock.dateNoEarlierThan(clockOf(kernel, run));
+  if (run.activity && run.moves)
+    kernel.clock.dateNoEarlierThan(Math.max(clockOf(kernel, run), clockOfTarget(kernel, run)));
 }
 
-/** The time that the run's targets show. It is `timeOf`, but for a seek or finish whose values have not come. */
-export function timeOnScreen(kernel: Kernel, run: Run): number {
-  return run.controls.awaitsValues ? run.controls.timeOnScreen : timeOf(kernel, run);
+/** The time that a run's target shows. It is `timeOf`, but for a seek or finish whose values have not come. */
+export function timeOnScreen(kernel: Kernel, run: Run, ref = ALL_TARGETS): number {
+  const { awaitsValues, timeOnScreen: before } = run.controls;
+  return awaitsValues ? before : timeOf(kernel, run, clockOfTarget(kernel, run, ref));
 }
 
 /** Whether the screen has shown the run's first tick, which takes no time. */

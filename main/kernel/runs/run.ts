@@ -1,7 +1,7 @@
 import { writesAny, type ChannelSet } from '../targets/channel-set.js';
 import type { Claim } from '../targets/claim.js';
 import { NO_ACTION, type ActionInfo } from './action-info.js';
-import { PendingControls, type ControlState } from './pending-controls.js';
+import { PendingControls, type ControlState, type Hold } from './pending-controls.js';
 import type { RunClock } from './run-clock.js';
 import type { RunScope } from './run-scope.js';
 
@@ -58,6 +58,8 @@ export class TargetGroup {
   pausedAt: Map<number, number> | undefined = undefined;
   /** Whether some target has been paused on its own, and so may end after the run's `duration`. */
   overruns = false;
+  /** By ref, the latest hold on each own target that has had one to itself. */
+  holds: Map<number, Hold> | undefined = undefined;
 }
 
 const NO_CONTROLS: ControlState = /* @__PURE__ */ new PendingControls();
@@ -140,6 +142,11 @@ export class Run {
   /** The time at which the run ends, going the way it is going. */
   get endTime(): number {
     return this.rate < 0 ? 0 : this.duration;
+  }
+
+  /** The run's time goes no further than this. */
+  get lastTime(): number {
+    return this.group?.overruns ? Infinity : this.duration;
   }
 
   /** Whether the run writes any channel. */
