@@ -69,6 +69,17 @@ function nodeProject(
   };
 }
 
+/** These run only on the simulated machine. */
+const starvedTests = 'test/**/*.starved.test.ts';
+
+function starvedProject(name: string, hasFrames: boolean): TestProjectInlineConfiguration {
+  return nodeProject(name, 0, {
+    include: [starvedTests, 'test/main/{thread-boundary,replacing}.test.ts'],
+    setupFiles: ['test/support/starved-machine.ts'],
+    provide: { hasFrames, repeats: Number(process.env.TEST_REPEATS ?? 8) },
+  });
+}
+
 const browser = (process.env.TEST_BROWSER ?? 'chromium') as 'chromium' | 'firefox' | 'webkit';
 
 // An isolated page runs every test on all three transports, so a page without isolation repeats
@@ -112,6 +123,7 @@ function browserProject(
       exclude: [
         ...exclude,
         '**/*.node.test.*',
+        starvedTests,
         ...slowTests,
         ...(browser === 'chromium' ? [] : ['**/*.chromium.browser.test.*']),
       ],
@@ -156,10 +168,12 @@ export default defineConfig({
     projects: [
       nodeProject('node', 0, {
         include: ['test/**/*.test.{ts,tsx}'],
-        exclude: ['**/*.browser.test.*', ...slowTests, ...stressTests],
+        exclude: ['**/*.browser.test.*', starvedTests, ...slowTests, ...stressTests],
         testTimeout: 30_000,
         hookTimeout: 30_000,
       }),
+      starvedProject('starved', true),
+      starvedProject('starved-frameless', false),
       browserProject('isolated', 0, true, ['test/**/*.test.{ts,tsx}'], [compositorTests]),
       browserProject('compositor', 1, true, [compositorTests]),
       browserProject('plain', 2, false, withoutIsolation),

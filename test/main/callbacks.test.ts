@@ -169,7 +169,7 @@ describe('capacity', () => {
         await until(() => more[0]!.x > 0);
         bytes = Math.min(bytes, runtime.stats().bytes);
       }
-      expect(runtime.stats().bytes).toBeGreaterThan(bytes);
+      await until(() => runtime.stats().bytes > bytes);
       await Promise.all(playbacks.map(({ finished }) => finished));
       expect(nodes.filter(({ x, hp }) => x !== hp + 4)).toEqual([]);
       expect(calls).toBe(nodes.length * 4);

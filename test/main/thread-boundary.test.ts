@@ -194,7 +194,10 @@ describe('pause', () => {
     );
     const playback = runtime.run(node, repeatForever(lap));
     for (let round = 0; round < 3; round++) {
-      await inFlight(node);
+      const start = node.x;
+      // On a starved machine values may come before the calls that go with them, which a pause would hold back.
+      await until(() => node.x !== start && laps >= Math.floor(node.x / 10) - 1);
+      stall(50);
       const { x } = node;
       playback.pause();
       await pass(runtime, 0.03);

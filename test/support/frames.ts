@@ -1,3 +1,5 @@
+import type { Runtime } from 'tickwright';
+
 export const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
 
 /** Resolves with the next frame's timestamp, after all its animation callbacks and before its paint. */
@@ -16,24 +18,31 @@ const STALL_MS = 45;
 const MOST_TRIES = 8;
 
 /**
- * Plays a scene whose result holds only on a page that does not stall. If it fails and the machine has
- * stalled the page meanwhile, it is played again. A failure on a smooth page stands.
+ * Plays a scene whose result holds only on a page that does not stall. If it fails and the machine has stalled
+ * the page meanwhile, or the engine of a `streaming` runtime, it is played again. A failure on a smooth page stands.
  */
-export async function onSmoothPage(scene: () => Promise<void>): Promise<void> {
+export async function onSmoothPage(scene: () => Promise<void>, streaming?: Runtime): Promise<void> {
   for (let attempt = 1; ; attempt++) {
-    let last = performance.now();
+    let ticks = streaming?.stats().ticks;
+    let [lastFrame, lastTick] = [performance.now(), performance.now()];
     let hasStalled = false;
-    const watch = () => {
-      hasStalled ||= performance.now() - last > STALL_MS;
-      last = performance.now();
-      frame = requestAnimationFrame(watch);
+    const look = () => {
+      const now = performance.now();
+      hasStalled ||= now - Math.min(lastFrame, lastTick) > STALL_MS;
+      lastFrame = now;
+      if (!streaming || ticks !== streaming.stats().ticks) lastTick = now;
+      ticks = streaming?.stats().ticks;
     };
-    let frame = requestAnimationFrame(watch);
+    let frame = requestAnimationFrame(function watch() {
+      look();
+      frame = requestAnimationFrame(watch);
+    });
     try {
       return await scene();
     } catch (error) {
-      hasStalled ||= performance.now() - last > STALL_MS;
+      look();
       if (!hasStalled || attempt === MOST_TRIES) throw error;
+      streaming?.stop();
     } finally {
       cancelAnimationFrame(frame);
     }

@@ -1,5 +1,5 @@
 import { createRuntime, delay, type Action, type Runtime, type RuntimeOptions } from 'tickwright';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, inject, onTestFinished, test } from 'vitest';
 import { transports, type Transport } from './runtimes.js';
 
 /** `errors` holds what the runtime reported. Any that the body leaves there fail the test. */
@@ -19,12 +19,17 @@ export function suite(options: RuntimeOptions, on: Transport[] = transports) {
     return { runtime: createRuntime({ ...options, transport, onError }), errors };
   }
 
+  // On a simulated machine, each repeat of a test on the real clock meets other stalls.
+  const repeats = options.clock ? 0 : (inject('repeats') ?? 0);
+
   return (name: string, body: Body, timeout = 30_000): void => {
     for (const transport of on) {
-      test(`${name} (${transport})`, { timeout }, async ({ onTestFailed }) => {
+      test(`${name} (${transport})`, { timeout, repeats }, async () => {
         const { runtime, errors } = idle.get(transport) ?? start(transport);
         idle.delete(transport);
-        onTestFailed(() => runtime.dispose());
+        onTestFinished(() => {
+          if (!idle.has(transport)) runtime.dispose();
+        });
         await runtime.ready;
         await body(runtime, errors, transport);
         runtime.stop();

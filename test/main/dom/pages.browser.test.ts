@@ -1,6 +1,7 @@
 // What real pages have around the elements that they animate.
 import * as tw from 'tickwright';
 import { expect, onTestFinished, test } from 'vitest';
+import { onSmoothPage } from '../../support/frames.js';
 import { manualRuntime, testRuntime, until } from '../../support/runtimes.js';
 
 /** Returns the element with the id `it`. */
@@ -49,17 +50,20 @@ test("a CSS transition does not play a leading from's start", async () => {
 
 test("on the compositor, callbacks and endings see their tick's values in computed styles", async () => {
   const runtime = testRuntime();
-  const element = page('<p id="it">text</p>');
-  await runtime.run(element, tw.repeatForever(tw.rotateBy(9, 360))).ready;
-  const seen: number[] = [];
-  const look = () => void seen.push(Math.round(matrixOf(element).e));
-  for (const x of [600, 0, 600]) {
-    await runtime.run(element, tw.sequence(tw.to(0.2, { x }), tw.callFunc(look), tw.delay(0.05)))
-      .finished;
-    await runtime.run(element, tw.to(0.2, { x: 300 })).finished;
-    look();
-  }
-  expect(seen).toEqual([600, 300, 0, 300, 600, 300]);
+  // Callbacks give up waiting for computed styles on a page that renders nothing for half a second.
+  await onSmoothPage(async () => {
+    const element = page('<p id="it">text</p>');
+    await runtime.run(element, tw.repeatForever(tw.rotateBy(9, 360))).ready;
+    const seen: number[] = [];
+    const look = () => void seen.push(Math.round(matrixOf(element).e));
+    for (const x of [600, 0, 600]) {
+      await runtime.run(element, tw.sequence(tw.to(0.2, { x }), tw.callFunc(look), tw.delay(0.05)))
+        .finished;
+      await runtime.run(element, tw.to(0.2, { x: 300 })).finished;
+      look();
+    }
+    expect(seen).toEqual([600, 300, 0, 300, 600, 300]);
+  });
 });
 
 test('no frames are asked for while the time scale is 0', async () => {

@@ -19,6 +19,7 @@ async function startRuler(runtime: Runtime, target: object) {
 
 describe.each(Object.keys(kinds))('on an %s', (kind) => {
   const make = kinds[kind]!;
+  const streaming = (runtime: Runtime) => (kind === 'object' ? runtime : undefined);
 
   live('awaited links lose no time', (runtime) =>
     onSmoothPage(async () => {
@@ -32,7 +33,7 @@ describe.each(Object.keys(kinds))('on an %s', (kind) => {
       await last.ready;
       await until(() => last.time > 0.05);
       expect(runtime.get(target, 'x')).toBeCloseTo((ruler.time - began) * 100, 0);
-    }),
+    }, streaming(runtime)),
   );
 
   live('a move that is started anew on each frame goes as it would on one thread', (runtime) =>
@@ -49,7 +50,7 @@ describe.each(Object.keys(kinds))('on an %s', (kind) => {
       }
       expect(expected).toBeGreaterThan(40);
       expect(runtime.get(target, 'x')).toBeCloseTo(expected, 0);
-    }),
+    }, streaming(runtime)),
   );
 
   live('a By step with a set on each frame loses and gains no distance', async (runtime) => {
@@ -75,7 +76,7 @@ describe.each(Object.keys(kinds))('on an %s', (kind) => {
       const places = targets.map((target) => runtime.get(target, 'x'));
       for (let index = 1; index < places.length; index++)
         expect(places[index - 1]! - places[index]!).toBeCloseTo(28.2, 0);
-    }),
+    }, streaming(runtime)),
   );
 
   live('a run that follows a stall starts from its beginning', async (runtime) => {
@@ -185,19 +186,21 @@ test('frames that are all stamped before a run began each move it', async () => 
   }
 });
 
-live('a run on an object that starts between two frames has moved in the next', async (runtime) => {
-  for (let attempt = 0; attempt < 10; attempt++) {
-    await nextPaint();
-    await new Promise((resolve) => setTimeout(resolve, attempt));
-    const node = { x: 0 };
-    const playback = runtime.run(node, moveBy(5, { x: 500 }));
-    // A clock that counts whole milliseconds must have moved.
-    stall(2);
-    await nextPaint();
-    expect(node.x).toBeGreaterThan(0);
-    playback.stop();
-  }
-});
+live('a run on an object that starts between two frames has moved in the next', (runtime) =>
+  onSmoothPage(async () => {
+    for (let attempt = 0; attempt < 10; attempt++) {
+      await nextPaint();
+      await new Promise((resolve) => setTimeout(resolve, attempt));
+      const node = { x: 0 };
+      const playback = runtime.run(node, moveBy(5, { x: 500 }));
+      // A clock that counts whole milliseconds must have moved.
+      stall(2);
+      await nextPaint();
+      expect(node.x).toBeGreaterThan(0);
+      playback.stop();
+    }
+  }, runtime),
+);
 
 const afterAnEnd: Record<string, (runtime: Runtime, element: HTMLElement) => unknown> = {
   'a To step': (runtime, element) => runtime.run(element, moveTo(0.1, { x: 50 })).finished,

@@ -24,9 +24,11 @@ const command = fc.record({
 });
 type Command = typeof command extends fc.Arbitrary<infer C> ? C : never;
 
-/** A target, and the test's own way to tell the time on screen for it, in seconds. */
+/** A target, and the test's own way to tell the time on screen for it, in seconds of `performance.now()`. */
 interface Scene {
   readonly target: object;
+  /** A target that is further than this from the model may still be waiting for the engine's answer. */
+  readonly settledPx: number;
   /** The date of a command that is given now, or NaN if the machine kept the test from telling. */
   date(): number;
   /** Waits for a frame, and returns its time and the target's x in it. */
@@ -36,9 +38,18 @@ interface Scene {
 const scenes: Record<string, (runtime: Runtime) => Promise<Scene>> = {
   async objects(runtime) {
     const [ruler, target] = [{ x: 0 }, { x: 0 }];
+    // With nothing streamed in the last frame, the ruler is dated from the present.
+    await nextPaint();
+    const began = performance.now() / 1000;
     runtime.run(ruler, moveBy(600, { x: 600 }));
     await until(() => ruler.x > 0.05);
-    return { target, date: () => ruler.x, look: () => nextPaint().then(() => [ruler.x, target.x]) };
+    const date = () => began + ruler.x;
+    return {
+      target,
+      settledPx: 0.05,
+      date,
+      look: () => nextPaint().then(() => [date(), target.x]),
+    };
   },
   async elements(runtime) {
     const target = box();
@@ -46,6 +57,7 @@ const scenes: Record<string, (runtime: Runtime) => Promise<Scene>> = {
     await other.ready;
     return {
       target,
+      settledPx: TOLERANCE_PX,
       date() {
         // A task has one time, which the runtime reads when it first needs it. Asking for a run's time makes that now.
         const before = performance.now();
@@ -65,7 +77,6 @@ async function play(runtime: Runtime, scene: Scene, commands: Command[]): Promis
   if (Number.isNaN(date)) return false;
   const model = new Model(date);
   const runs: [Playback, ModelRun][] = [];
-  const ahead = performance.now() / 1000 - date;
 
   function give({ verb, seconds, pace, pick }: Command) {
     const [playback, run] = runs[pick % runs.length] ?? [];
@@ -89,7 +100,7 @@ async function play(runtime: Runtime, scene: Scene, commands: Command[]): Promis
   /** A late engine may be a few frames behind, but a wrong date leaves the target off for good. */
   async function expectAgreement(after: string) {
     let error = Infinity;
-    for (let frame = 0; frame < 30 && error > TOLERANCE_PX; frame++) {
+    for (let frame = 0; frame < 30 && error > scene.settledPx; frame++) {
       const [time, x] = await scene.look();
       if (time > date) error = Math.abs(x - model.valueAt(time));
     }
@@ -109,7 +120,7 @@ async function play(runtime: Runtime, scene: Scene, commands: Command[]): Promis
     await microtasks();
     // The test has read its clock once for the whole task, which must therefore be short.
     const now = performance.now();
-    if (now - began > 15 || now / 1000 - ahead - date > OLDEST_DATE) return false;
+    if (now - began > 15 || now / 1000 - date > OLDEST_DATE) return false;
     began = NaN;
     if (each.gap.endsWith('stall')) stall(each.gap === 'long stall' ? 130 : 30);
     await expectAgreement(`after command ${index}`);
