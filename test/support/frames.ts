@@ -13,8 +13,8 @@ export async function nextPaint(): Promise<number> {
   return timestamp;
 }
 
-/** A thread that is kept waiting for this long has dates that the runtime may give up. */
-const STALL_MS = 45;
+/** A thread that is kept waiting for this long has missed a frame, and the next may come before the engine's values. */
+const STALL_MS = 30;
 const MOST_TRIES = 8;
 
 /**

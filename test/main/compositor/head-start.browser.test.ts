@@ -84,10 +84,10 @@ describe.each(transports)('on the %s transport', (transport) => {
     expect(matrixOf(element).e).toBeCloseTo(30, 2);
   });
 
-  test('the streamed and the compositor properties of one run are in step', () =>
-    onSmoothPage(async () => {
-      const runtime = testRuntime({ transport });
-      await runtime.ready;
+  test('the streamed and the compositor properties of one run are in step', async () => {
+    const runtime = testRuntime({ transport });
+    await runtime.ready;
+    await onSmoothPage(async () => {
       const element = box('height: 200px');
       const playback = runtime.run(element, from(0.5, { opacity: 0, height: 0 }));
       let frames = 0;
@@ -97,7 +97,8 @@ describe.each(transports)('on the %s transport', (transport) => {
         frames++;
       }
       expect(frames).toBeGreaterThan(3);
-    }));
+    }, runtime);
+  });
 
   test('a streamed entrance that follows an ending has moved before the engine answers', () =>
     onSmoothPage(async () => {

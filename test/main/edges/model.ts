@@ -19,7 +19,7 @@ export class Model {
 
   constructor(private date: number) {}
 
-  private timeAt({ time, speed, paused, seconds }: ModelRun, date: number): number {
+  timeAt({ time, speed, paused, seconds }: ModelRun, date: number): number {
     return paused ? time : Math.min(time + (date - this.date) * speed, seconds);
   }
 

@@ -29,6 +29,8 @@ interface Scene {
   readonly target: object;
   /** A target that is further than this from the model may still be waiting for the engine's answer. */
   readonly settledPx: number;
+  /** Whether a run's `time` is that of the frame, so that it can be held to the model too. */
+  readonly hasFrameTimes: boolean;
   /** The date of a command that is given now, or NaN if the machine kept the test from telling. */
   date(): number;
   /** Waits for a frame, and returns its time and the target's x in it. */
@@ -47,6 +49,7 @@ const scenes: Record<string, (runtime: Runtime) => Promise<Scene>> = {
     return {
       target,
       settledPx: 0.05,
+      hasFrameTimes: true,
       date,
       look: () => nextPaint().then(() => [date(), target.x]),
     };
@@ -58,6 +61,7 @@ const scenes: Record<string, (runtime: Runtime) => Promise<Scene>> = {
     return {
       target,
       settledPx: TOLERANCE_PX,
+      hasFrameTimes: false,
       date() {
         // A task has one time, which the runtime reads when it first needs it. Asking for a run's time makes that now.
         const before = performance.now();
@@ -97,12 +101,20 @@ async function play(runtime: Runtime, scene: Scene, commands: Command[]): Promis
     }
   }
 
+  /** Where two runs cancel out, only their times tell a target that is still waiting from one that is not. */
+  function errorOfTimes(time: number): number {
+    const errors = runs
+      .filter(([playback]) => scene.hasFrameTimes && playback.state === 'running')
+      .map(([playback, run]) => Math.abs((playback.time - model.timeAt(run, time)) * run.slope));
+    return Math.max(0, ...errors);
+  }
+
   /** A late engine may be a few frames behind, but a wrong date leaves the target off for good. */
   async function expectAgreement(after: string) {
     let error = Infinity;
     for (let frame = 0; frame < 30 && error > scene.settledPx; frame++) {
       const [time, x] = await scene.look();
-      if (time > date) error = Math.abs(x - model.valueAt(time));
+      if (time > date) error = Math.max(Math.abs(x - model.valueAt(time)), errorOfTimes(time));
     }
     expect(error, after).toBeLessThanOrEqual(TOLERANCE_PX);
   }
