@@ -5,8 +5,8 @@ import { JITTER_MS } from '../src/protocol/frame.js';
 const CATCH_UP_MS = 1000;
 /** A late clock ticks for at most this long at a time, so that commands still get through. */
 const SLICE_MS = 50;
-/** A late clock keeps a command waiting for at most about this long, while it makes up the ticks before it. */
-const BEFORE_COMMAND_MS = 10;
+/** A late clock keeps a command or a frame waiting for at most about this long, while it makes up the ticks before it. */
+const QUICK_MS = 10;
 /** A timer may fire this early, and setting it again would cost more. */
 const EARLY_MS = 1;
 
@@ -81,11 +81,23 @@ export class FixedClock {
    * engine at or past their dates, as they do when it is on time.
    */
   catchUpWith({ clock, slips }: ClockReading): void {
-    const { ticker, line, tickMs } = this;
+    const { ticker, line } = this;
     const ticks = (clock - ticker.reached) / ticker.timeScale;
-    const isQuick = ticks * Math.min(this.lastTickMs, this.earlierTickMs) < BEFORE_COMMAND_MS;
-    if (!isQuick || ticks * tickMs > CATCH_UP_MS || slips < line.slips) return;
+    if (!this.areQuick(ticks) || slips < line.slips) return;
     for (let left = ticks; left > 0; left--) this.tick(ticker.timeScale);
+  }
+
+  /** Runs the ticks that the screen has already entered, if that is quick, and says whether it did. */
+  runOverdue(): boolean {
+    const { lateMs } = this;
+    const shouldRun = lateMs > JITTER_MS && this.areQuick(lateMs / this.tickMs);
+    if (shouldRun) this.run();
+    return shouldRun;
+  }
+
+  private areQuick(ticks: number): boolean {
+    const costMs = ticks * Math.min(this.lastTickMs, this.earlierTickMs);
+    return costMs < QUICK_MS && ticks * this.tickMs <= CATCH_UP_MS;
   }
 
   private tick(clockStep: number): void {

@@ -34,7 +34,7 @@ const SLOW_START_MS = 100;
 /** Runs an engine on this thread: takes its commands, drives its clock, and reports to the page. */
 export class Host implements EngineHost, Ticker {
   readonly engine: Engine;
-  private readonly clock: FixedClock | undefined;
+  readonly clock: FixedClock | undefined;
   /** How many recent frames a reader needs, to find its display time among them. */
   private readonly readerFrames: number;
   private readonly forecaster: Forecaster;

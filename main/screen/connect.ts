@@ -15,6 +15,7 @@ async function linkInline(settings: Settings, receive: (report: Report) => void)
     send: (message) => engine.command(message),
     acknowledge: (receipt) => port.postMessage(receipt, []),
     setWaiting() {},
+    catchUp: () => engine.catchUp(),
     close() {
       port.close();
       engine.dispose();

@@ -198,7 +198,9 @@ export class Presenter implements Screen {
   /** Shows the values for a frame's timestamp, or with none for the present. */
   show(timestamp?: number): void {
     const { kernel } = this;
-    if (this.showing || kernel.closed) return;
+    if (this.showing) return;
+    if (timestamp !== undefined) kernel.connection.link?.catchUp?.();
+    if (kernel.closed) return;
     const { runs, stores } = kernel;
     this.showing = true;
     try {

@@ -8,5 +8,7 @@ export interface Link {
   acknowledge(receipt: Receipt): void;
   /** While the page is waiting on the engine, a process stays alive and a hang is looked for. */
   setWaiting(waiting: boolean): void;
+  /** An engine on this thread has been kept waiting by any stall, and a frame may come before its timer. */
+  catchUp?(): void;
   close(): void;
 }

@@ -186,6 +186,18 @@ test('frames that are all stamped before a run began each move it', async () => 
   }
 });
 
+test('a frame that comes before the timer of a stalled inline engine shows its own time', async () => {
+  const runtime = testRuntime({ transport: 'inline', autoApply: false });
+  await runtime.ready;
+  const node = { x: 0 };
+  runtime.run(node, moveBy(600, { x: 600_000 }));
+  await until(() => (runtime.apply(performance.now()), node.x > 100));
+  const { x } = node;
+  stall(60);
+  runtime.apply(performance.now());
+  expect(node.x - x).toBeGreaterThan(58);
+});
+
 live('a run on an object that starts between two frames has moved in the next', (runtime) =>
   onSmoothPage(async () => {
     for (let attempt = 0; attempt < 10; attempt++) {
