@@ -47,13 +47,19 @@ const ticksRun = ({ screen }: Kernel): number => screen?.stats().ticks ?? 0;
 
 /**
  * Gives every runtime made from now on a manual clock, so that a test can drive code that makes its
- * own. It needs no timers, so it works with fake timers on. `gapless` is as for `createRuntime`.
+ * own. It needs no timers, so it works with fake timers on.
  * @example
  * const clock = installTestClock();
  * openMenu();
  * await clock.settle();
  * clock.restore();
  */
+export function installTestClock(): TestClock;
+/**
+ * Installs the test clock with options. `gapless` is as for `createRuntime`.
+ * @example const clock = installTestClock({ gapless: true });
+ */
+export function installTestClock(options?: { gapless?: boolean }): TestClock;
 export function installTestClock(options: { gapless?: boolean } = {}): TestClock {
   const { gapless = false } = checkObject('installTestClock', 'options', options);
   checkType('installTestClock', 'gapless', gapless, 'boolean');
