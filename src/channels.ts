@@ -85,6 +85,10 @@ export function defaultOf(id: number): number | undefined {
   return (id >= SCALE_X && id <= SCALE_Z) || id >= OPACITY ? 1 : 0;
 }
 
+export function isAngle(channel: number): boolean {
+  return channel >= ROTATION && channel <= ROTATION_Y;
+}
+
 /** The engine lets opacity and colour overshoot, so that By steps still add up; targets never see it. */
 export function clampOutput(id: number, value: number): number {
   if (id === VISIBLE) return value >= BLINKING ? value & 1 : +(value >= 0.5);

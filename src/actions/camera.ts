@@ -10,7 +10,7 @@ import {
   type Translation,
   type Seconds,
 } from './action.js';
-import { checkSeconds } from './per-row.js';
+import { checkAmount, checkSeconds, type ByRow } from './per-row.js';
 
 interface Size {
   readonly width: number;
@@ -121,24 +121,24 @@ export interface OrbitOptions {
  * Moves the target on a sphere, facing its centre.
  * @example runtime.run(camera, orbitCamera(8, { radius: 10, angleZ: 0, deltaAngleZ: 360, angleX: 0 }));
  */
-export function orbitCamera(seconds: Seconds, options: OrbitOptions): Plain {
+export function orbitCamera(seconds: Seconds, options: ByRow<OrbitOptions>): Plain {
   const where = 'orbitCamera';
   const duration = checkSeconds(where, seconds);
-  const center = checkObject(
+  const center: ByRow<Place> = checkObject(
     where,
     'center',
     checkObject(where, 'options', options).center ?? {},
-  ) as Place;
+  );
   const params = [
     ...(['x', 'y', 'z'] as const).map((axis) =>
-      checkNumber(where, `center.${axis}`, center[axis] ?? 0),
+      checkAmount(where, `center.${axis}`, center[axis] ?? 0),
     ),
     // NaN tells the engine to take a start from the position.
     ...(['radius', 'angleZ', 'angleX'] as const).map((key) =>
-      options[key] === undefined ? NaN : checkNumber(where, key, options[key]),
+      options[key] === undefined ? NaN : checkAmount(where, key, options[key]),
     ),
     ...(['deltaRadius', 'deltaAngleZ', 'deltaAngleX'] as const).map((key) =>
-      checkNumber(where, key, options[key] ?? 0),
+      checkAmount(where, key, options[key] ?? 0),
     ),
   ];
   return new Action(

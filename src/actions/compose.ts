@@ -21,7 +21,7 @@ import {
   type Seconds,
 } from './action.js';
 import type { Having } from './keys.js';
-import { checkSeconds, combine, longest, type Amount } from './per-row.js';
+import { PerRow, checkEach, checkSeconds, combine, longest, type Amount } from './per-row.js';
 
 /** The properties that a list of actions needs between them. */
 type KeysIn<Actions extends readonly Action[]> = NonNullable<Actions[number]['keys']>[number];
@@ -102,13 +102,21 @@ export function delay(seconds: Seconds): Plain {
  * Runs an action a number of times, each lap from the values that the last one left.
  * @example repeat(moveBy(0.2, { x: 10 }), 5);
  */
-export function repeat<Key extends string>(action: Action<Key>, times: number): Action<Key> {
+export function repeat<Key extends string>(
+  action: Action<Key>,
+  times: number | PerRow,
+): Action<Key> {
   const child = recipeOf('repeat', action);
-  checkCount('repeat', 'times', times, 0, 'To loop without end, use repeatForever().');
-  if (times > LIMITS.lapsPerTick && !longest(child.duration)) refuseLimit('repeat', 'lapsPerTick');
-  if (!times) return new Action(delayRecipe(0));
+  // A repeat of no laps is another action, so it cannot be so for some rows only.
+  const least = +(times instanceof PerRow);
+  const laps = checkEach(times, (count) =>
+    checkCount('repeat', 'times', count, least, 'To loop without end, use repeatForever().'),
+  );
+  if (longest(laps) > LIMITS.lapsPerTick && !longest(child.duration))
+    refuseLimit('repeat', 'lapsPerTick');
+  if (!laps) return new Action(delayRecipe(0));
   return new Action(
-    group('repeat', REPEAT, combine(child.duration, times, multiply), [child], [times]),
+    group('repeat', REPEAT, combine(child.duration, laps, multiply), [child], [laps]),
   );
 }
 
@@ -144,12 +152,17 @@ export function yoyo<Key extends string>(action: Action<Key>): Action<Key> {
  * Runs an action `rate` times as fast. At 0 it never ends.
  * @example speed(sequence(fadeOut(1), fadeIn(1)), 2);
  */
-export function speed<Key extends string>(action: Action<Key>, rate: number): Action<Key> {
+export function speed<Key extends string>(action: Action<Key>, rate: number | PerRow): Action<Key> {
   const child = recipeOf('speed', action);
-  if (checkNumber('speed', 'rate', rate) < 0)
-    refuse('speed', 'rate', '>= 0', rate, 'To go backwards, use reverseTime().');
+  const given = checkEach(rate, (each) =>
+    checkNumber('speed', 'rate', each) < 0
+      ? refuse('speed', 'rate', '>= 0', each, 'To go backwards, use reverseTime().')
+      : (each as number),
+  );
+  // Adding 0 turns -0 into 0.
+  const rates = combine(given, 0, add);
   return new Action(
-    group('speed', SPEED, combine(child.duration, rate + 0, divide), [child], [rate + 0]),
+    group('speed', SPEED, combine(child.duration, rates, divide), [child], [rates]),
   );
 }
 

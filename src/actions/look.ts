@@ -3,7 +3,7 @@ import { checkCount } from '../check.js';
 import { BLINK, BY, FRAMES, TO } from '../protocol/ops.js';
 import { Action, leaf, type Plain, type Seconds } from './action.js';
 import { axesStep, type Axes } from './axes.js';
-import { checkAmount, checkSeconds, type PerRow } from './per-row.js';
+import { checkAmount, checkEach, checkSeconds, combine, type PerRow } from './per-row.js';
 import { valuesLeaf } from './property.js';
 
 const COLOUR: Axes = { r: RED, g: GREEN, b: BLUE };
@@ -71,10 +71,16 @@ export function tintTo(seconds: Seconds, color: Color | string): Plain {
  * Hides and shows the target `times` times. Its visibility is restored at the end, and on `stop`.
  * @example runtime.run(ship, blink(1, 6));
  */
-export function blink(seconds: Seconds, times: number): Plain {
+export function blink(seconds: Seconds, times: number | PerRow): Plain {
   const duration = checkSeconds('blink', seconds);
   return new Action(
-    leaf('blink', BLINK, duration, [VISIBLE], [checkCount('blink', 'times', times)]),
+    leaf(
+      'blink',
+      BLINK,
+      duration,
+      [VISIBLE],
+      [checkEach(times, (each) => checkCount('blink', 'times', each))],
+    ),
   );
 }
 
@@ -82,8 +88,9 @@ export function blink(seconds: Seconds, times: number): Plain {
  * Counts channel `frame` from 0 to `count - 1`, with equal time for each.
  * @example runtime.run(sprite, repeatForever(frames(0.6, 8)));
  */
-export function frames(seconds: Seconds, count: number): Plain {
+export function frames(seconds: Seconds, count: number | PerRow): Plain {
   const duration = checkSeconds('frames', seconds);
-  const last = checkCount('frames', 'count', count, 1) - 1;
+  const counts = checkEach(count, (each) => checkCount('frames', 'count', each, 1));
+  const last = combine(counts, 1, (all, one) => all - one);
   return new Action(leaf('frames', FRAMES, duration, [channelId('frames', 'frame')], [0, last]));
 }

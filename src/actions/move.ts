@@ -1,5 +1,5 @@
 import { X, Y, Z } from '../channels.js';
-import { checkNumber, refuse, refuseLimit } from '../check.js';
+import { refuse, refuseLimit } from '../check.js';
 import { LIMITS } from '../limits.js';
 import { BEZIER, BY, JUMP, SPLINE, TO } from '../protocol/ops.js';
 import { Action, leaf, type Plain, type Seconds } from './action.js';
@@ -78,7 +78,7 @@ function curve(
   relative: boolean,
   seconds: Seconds,
   points: readonly Point[],
-  tension: number,
+  tension: number | PerRow,
 ): Plain {
   const duration = checkSeconds(where, seconds);
   if (!Array.isArray(points) || (op === BEZIER ? points.length !== 3 : points.length < 2)) {
@@ -92,7 +92,7 @@ function curve(
   if (points.length > LIMITS.pathPoints) refuseLimit(where, 'pathPoints');
   const picked = Array.from(points, (point) => pick(where, 'point', POSITION, point));
   const channels = [X, Y, Z].filter((id) => picked.some((point) => point.channels.includes(id)));
-  const params: Amount[] = [+relative, checkNumber(where, 'tension', tension)];
+  const params: Amount[] = [+relative, checkAmount(where, 'tension', tension)];
   for (const id of channels) {
     for (const point of picked) {
       const amount = point.amounts[point.channels.indexOf(id)];
@@ -143,7 +143,7 @@ export function catmullRomTo(seconds: Seconds, points: readonly Point[]): Plain 
 export function cardinalSplineBy(
   seconds: Seconds,
   points: readonly Point[],
-  tension: number,
+  tension: number | PerRow,
 ): Plain {
   return curve('cardinalSplineBy', SPLINE, true, seconds, points, tension);
 }
@@ -155,7 +155,7 @@ export function cardinalSplineBy(
 export function cardinalSplineTo(
   seconds: Seconds,
   points: readonly Point[],
-  tension: number,
+  tension: number | PerRow,
 ): Plain {
   return curve('cardinalSplineTo', SPLINE, false, seconds, points, tension);
 }

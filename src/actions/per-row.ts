@@ -5,6 +5,9 @@ export type RowValues = Float32Array | Float64Array;
 /** One number for all targets, or one for each. */
 export type Amount = number | RowValues;
 
+/** Options or values in which any number may be a {@link perRow} instead. */
+export type ByRow<T> = T extends number ? T | PerRow : { readonly [Key in keyof T]: ByRow<T[Key]> };
+
 let rowsOf: (perRow: PerRow) => RowValues;
 
 /**
@@ -65,6 +68,14 @@ export function checkAmount(where: string, name: string, value: unknown, least?:
   return least === undefined ? rowsOf(value) : checkRows(where, name, rowsOf(value), least);
 }
 
+/** Applies the check of one number to an amount. */
+export function checkEach(value: unknown, check: (value: unknown) => number): Amount {
+  if (!(value instanceof PerRow)) return check(value);
+  const rows = rowsOf(value);
+  for (let row = 0; row < rows.length; row++) check(rows[row]);
+  return rows;
+}
+
 export function checkSeconds(where: string, seconds: unknown): Amount {
   return checkAmount(where, 'duration', seconds, 0);
 }
@@ -82,6 +93,24 @@ export function combine(a: Amount, b: Amount, operate: (a: number, b: number) =>
   const rows = new Float64Array(length);
   for (let row = 0; row < length; row++) rows[row] = operate(amountAt(a, row), amountAt(b, row));
   return rows;
+}
+
+/** Works `count` numbers out from some others, row by row where any has rows. */
+export function combineAll(
+  amounts: readonly Amount[],
+  count: number,
+  operate: (numbers: number[]) => readonly number[],
+): readonly Amount[] {
+  const length = Math.min(
+    ...amounts.map((each) => (typeof each === 'number' ? Infinity : each.length)),
+  );
+  if (length === Infinity) return operate(amounts as number[]);
+  const results = Array.from({ length: count }, () => new Float64Array(length));
+  for (let row = 0; row < length; row++)
+    operate(amounts.map((amount) => amountAt(amount, row))).forEach(
+      (value, index) => (results[index][row] = value),
+    );
+  return results;
 }
 
 export function longest(amount: Amount): number {

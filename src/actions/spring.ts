@@ -1,10 +1,18 @@
 import { channelName } from '../channels.js';
-import { checkNumber, checkObject, checkPositive, isObject, refuse } from '../check.js';
+import { checkObject, checkPositive, isObject, refuse } from '../check.js';
 import { NEARLY_SETTLED, springResponse } from '../math/spring.js';
 import { SPRING, TO } from '../protocol/ops.js';
 import type { SpringSampler } from '../sketch/pose.js';
 import { leaf, mapTranslation, type Recipe } from './action.js';
-import { amountAt } from './per-row.js';
+import {
+  PerRow,
+  amountAt,
+  checkAmount,
+  checkEach,
+  combineAll,
+  type Amount,
+  type ByRow,
+} from './per-row.js';
 import { valuesLeaf, type Properties } from './property.js';
 
 const WHERE = 'springTo';
@@ -41,41 +49,49 @@ function settlingTime(decay: number, frequencySquared: number): number {
   return late;
 }
 
+/** A spring's decay, its frequency squared and its duration. */
+function constantsOf([stiffness, mass, damping]: number[]): number[] {
+  const frequencySquared = stiffness / mass;
+  const decay = damping / (2 * mass);
+  if (!(frequencySquared > 1e-12 && frequencySquared < 1e12 && decay > 1e-12 && decay < 1e12))
+    refuse(WHERE, 'mass', 'within a factor of 1e12 of stiffness and damping', mass);
+  return [decay, frequencySquared, settlingTime(decay, frequencySquared)];
+}
+
 const response = /* @__PURE__ */ new Float64Array(2);
 
 const sample: SpringSampler = ({ params, channels, duration }, time, pose, index) => {
   const start = pose.values[channels[index]];
   const goal = amountAt(params[2 + index], pose.row);
-  const given = params[2 + channels.length + index] as number;
+  const given = amountAt(params[2 + channels.length + index], pose.row);
   const velocity = Number.isNaN(given) ? (pose.velocities?.[channels[index]] ?? 0) : given;
-  if (time >= (duration as number) * (pose.isProbe ? NEARLY_SETTLED : 1) - 1e-9) return goal;
+  if (time >= amountAt(duration, pose.row) * (pose.isProbe ? NEARLY_SETTLED : 1) - 1e-9)
+    return goal;
   response[0] = Math.max(time, 0);
-  springResponse(response, params[0] as number, params[1] as number);
+  springResponse(response, amountAt(params[0], pose.row), amountAt(params[1], pose.row));
   return start + (goal - start) * (1 - response[0]) + velocity * response[1];
 };
 
-export function springLeaf(values: Properties<string>, options: SpringOptions): Recipe {
+export function springLeaf(values: Properties<string>, options: ByRow<SpringOptions>): Recipe {
   const {
     stiffness = 170,
     damping = 26,
     mass = 1,
     velocity,
   } = checkObject(WHERE, 'options', options);
-  const frequencySquared =
-    checkPositive(WHERE, 'stiffness', stiffness) / checkPositive(WHERE, 'mass', mass);
-  const decay = checkPositive(WHERE, 'damping', damping) / (2 * mass);
-  if (!(frequencySquared > 1e-12 && frequencySquared < 1e12 && decay > 1e-12 && decay < 1e12)) {
-    refuse(WHERE, 'mass', 'within a factor of 1e12 of stiffness and damping', mass);
-  }
-  const duration = settlingTime(decay, frequencySquared);
-  const goals = valuesLeaf(WHERE, TO, duration, values);
-  const named = new Map<string, number>();
-  for (const [key, value] of isObject(velocity) ? Object.entries(velocity) : []) {
-    if (value !== undefined) named.set(key, checkNumber(WHERE, `velocity.${key}`, value));
+  const feel = Object.entries({ stiffness, mass, damping }).map(([name, value]) =>
+    checkEach(value, (each) => checkPositive(WHERE, name, each)),
+  );
+  const [decay, frequencySquared, duration] = combineAll(feel, 3, constantsOf);
+  const goals = valuesLeaf(WHERE, TO, 0, values);
+  const isByName = isObject(velocity) && !(velocity instanceof PerRow);
+  const named = new Map<string, Amount>();
+  for (const [key, value] of isByName ? Object.entries(velocity) : []) {
+    if (value !== undefined) named.set(key, checkAmount(WHERE, `velocity.${key}`, value));
   }
   // NaN tells the engine to take the present velocity.
   const common =
-    velocity === undefined || isObject(velocity) ? NaN : checkNumber(WHERE, 'velocity', velocity);
+    velocity === undefined || isByName ? NaN : checkAmount(WHERE, 'velocity', velocity);
   const spring = ({ channels, params, translation }: Recipe): Recipe => {
     const speeds = channels.map((id) => named.get(channelName(id)) ?? common);
     const all = [decay, frequencySquared, ...params, ...speeds];

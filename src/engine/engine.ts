@@ -202,6 +202,7 @@ export class Engine implements ProgramContext {
         return this.batchOf(runner.stages[reader.integer()]).fill(
           reader.integer(),
           reader.object() as number | RowValues,
+          !!reader.integer(),
         );
       case command.CLOSE_STAGE:
         return this.closeBatch(runner.stages[reader.integer()]);

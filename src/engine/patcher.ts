@@ -89,7 +89,8 @@ export class Patcher {
     const { runner, manager, nodes } = this;
     const { clock } = runner;
     const complete = this.trackCount <= MOST_PATCHED;
-    if (!this.trackCount && !this.rowValues) this.send(header, 0);
+    // With no date, nothing is behind the clock, and fresh runs wait for the next tick.
+    if (this.earliestDate === Infinity) this.send(header, 0);
     else if (complete || this.hasJump) {
       let previous = Math.min(this.earliestDate, clock);
       const stops = this.stopsFrom(previous, timeScale);

@@ -1,5 +1,5 @@
 import type { AnyDefinition } from '../actions/custom.js';
-import type { RowValues } from '../actions/per-row.js';
+import { longest, type RowValues } from '../actions/per-row.js';
 import {
   CHANNEL_UNIT,
   CHILD_UNIT,
@@ -170,11 +170,12 @@ export class Program {
     const stepsBefore = this.stepCount++;
     for (let index = 0; index < childCount; index++) children[index] = this.decode(reader, context);
     this.hasRepeats ||= kind === op.REPEAT;
+    const laps = rewindToLap ? longest(bound.find(({ index }) => !index)?.rows ?? params[0]) : 0;
     const extra =
-      rewindToLap && children[0].owns ? (params[0] - 1) * (this.stepCount - stepsBefore) : Infinity;
+      rewindToLap && children[0].owns ? (laps - 1) * (this.stepCount - stepsBefore) : Infinity;
     const unrolled = extra <= this.spareSteps;
     if (unrolled) this.spareSteps -= extra;
-    while (unrolled && children.length < params[0]) {
+    while (unrolled && children.length < laps) {
       rewindToLap?.();
       children.push(this.decode(reader, context));
     }

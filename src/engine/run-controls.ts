@@ -127,6 +127,7 @@ export class RunControls {
 
   seek(run: Run, time: number): void {
     this.jumpTrackless(run, time, SEEKING);
+    if (run.trackless) run.trackless.isAtStart = !time;
     const { words, integers } = this.runner.heap;
     this.eachTrack(run, ALL_TARGETS, (track) => {
       const flags = 2 * track + field.FLAGS;

@@ -150,7 +150,8 @@ export class RunStarter {
       cursor.velocities.clear();
       cursor.probeSeconds = PROBE_SECONDS;
       // The page has rewound the track to the date, which is not where the clock would put it.
-      if (!Number.isNaN(runner.date)) runner.time = words[track + field.TIME];
+      const isPastEnd = words[track + field.TIME] === root.duration && runner.time > root.duration;
+      if (!Number.isNaN(runner.date) && !isPastEnd) runner.time = words[track + field.TIME];
       runner.time += PROBE_SECONDS * runner.runOf(track).speed;
       runner.goTo(root, SEEKING);
       cursor.probeSeconds = 0;

@@ -8,7 +8,6 @@ import { Leaf } from './steps/leaf.js';
 import { Bezier, Jump, Spline, Table } from './steps/nonlinear.js';
 import { Repeat } from './steps/repeat.js';
 import { Timer } from './steps/signals.js';
-import { Orbit, Pose } from './steps/spatial.js';
 import type { Step } from './steps/step.js';
 
 /** The shape of an action that is known to have no formula, and shares nothing. */
@@ -31,7 +30,7 @@ export function mixHash(hash: number, value: number): number {
 
 function hashOf(step: Step): number {
   if (!kinds.has(step.constructor)) {
-    const hasNoFormula = [Custom, Timer, Pose, Orbit].some((kind) => step instanceof kind);
+    const hasNoFormula = [Custom, Timer].some((kind) => step instanceof kind);
     kinds.set(step.constructor, hasNoFormula ? NO_SHAPE : kinds.size + 1);
   }
   let hash = kinds.get(step.constructor) as number;

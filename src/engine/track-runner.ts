@@ -31,6 +31,7 @@ import { EventLog } from './event-log.js';
 import type { Program } from './program.js';
 import { ProgramTable } from './program-table.js';
 import type { Stage } from './stage.js';
+import type { Signal } from './steps/signals.js';
 import type { Step } from './steps/step.js';
 import * as field from './tracks.js';
 import { TrackHeap, type Run } from './tracks.js';
@@ -185,9 +186,13 @@ export class TrackRunner implements StepContext {
     } catch (error) {
       this.cursor.probeSeconds = this.cursor.warpEnd = 0;
       this.cursor.jumping = false;
-      this.runOf(this.track).paused = true;
-      this.emit(FAILED, 0, 0, toError(error));
+      this.fail(this.runOf(this.track), error);
     }
+  }
+
+  fail(run: Run, error: unknown): void {
+    run.paused = true;
+    this.record(run, FAILED, 0, toError(error));
   }
 
   private move(root: Step, mode: RequestedMode): void {
@@ -271,7 +276,7 @@ export class TrackRunner implements StepContext {
       this.record(run, ENDED, run.speed < 0 ? -this.runTime : this.runTime - run.duration);
   }
 
-  emit(kind: number, value: number, overrun: number, error?: Error): void {
+  emit(kind: number, value: number, overrun: number): void {
     const { next } = this.log;
     const { integers } = this.heap;
     // A callback is given the cursor's target, which differs from the run's own inside `targeted`.
@@ -281,7 +286,16 @@ export class TrackRunner implements StepContext {
       integers[2 * this.track + field.STAGE] * STAGE_SIZE + integers[2 * this.track + field.SLOT];
     next[EVENT_PROGRAM] = integers[2 * this.track + field.PROGRAM_ID];
     next[EVENT_VALUE] = value;
-    this.record(this.runOf(this.track), kind, overrun, error);
+    this.record(this.runOf(this.track), kind, overrun);
+  }
+
+  /** As `emit`, for a row of a batch that has no track. */
+  emitFor(run: Run, ref: number, program: number, signal: Signal, overrun: number): void {
+    const { next } = this.log;
+    next[EVENT_REF] = next[EVENT_OWN_REF] = ref;
+    next[EVENT_PROGRAM] = program;
+    next[EVENT_VALUE] = signal.callback;
+    this.record(run, signal.kind, overrun);
   }
 
   private record(run: Run, kind: number, overrun: number, error?: Error): void {

@@ -80,6 +80,8 @@ export interface TracklessPart {
   readonly ref: number;
   readonly isDone: boolean;
   readonly hasMoved: boolean;
+  /** As a track's AT_START. */
+  isAtStart: boolean;
   /** Takes the rows to a time of the run. It may give them tracks instead, which it leaves where they were. */
   moveTo(time: number, mode: RequestedMode): void;
   /** Makes the part count as unfinished. */

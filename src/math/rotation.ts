@@ -11,14 +11,16 @@ export function quaternionFromEuler(euler: ArrayLike<number>, at: number, out: N
   const x = (euler[at] * RADIANS) / 2;
   const y = (euler[at + 1] * RADIANS) / 2;
   const z = (euler[at + 2] * RADIANS) / 2;
-  const cosYcosZ = Math.cos(y) * Math.cos(z);
-  const sinYsinZ = Math.sin(y) * Math.sin(z);
-  const sinYcosZ = Math.sin(y) * Math.cos(z);
-  const cosYsinZ = Math.cos(y) * Math.sin(z);
-  out[0] = Math.sin(x) * cosYcosZ + Math.cos(x) * sinYsinZ;
-  out[1] = Math.cos(x) * sinYcosZ - Math.sin(x) * cosYsinZ;
-  out[2] = Math.cos(x) * cosYsinZ + Math.sin(x) * sinYcosZ;
-  out[3] = Math.cos(x) * cosYcosZ - Math.sin(x) * sinYsinZ;
+  const sinX = Math.sin(x);
+  const cosX = Math.cos(x);
+  const sinY = Math.sin(y);
+  const cosY = Math.cos(y);
+  const sinZ = Math.sin(z);
+  const cosZ = Math.cos(z);
+  out[0] = sinX * (cosY * cosZ) + cosX * (sinY * sinZ);
+  out[1] = cosX * (sinY * cosZ) - sinX * (cosY * sinZ);
+  out[2] = cosX * (cosY * sinZ) + sinX * (sinY * cosZ);
+  out[3] = cosX * (cosY * cosZ) - sinX * (sinY * sinZ);
 }
 
 /** Writes the nine numbers of a unit quaternion's axes, column by column. */
@@ -52,13 +54,61 @@ export function basisFacingAway(back: ArrayLike<number>, out: Numbers): void {
   const level = Math.sqrt(back[0] ** 2 + back[2] ** 2);
   const yaw = level > 1e-12 * Math.abs(back[1]) ? Math.atan2(back[0], back[2]) : 0;
   const pitch = Math.atan2(back[1], level);
-  out[0] = Math.cos(yaw);
+  const sinYaw = Math.sin(yaw);
+  const cosYaw = Math.cos(yaw);
+  const sinPitch = Math.sin(pitch);
+  const cosPitch = Math.cos(pitch);
+  out[0] = cosYaw;
   out[1] = 0;
-  out[2] = -Math.sin(yaw);
-  out[3] = -Math.sin(pitch) * Math.sin(yaw);
-  out[4] = Math.cos(pitch);
-  out[5] = -Math.sin(pitch) * Math.cos(yaw);
-  out[6] = Math.cos(pitch) * Math.sin(yaw);
-  out[7] = Math.sin(pitch);
-  out[8] = Math.cos(pitch) * Math.cos(yaw);
+  out[2] = -sinYaw;
+  out[3] = -sinPitch * sinYaw;
+  out[4] = cosPitch;
+  out[5] = -sinPitch * cosYaw;
+  out[6] = cosPitch * sinYaw;
+  out[7] = sinPitch;
+  out[8] = cosPitch * cosYaw;
+}
+
+/** Three Euler angles of which one changes by more than this in a tick have wrapped or flipped. */
+export const FLIP_DEGREES = 90;
+
+// An arc is the short way between two orientations: the Euler angles of both, and then these.
+const FIRST_QUATERNION = 6;
+const LAST_QUATERNION = 10;
+const ANGLE = 14;
+const SINE = 15;
+export const ARC_WORDS = 16;
+
+const quaternion = /* @__PURE__ */ new Float64Array(4);
+const axes = /* @__PURE__ */ new Float64Array(9);
+
+/** `ends` has the Euler angles of the two orientations. */
+export function planArc(ends: Float64Array, arc: Float64Array): void {
+  for (let index = 0; index < FIRST_QUATERNION; index++) arc[index] = ends[index];
+  quaternionFromEuler(ends, 0, quaternion);
+  for (let part = 0; part < 4; part++) arc[FIRST_QUATERNION + part] = quaternion[part];
+  quaternionFromEuler(ends, 3, quaternion);
+  let dot = 0;
+  for (let part = 0; part < 4; part++) dot += arc[FIRST_QUATERNION + part] * quaternion[part];
+  for (let part = 0; part < 4; part++)
+    arc[LAST_QUATERNION + part] = dot < 0 ? -quaternion[part] : quaternion[part];
+  arc[ANGLE] = Math.acos(Math.min(1, Math.abs(dot)));
+  arc[SINE] = Math.sin(arc[ANGLE]);
+}
+
+/** Writes the Euler angles at the progress that follows an arc's words. At both ends they are those that were given. */
+export function eulerOnArc(arc: Float64Array, out: Float64Array): void {
+  const t = arc[ARC_WORDS];
+  if (t === 0 || t === 1) {
+    for (let axis = 0; axis < 3; axis++) out[axis] = arc[3 * t + axis];
+    return;
+  }
+  const angle = arc[ANGLE];
+  const firstWeight = angle < 1e-6 ? 1 - t : Math.sin((1 - t) * angle) / arc[SINE];
+  const lastWeight = angle < 1e-6 ? t : Math.sin(t * angle) / arc[SINE];
+  for (let part = 0; part < 4; part++)
+    quaternion[part] =
+      arc[FIRST_QUATERNION + part] * firstWeight + arc[LAST_QUATERNION + part] * lastWeight;
+  basisFromQuaternion(quaternion, axes);
+  eulerFromBasis(axes, out, 0);
 }

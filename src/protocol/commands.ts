@@ -45,7 +45,7 @@ export const RELEASE = 12;
 export const TIME_SCALE = 13;
 /** Adds a stage with a fixed number of nodes. Operands: stage, rows, object (its ring, if it has one). */
 export const OPEN_STAGE = 14;
-/** SET for every node of a stage. Operands: stage, channel, object (a number, or an array of floats). */
+/** SET for every node of a stage. Operands: stage, channel, object (a number, or an array of floats), 1 for its crowd alone. */
 export const FILL = 15;
 /** Adds a reader to a stage. Operands: stage, object (a port, if the stage has no ring). */
 export const SHARE_STAGE = 16;

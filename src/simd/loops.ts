@@ -166,6 +166,51 @@ export function addLift(
   }
 }
 
+/** Adds to `sum` what a blink shows: `hidden` and one more in turn, and `end` when it is over. */
+export function addBlink(
+  out: Address,
+  bytes: Integer,
+  sum: Address,
+  progress: Address,
+  blinks: Address,
+  hidden: Address,
+  end: Address,
+): void {
+  const one = splat(1);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const t = load(progress + at);
+    const along = multiply(t, load(blinks + at));
+    const shown = choose(
+      less(splat(0.5 + SAME_TIME), subtract(along, trunc(along))),
+      one,
+      splat(0),
+    );
+    store(
+      out + at,
+      add(load(sum + at), choose(equal(t, one), load(end + at), add(load(hidden + at), shown))),
+    );
+  }
+}
+
+/** Adds to `sum` the whole number at `progress`, where each from `start` to `end` has an equal time. */
+export function addFrame(
+  out: Address,
+  bytes: Integer,
+  sum: Address,
+  progress: Address,
+  start: Address,
+  end: Address,
+): void {
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const first = load(start + at);
+    const span = subtract(load(end + at), first);
+    const along = add(multiply(load(progress + at), add(abs(span), splat(1))), splat(SAME_TIME));
+    const passed = min(max(trunc(along), splat(0)), abs(span));
+    const frame = choose(less(span, splat(0)), subtract(first, passed), add(first, passed));
+    store(out + at, add(load(sum + at), frame));
+  }
+}
+
 /** A step of no length is always at its end. */
 export function progressOf(out: Address, bytes: Integer, time: Address, duration: Address): void {
   for (let at = 0; at < bytes; at += STRIDE) {
@@ -442,7 +487,7 @@ export function timeInYoyo(out: Address, bytes: Integer, time: Address, half: Ad
   }
 }
 
-/** Writes the time in the present lap, and in the next register how many laps are over, up to the constant `most`. */
+/** Writes the time in the present lap, and in the next register how many laps are over, up to `most`. */
 export function timeInLap(
   out: Address,
   bytes: Integer,
@@ -451,11 +496,13 @@ export function timeInLap(
   most: Address,
 ): void {
   const laps = secondOf(out);
-  const limit = load(most);
   for (let at = 0; at < bytes; at += STRIDE) {
     const t = load(time + at);
     const length = load(duration + at);
-    const over = min(trunc(divide(add(max(t, splat(0)), splat(SAME_TIME)), length)), limit);
+    const over = min(
+      trunc(divide(add(max(t, splat(0)), splat(SAME_TIME)), length)),
+      load(most + at),
+    );
     store(laps + at, over);
     store(out + at, sinceStart(t, multiply(over, length), length));
   }
@@ -513,10 +560,21 @@ export function widen(out: Address, bytes: Integer, singles: Address): void {
   for (let at = 0; at < bytes; at += STRIDE) store(out + at, loadSingle(singles + (at >> 1)));
 }
 
-/** Writes a + b as float32. */
-export function narrowSum(out: Address, bytes: Integer, a: Address, b: Address): void {
-  for (let at = 0; at < bytes; at += STRIDE)
-    storeSingle(out + (at >> 1), add(load(a + at), load(b + at)));
+/** Writes a + b as float32, and says whether any may be as large as the constant `size`. */
+export function narrowSum(
+  out: Address,
+  bytes: Integer,
+  a: Address,
+  b: Address,
+  size: Address,
+): Flag {
+  let largest = splat(0);
+  for (let at = 0; at < bytes; at += STRIDE) {
+    const sum = add(load(a + at), load(b + at));
+    storeSingle(out + (at >> 1), sum);
+    largest = max(largest, abs(sum));
+  }
+  return holdsWithin(not(less(largest, load(size))), STRIDE);
 }
 
 // The loops below work on lists of places. A place is an int32: the bytes before a row in its register.

@@ -131,7 +131,7 @@ export function pose(step: Recipe, time: number, state: Pose): void {
     }
   } else if (kind === op.REPEAT) {
     const length = amountAt(child.duration, row);
-    const last = (params[0] as number) - 1;
+    const last = amountAt(params[0], row) - 1;
     const laps = length ? Math.min(Math.floor((Math.max(time, 0) + 1e-9) / length), last) : last;
     // From the second on, every lap adds the same to each channel.
     if (laps) poseToEnd(child, state);
@@ -145,6 +145,6 @@ export function pose(step: Recipe, time: number, state: Pose): void {
     progress[0] = duration ? Math.min(Math.max(time / duration, 0), 1) : 1;
     curveFor(params as readonly number[]).apply();
     pose(child, progress[0] * duration, state);
-  } else if (kind === op.SPEED) pose(child, time * (params[0] as number), state);
+  } else if (kind === op.SPEED) pose(child, time * amountAt(params[0], row), state);
   else if (time < duration) pose(child, Math.min(time, duration - time), state);
 }

@@ -2,6 +2,7 @@ import { by, callFunc, delay, ease, flipX, flipY, frames, from, keyframes } from
 import { moveBy, moveTo, perRow, place, repeat, repeatForever, reverse } from 'tickwright';
 import { bezierBy, fadeTo, jumpBy, rotateBy, scaleTo, sequence, spawn, speed } from 'tickwright';
 import { skewBy, tintTo, to, tween, yoyo, type Action } from 'tickwright';
+import { blink, cardinalSplineBy, orbitCamera, orientTo, springTo, transformTo } from 'tickwright';
 import { describe, expect, test } from 'vitest';
 import { manualSuite, testMotions, type Motion } from '../support/suite.js';
 
@@ -129,10 +130,29 @@ describe('perRow gives each row what the plain number would', () => {
     tween: (v) => tween(1, 'x', v, 5),
     place: (v) => place({ x: v }),
     reverse: (v) => reverse(moveBy(1, { x: v })),
+    speed: (v) => speed(moveBy(0.5, { x: 8 }), v),
+    tension: (v) => cardinalSplineBy(1, [{ x: 0 }, { x: 9 }, { x: 2 }], v),
+    'the feel of a spring': (v) => springTo({ x: 9 }, { mass: v, velocity: v }),
+    'a velocity by name': (v) => springTo({ x: 9, y: 9 }, { damping: 9, velocity: { y: v } }),
+    orientTo: (v) => orientTo(1, { x: v, y: 1, z: 0, w: v }),
+    transformTo: (v) => transformTo(1, [v, 1, 0, 0, -1, v, 0, 0, 0, 0, 1, 0, v, 0, 0, 1]),
+    orbitCamera: (v) => orbitCamera(1, { center: { x: v }, radius: v, deltaAngleZ: 80 }),
   };
-  const numbers = [0.25, 0.5, 1];
-  const start = { x: 1, y: 2, rotation: 3, scaleX: 2, scaleY: 2, skewX: 0, opacity: 1, r: 9 };
-  for (const [name, build] of Object.entries(cases)) {
+  const counts: typeof cases = {
+    repeat: (n) => repeat(moveBy(0.25, { x: 1 }), n),
+    'a repeat of To steps': (n) =>
+      repeat(sequence(moveTo(0.1, { x: 5 }), moveTo(0.2, { x: 0 })), n),
+    'a repeat under another step': (n) => spawn(slide, repeat(moveTo(0.25, { x: 5 }), n)),
+    blink: (n) => blink(1, n),
+    frames: (n) => reverse(frames(1, n)),
+  };
+  // prettier-ignore
+  const start = {
+    x: 1, y: 2, z: 3, rotation: 3, rotationX: 0, rotationY: 0, scaleX: 2, scaleY: 2, scaleZ: 1, skewX: 0,
+    opacity: 1, r: 9, visible: 1, frame: 0,
+  };
+  for (const [name, build] of Object.entries({ ...cases, ...counts })) {
+    const numbers = name in counts ? [1, 2, 5] : [0.25, 0.5, 1];
     manual(name, async (runtime) => {
       const batch = runtime.batch(3, start);
       const nodes = numbers.map(() => ({ ...start }));
@@ -142,7 +162,7 @@ describe('perRow gives each row what the plain number would', () => {
       for (const seconds of [0.375, 0.5, 3]) {
         await runtime.advance(seconds);
         for (const key of Object.keys(start) as (keyof typeof start)[]) {
-          const expected = nodes.map((node) => expect.closeTo(node[key], 4));
+          const expected = nodes.map((node) => expect.closeTo(+node[key], 4));
           expect([...batch.values[key]!], key).toEqual(expected);
         }
       }

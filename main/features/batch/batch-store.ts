@@ -1,13 +1,16 @@
 import type { Translator } from '../../../src/actions/action.js';
 import { amountAt, type Amount } from '../../../src/actions/per-row.js';
 import {
+  BLINKING,
   FIRST_OTHER,
   OPACITY,
   SCALE_X,
   SCALE_Z,
+  VISIBLE,
   Z,
   channelName,
   clampOutput,
+  visibleAtRest,
 } from '../../../src/channels.js';
 import { refuse, refuseLimit } from '../../../src/check.js';
 import { batchFrameWords } from '../../../src/protocol/frame.js';
@@ -183,8 +186,25 @@ export class BatchStore extends FixedStore<RunClaim> {
       // A uniform scale includes scaleZ, which the batch may lack.
       if (!this.columns[channel]) continue;
       this.showAll(channel, values, 1);
-      this.connection.commands.fill(this.stage, channel, values);
+      this.connection.commands.fill(this.stage, channel, values, false);
     }
+    if (!columns.has(VISIBLE)) return;
+    this.blinking.clear();
+    this.singles.visible?.fill(0);
+  }
+
+  /** Gives the crowd's rows that are shown in a blink their own visibility back. */
+  endCrowdBlink(): void {
+    const { singles } = this;
+    const { visible } = singles;
+    const column = this.columns[VISIBLE];
+    if (!visible?.some((value) => value >= BLINKING)) return;
+    invalidate(this.kernel, this, this.crowd, channelSetOf([VISIBLE]));
+    for (let row = 0; row < this.size; row++)
+      if (visible[row] >= BLINKING && singles.has(row)) column[row] = visibleAtRest(visible[row]);
+    visible.fill(0);
+    this.wrote = true;
+    this.connection.commands.fill(this.stage, VISIBLE, column.slice(), true);
   }
 
   showAll(channel: number, values: Amount, where: Amount): void {

@@ -1,5 +1,6 @@
 import { checkCount, refuseLimit } from '../../../src/check.js';
 import { LIMITS } from '../../../src/limits.js';
+import { BLINK } from '../../../src/protocol/ops.js';
 import type { Runtime } from '../../api/types.js';
 import type { Kernel } from '../../kernel/seams.js';
 import { BatchStore } from './batch-store.js';
@@ -12,6 +13,12 @@ export function installBatches(
   shared: boolean,
   rowWriterClass: () => typeof RowWriter,
 ): Runtime['batch'] {
+  kernel.observe({
+    released(store, slot, { run }) {
+      if (store instanceof BatchStore && slot === store.crowd && run.hasOp(BLINK))
+        store.endCrowdBlink();
+    },
+  });
   return (count, initial) => {
     if (checkCount('batch', 'count', count, 1) > LIMITS.batchRows)
       refuseLimit('batch', 'batchRows');

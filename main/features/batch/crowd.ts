@@ -15,8 +15,10 @@ interface CrowdedStore extends Store {
 export class Crowd {
   /** By chunk of rows, those that are singled out. */
   readonly singledIn = new Map<number, number[]>();
+  /** Once a run has blinked the crowd: by row, the whole value of the `visible` channel on screen. See BLINKING. */
+  visible: Uint8Array | undefined;
   /** By row. It is empty until one is singled out. */
-  isSingled = new Uint8Array(0);
+  private isSingled = new Uint8Array(0);
   private singledCount = 0;
 
   /** `handles` has the rows that users have asked for. */
@@ -34,6 +36,10 @@ export class Crowd {
     return slots;
   }
 
+  has(row: number): boolean {
+    return !(this.isSingled.length && this.isSingled[row]);
+  }
+
   /** Returns the row's slot. */
   singleOut(row: number): number {
     const { store } = this;
@@ -44,6 +50,7 @@ export class Crowd {
     if (!this.singledIn.get(chunk)?.push(row)) this.singledIn.set(chunk, [row]);
     const isLast = ++this.singledCount === store.size;
     store.copyCrowdTo(row);
+    store.noteVisible(row, this.visible?.[row] ?? 0);
     for (const claim of store.claimsOn(store.crowd)) {
       const group = claim.run.changeGroup();
       group.refs?.push(store.refOf(row));
@@ -58,12 +65,12 @@ export class Crowd {
 
   cover({ needsEach, ops, delays, scope }: WholeRun): boolean {
     const { size } = this.store;
-    // A blink that is stopped gives each row its own visibility back.
-    if (needsEach || ops.has(BLINK)) {
+    if (needsEach) {
       for (let row = 0; row < size; row++) this.singleOut(row);
       return true;
     }
     this.takeBackIdle(scope);
+    if (ops.has(BLINK)) this.visible ??= new Uint8Array(size);
     if (scope.pausesTargets)
       for (const [row, handle] of this.handles)
         if (scope.isTargetPaused(handle)) this.singleOut(row);
@@ -82,6 +89,7 @@ export class Crowd {
         const handle = this.handles.get(row);
         if (store.claimsOn(row).length || (handle && scope.isTargetPaused(handle))) return true;
         this.isSingled[row] = 0;
+        if (this.visible) this.visible[row] = 0;
         this.singledCount--;
         this.kernel.connection.commands.singleOut(store.refOf(row), false);
         return false;

@@ -25,8 +25,7 @@ export class RowWriter implements FrameWriter, RowGate {
   }
 
   admits(row: number, channel: number): boolean {
-    const { isSingled } = this.crowd;
-    return this.admitsSlot(isSingled.length && isSingled[row] ? row : this.store.crowd, channel);
+    return this.admitsSlot(this.crowd.has(row) ? this.store.crowd : row, channel);
   }
 
   private admitsSlot(slot: number, channel: number): boolean {
@@ -35,7 +34,13 @@ export class RowWriter implements FrameWriter, RowGate {
   }
 
   noteVisible(row: number, value: number): void {
-    this.store.noteVisible(row, value);
+    const { crowd } = this;
+    if (!crowd.has(row)) this.store.noteVisible(row, value);
+    else if (crowd.visible) crowd.visible[row] = value;
+  }
+
+  get crowdVisible(): Uint8Array | undefined {
+    return this.crowd.visible;
   }
 
   writeFrame(frame: Frame, tickLeft: number): boolean {

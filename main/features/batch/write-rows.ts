@@ -5,6 +5,7 @@ import {
   clampOutput,
   lowestChannel,
 } from '../../../src/channels.js';
+import { withoutLongTurns } from '../../../src/math/long-turns.js';
 import {
   DENSE,
   DENSE_HEAD_WORDS,
@@ -25,6 +26,8 @@ export interface RowGate {
   admitsCrowd(channel: number): boolean;
   admits(row: number, channel: number): boolean;
   noteVisible(row: number, value: number): void;
+  /** Where a run blinks all the rows, it takes the whole values of their `visible` channel. */
+  readonly crowdVisible: Uint8Array | undefined;
 }
 
 /** Smaller frames take too little time to be worth asking a page for WebAssembly. */
@@ -57,6 +60,8 @@ function writeDense(
   const singled = gate?.singledIn(first / CHUNK_ROWS) ?? NO_ROWS;
   for (let index = 0; index < singled.length; index++) kept[index] = column[singled[index]];
   if (singled.length < rows && (!gate || gate.admitsCrowd(channel))) {
+    if (channel === VISIBLE)
+      gate?.crowdVisible?.set(f32.subarray(values + first, values + first + rows), first);
     if (blender && rows === CHUNK_ROWS && channel !== VISIBLE)
       column.set(blender.blend(frame, values + first, channel), first);
     else if (channel < OPACITY || channel >= FIRST_OTHER) {
@@ -100,7 +105,7 @@ function writeRecords(
       if (gate && !gate.admits(row, channel)) continue;
       const value = f64[record + head + index] - f32[2 * record + 1 + index] * part;
       if (channel === VISIBLE) gate?.noteVisible(row, value);
-      column[row] = clampOutput(channel, value);
+      column[row] = clampOutput(channel, withoutLongTurns(channel, value));
     }
   }
   return end;

@@ -7,6 +7,7 @@ import {
   setValues,
   type ActionFeature,
   type PreparedRun,
+  type Store,
 } from '../../kernel/seams.js';
 import { skipTransitions } from '../dom/transitions.js';
 import { isPreamble } from './from-steps.js';
@@ -40,6 +41,12 @@ function firstKeysOf(action: Recipe, row: number): [found: FirstKeys, isForAllRo
   return [found, isForAllRows];
 }
 
+/** Setting a row singles it out, and an older run that was to leave the crowd must still leave that row. */
+function handOverSingledRows({ handOvers }: PreparedRun, store: Store): void {
+  for (const [older] of handOvers.filter(([, ref]) => ref === store.refOf(store.crowd)))
+    for (const slot of store.slots) handOvers.push([older, store.refOf(slot)]);
+}
+
 /** Sets the targets to the first values of leading `keyframes`, which the run then takes for its start. */
 export const showFirstKeys: ActionFeature = (kernel) => ({
   beforeLaunch(prepared: PreparedRun): void {
@@ -70,5 +77,6 @@ export const showFirstKeys: ActionFeature = (kernel) => ({
       }
       if (own) show(targets?.[index] ?? wholeStore!.targetAt(index), own, index);
     }
+    if (wholeStore) handOverSingledRows(prepared, wholeStore);
   },
 });

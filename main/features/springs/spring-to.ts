@@ -1,4 +1,5 @@
 import { Action, withFeature } from '../../../src/actions/action.js';
+import type { ByRow } from '../../../src/actions/per-row.js';
 import type { Properties } from '../../../src/actions/property.js';
 import { springLeaf, type SpringOptions } from '../../../src/actions/spring.js';
 import { springTakeover } from './takeover.js';
@@ -11,7 +12,7 @@ import { springTakeover } from './takeover.js';
  */
 export function springTo<Key extends string>(
   values: Properties<Key>,
-  options: SpringOptions<NoInfer<Key>> = {},
+  options: ByRow<SpringOptions<NoInfer<Key>>> = {},
 ): Action<Key> {
   return new Action(withFeature(springLeaf(values, options), springTakeover));
 }

@@ -222,8 +222,8 @@ export class CommandEncoder {
     this.writer.push(code.OPEN_STAGE, stage, size, this.writer.attach(ring));
   }
 
-  fill(stage: number, channel: number, values: Amount): void {
-    this.writer.push(code.FILL, stage, channel, this.writer.attach(values));
+  fill(stage: number, channel: number, values: Amount, onlyCrowd: boolean): void {
+    this.writer.push(code.FILL, stage, channel, this.writer.attach(values), +onlyCrowd);
   }
 
   singleOut(ref: number, singled: boolean): void {

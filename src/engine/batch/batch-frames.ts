@@ -1,4 +1,5 @@
-import { lowestChannel } from '../../channels.js';
+import { isAngle, lowestChannel } from '../../channels.js';
+import { COARSE_DEGREES, DROPPED_DEGREES, withoutLongTurns } from '../../math/long-turns.js';
 import {
   DENSE,
   DENSE_HEAD_WORDS,
@@ -64,14 +65,10 @@ export class ChannelFeed {
     return this.latest.values.byteLength + this.tracked.byteLength;
   }
 
-  /** Sets every row. A `serial` of 0 is for the values that readers begin with. */
+  /** Sets the rows that have no tracks. A `serial` of 0 is for the values that readers begin with. */
   fill(values: number | RowValues, serial: number): void {
-    for (const column of this.tracked.length
-      ? [this.latest.values, this.tracked]
-      : [this.latest.values]) {
-      if (typeof values === 'number') column.fill(values);
-      else column.set(values);
-    }
+    if (typeof values === 'number') this.latest.values.fill(values);
+    else this.latest.values.set(values);
     this.resend(serial);
   }
 
@@ -81,13 +78,18 @@ export class ChannelFeed {
 
   setTracked(row: number, value: number): void {
     if (!this.tracked.length) this.tracked = new Float32Array(this.rows.count);
-    this.tracked[row] = value;
+    this.tracked[row] = withoutLongTurns(this.channel, value);
   }
 
   /** A row has lost its cells, which may have had a value to send. */
   setUntracked(row: number, value: number, serial: number): void {
-    this.latest.values[row] = value;
+    this.latest.values[row] = withoutLongTurns(this.channel, value);
     this.changedAt[Math.floor(row / CHUNK_ROWS)] = serial;
+  }
+
+  /** How far a value is from a row's latest, or 0 after a jump. */
+  changeTo(row: number, value: number): number {
+    return Math.fround(withoutLongTurns(this.channel, value)) - this.latest.values[row] || 0;
   }
 
   beginFrame(): void {
@@ -97,7 +99,11 @@ export class ChannelFeed {
   /** Takes the new values of the workspace's chunk as a sum of two, and writes them if any has changed. */
   take(a: Operand, b: Operand, serial: number, writer: FrameWriter | undefined): void {
     const { count, first, loops } = work;
-    loops.narrowSum(4 * VALUES, 8 * count, work.bytesOf(a), work.bytesOf(b));
+    const aBytes = work.bytesOf(a);
+    const bBytes = work.bytesOf(b);
+    const coarse = 8 * work.loadInteger(COARSE_DEGREES);
+    const isLarge = loops.narrowSum(4 * VALUES, 8 * count, aBytes, bBytes, coarse);
+    if (isLarge && isAngle(this.channel)) this.dropLongTurns(aBytes >> 3, bBytes >> 3);
     const values = viewOfValues();
     const latest = this.latest.chunkAt(first);
     let same = 0;
@@ -106,6 +112,20 @@ export class ChannelFeed {
     this.changedAt[first / CHUNK_ROWS] = serial;
     if (writer) this.addSection(first / CHUNK_ROWS, writer, values, latest);
     latest.set(values);
+  }
+
+  /** Narrows the sum of two registers again. Each row's latest value follows it, so that the way from there is short. */
+  private dropLongTurns(a: number, b: number): void {
+    const { f64, f32, first, count } = work;
+    const latest = this.latest.values;
+    for (let index = 0; index < count; index++) {
+      const angle = f64[a + index] + f64[b + index];
+      if (Math.abs(angle) < COARSE_DEGREES) continue;
+      f32[VALUES + index] = withoutLongTurns(this.channel, angle);
+      const gap = f32[VALUES + index] - latest[first + index];
+      if (Math.abs(gap) > DROPPED_DEGREES / 2)
+        latest[first + index] += Math.round(gap / DROPPED_DEGREES) * DROPPED_DEGREES;
+    }
   }
 
   /** Writes the chunks that stand still, and have changed since frame `acked`. */
@@ -155,7 +175,7 @@ export class ChannelFeed {
     const head = headWords(channels);
     for (let record = first; record < end; record += head + channels) {
       const row = i32[2 * record];
-      tracked[row] = f64[record + head + index];
+      tracked[row] = withoutLongTurns(this.channel, f64[record + head + index]);
       if (!writer) continue;
       const chunk = (row / CHUNK_ROWS) | 0;
       const at = this.sectionOf(chunk, writer) + row - chunk * CHUNK_ROWS;

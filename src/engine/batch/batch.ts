@@ -1,54 +1,43 @@
+import { amountAt } from '../../actions/per-row.js';
 import { STAGE_SIZE } from '../../protocol/commands.js';
-import { batchFrameWords } from '../../protocol/frame.js';
 import { CHUNK_ROWS } from '../../simd/layout.js';
-import { IN_UNSENT } from '../cells.js';
-import { EPSILON, PLAYING, PROBE_SECONDS, type RequestedMode } from '../cursor.js';
+import { BEFORE, EPSILON, NO_TICK, PLAYING, PROBE_SECONDS, type RequestedMode } from '../cursor.js';
+import { SPARE_REGISTERS } from '../formula/compiler.js';
 import type { Outputs } from '../formula/part.js';
-import { Column, Quantity, writableCopy, type RowValues } from '../formula/quantity.js';
-import { FrameWriter, type FrameSink } from '../frame-writer.js';
-import { isNamedTarget, type Stage, type TracklessRows } from '../stage.js';
+import type { RowValues } from '../formula/quantity.js';
+import type { FrameSink, FrameWriter } from '../frame-writer.js';
+import type { Stage, TracklessRows } from '../stage.js';
 import type { TrackRunner } from '../track-runner.js';
 import type { Run, TracklessPart } from '../tracks.js';
-import { ChannelFeed, addRecords } from './batch-frames.js';
-import { RowChannel, type Writer } from './row-channel.js';
+import { BatchPublisher } from './batch-publisher.js';
+import { RowChannel } from './row-channel.js';
 import { RowRun } from './row-run.js';
+import { RowTracker, type RowPatcher, type RunToTrack } from './row-tracker.js';
 import { Rows } from './rows.js';
-import { makeTrack } from './to-tracks.js';
-import { workOut } from './work-out.js';
 
-/** What a batch needs of the `Patcher`. */
-interface RowPatcher {
-  addRows(stage: Stage, values: number, isJump: boolean): boolean;
-  addTrack(track: number): void;
-  addJump(track: number): void;
-}
+/** A mix keeps two registers while a chunk is worked out, and a few more are needed to take rows and to feed them. */
+const MOST_MIXES = SPARE_REGISTERS / 2 - 4;
 
 /** A run as the batch and the engine's controls have it. */
-interface Entry extends TracklessPart {
-  readonly rowRun: RowRun;
-  readonly writers: readonly Writer[];
+interface Entry extends TracklessPart, RunToTrack {
   isDone: boolean;
-  /** What the answer to the message being applied must hold of the run. */
-  awaited: 'motion' | 'jump' | undefined;
+  isAtStart: boolean;
+  awaited: RunToTrack['awaited'];
 }
 
 /**
- * Moves a batch's rows by formulas, a column at a time, and publishes its frames. A row has no cells or tracks
+ * Plays runs on a batch's rows by formulas, a column at a time. A row has no cells or tracks
  * until something needs them, so starting, stopping or seeking a run costs about as much as a tick.
  */
 export class Batch implements TracklessRows {
   readonly rows: Rows;
   private readonly channels = new Map<number, RowChannel>();
-  private readonly feeds = new Map<number, ChannelFeed>();
   /** Oldest first. The list is replaced rather than changed. */
   private entries: Entry[] = [];
-  private readonly writer: FrameWriter;
+  private readonly publisher: BatchPublisher;
+  private readonly tracker: RowTracker;
   /** The chunks that have lost rows to tracks, and so may end sooner. */
   private readonly shrunk = new Set<number>();
-  /** The channels that the answer to the message being applied must hold. */
-  private readonly patched = new Set<RowChannel>();
-  /** Whether any feed has changed since the last frame. */
-  private touched = false;
 
   constructor(
     private readonly runner: TrackRunner,
@@ -56,8 +45,9 @@ export class Batch implements TracklessRows {
     sink: FrameSink,
     private readonly patcher: RowPatcher,
   ) {
-    this.rows = new Rows(stage.slotCount);
-    this.writer = new FrameWriter(sink);
+    this.rows = new Rows(stage.index, stage.slotCount);
+    this.publisher = new BatchPublisher(stage, this.rows, runner.tickRate, sink);
+    this.tracker = new RowTracker(runner, stage, this.rows, this.channels, patcher);
   }
 
   get bytes(): number {
@@ -67,7 +57,7 @@ export class Batch implements TracklessRows {
   }
 
   get hasNews(): boolean {
-    return this.touched || this.entries.some(({ rowRun }) => !rowRun.isWorkedOut);
+    return this.publisher.isTouched || this.entries.some(({ rowRun }) => !rowRun.isWorkedOut);
   }
 
   get busy(): boolean {
@@ -85,43 +75,43 @@ export class Batch implements TracklessRows {
     this.rows.setSingled(row, singled);
   }
 
-  /** Sets one channel of every row. The first fill is not sent, since readers begin with it. */
-  fill(id: number, values: number | RowValues): void {
+  /** Sets one channel of every row, or of the crowd. The first fill is not sent, since readers begin with it. */
+  fill(id: number, values: number | RowValues, onlyCrowd: boolean): void {
     const { stage, rows } = this;
-    const known = this.channels.get(id);
-    const channel = known ?? new RowChannel(new ChannelFeed(id, rows), rows.count);
-    this.channels.set(id, channel);
-    this.feeds.set(id, channel.feed);
-    this.mix([channel]);
+    const isKnown = this.channels.has(id);
+    if (isKnown) this.mix([this.channels.get(id) as RowChannel]);
+    else this.channels.set(id, new RowChannel(this.publisher.addFeed(id), rows));
+    const channel = this.channels.get(id) as RowChannel;
     channel.fill(values);
-    channel.feed.fill(values, known ? stage.cells.serial : 0);
-    this.touched ||= !!known;
+    channel.feed.fill(values, isKnown ? stage.cells.serial : 0);
+    this.publisher.isTouched ||= isKnown;
     rows.eachTracked((row) => {
+      if (onlyCrowd && rows.isSingled(row)) return;
       stage.wake(row);
-      stage.cells.set(row, id, typeof values === 'number' ? values : values[row], true);
+      stage.cells.set(row, id, amountAt(values, row), true);
+      channel.feed.setTracked(row, amountAt(values, row));
     });
   }
 
   /** Puts all the values in the next frames, for a new reader. */
   resend(): void {
-    for (const feed of this.feeds.values()) feed.resend(this.stage.cells.serial);
-    this.touched = true;
+    this.publisher.resend();
   }
 
   /** Starts a run on the rows that have no tracks. If it cannot, all rows have tracks afterwards. */
   start(run: Run, programId: number, delays: RowValues | undefined, takeover: boolean): void {
     const { rows } = this;
-    if (!this.entries.length) this.untrackIdleRows();
+    if (!this.entries.length && this.tracker.takeBackIdleRows()) this.publisher.isTouched = true;
     if (rows.trackedCount === rows.count) return;
     if (takeover) this.mixNewRuns();
-    const rowRun = new RowRun(run, programId, this.runner.programs, delays, rows);
+    const rowRun = new RowRun(run, programId, this.runner, delays, rows);
+    rowRun.takesOver = takeover && rowRun.delays.is(0);
     const later = this.lookAhead();
     for (const { channel: id } of rowRun.program.uses) {
       const channel = this.channels.get(id);
       if (!channel) continue;
       rowRun.startFrom(id, channel.values);
-      if (takeover && rowRun.delays.is(0))
-        rowRun.velocities.set(id, channel.measureVelocities(later));
+      if (rowRun.takesOver) rowRun.velocities.set(id, channel.measureVelocities(later));
     }
     for (const entry of this.entries) entry.rowRun.forgetSample();
     if (rows.trackedCount === rows.count || !rowRun.compile()) return this.trackAll();
@@ -137,8 +127,8 @@ export class Batch implements TracklessRows {
   private lookAhead(): (rowRun: RowRun) => Outputs | undefined {
     const samples = new Map<RowRun, Outputs>();
     return (rowRun) => {
-      const { run, time, hasMoved } = rowRun;
-      if (run.paused || !hasMoved || run.trackless?.isDone) return undefined;
+      const { run, timeOfSteps: time } = rowRun;
+      if (run.paused || time === BEFORE || run.trackless?.isDone) return undefined;
       if (!samples.has(rowRun))
         samples.set(rowRun, rowRun.sampleAt(time + PROBE_SECONDS * run.speed));
       return samples.get(rowRun);
@@ -151,11 +141,13 @@ export class Batch implements TracklessRows {
     const writers = rowRun.formula.channels.flatMap(
       (output) => this.channels.get(output.channel)?.add(rowRun, output) ?? [],
     );
+    const feeds = writers.map(({ channel }) => channel.feed);
     const entry: Entry = {
       rowRun,
       writers,
       ref: this.stage.index * STAGE_SIZE + this.rows.count,
       isDone: false,
+      isAtStart: false,
       awaited: undefined,
       get hasMoved() {
         return rowRun.hasMoved;
@@ -168,18 +160,18 @@ export class Batch implements TracklessRows {
         if (entry.isDone) run.remaining++;
         entry.isDone = false;
         // The page discards the values that were on their way.
-        for (const { channel } of writers) channel.feed.resend(this.stage.cells.serial);
-        this.touched = true;
+        this.publisher.resend(feeds);
       },
       markDone: () => {
         if (!entry.isDone) this.runner.countDone(run);
         entry.isDone = true;
       },
       patch: (isJump) => {
-        const added = writers.filter(({ channel }) => !this.patched.has(channel));
-        const values = Math.max(this.rows.count * (isJump ? writers : added).length, 1);
+        const { patched } = this.publisher;
+        const added = feeds.filter((feed) => !patched.has(feed));
+        const values = Math.max(this.rows.count * (isJump ? feeds : added).length, 1);
         if (!this.patcher.addRows(this.stage, values, isJump)) return;
-        for (const { channel } of added) this.patched.add(channel);
+        for (const feed of added) patched.add(feed);
         if (entry.awaited !== 'jump') entry.awaited = isJump ? 'jump' : 'motion';
       },
       remove: () => this.remove(entry),
@@ -201,18 +193,30 @@ export class Batch implements TracklessRows {
   }
 
   /** Says whether the run is at the time. If its formula cannot take it there, all rows have tracks instead. */
-  private setTime({ rowRun, writers }: Entry, time: number, mode: RequestedMode): boolean {
-    if (time === rowRun.time) return true;
-    this.mixNewRuns();
-    if (!rowRun.run.trackless) return false;
-    const goesBack = time < rowRun.time;
-    const keepsSwitches = goesBack && mode !== PLAYING && rowRun.formula.hasSwitches;
-    if (keepsSwitches || (time < rowRun.endTime && writers.some(({ share }) => share?.isInert))) {
-      this.trackAll();
-      return false;
+  private setTime(entry: Entry, time: number, mode: RequestedMode): boolean {
+    const { rowRun, writers } = entry;
+    const moves = time !== rowRun.time;
+    if (moves) {
+      this.mixNewRuns();
+      if (!rowRun.run.trackless) return false;
+      const goesBack = time < rowRun.time;
+      const keepsSwitches = goesBack && mode !== PLAYING && rowRun.formula.hasSwitches;
+      const isInert = writers.some(({ share }) => share?.ownedIn && !share.takes);
+      if (keepsSwitches || (isInert && time < rowRun.endTime)) {
+        this.trackAll();
+        return false;
+      }
+      rowRun.isRewinding = goesBack && mode === PLAYING;
+      rowRun.setTime(time);
     }
-    rowRun.isRewinding = goesBack && mode === PLAYING;
-    rowRun.setTime(time);
+    if (entry.isAtStart && mode === PLAYING && (moves || this.runner.cursor.tick !== NO_TICK)) {
+      // What a seek to 0 has passed acts again, unless a command is only leaving the run there.
+      entry.isAtStart = false;
+      rowRun.startAgain();
+      for (const { share } of writers) share?.takes?.startAgain();
+    }
+    if (mode === PLAYING) rowRun.signals?.playTo(time);
+    else rowRun.signals?.seekTo(time);
     return true;
   }
 
@@ -235,10 +239,10 @@ export class Batch implements TracklessRows {
           ? time <= EPSILON
           : time >= rowRun.endTime - EPSILON && (run.speed > 0 || !run.duration);
       const isAhead = run.speed < 0 ? time > rowRun.time && rowRun.hasMoved : time < rowRun.time;
-      if (onlyBehind && isAhead) continue;
+      if (onlyBehind && (isAhead || (time === rowRun.time && !isAtEnd))) continue;
       if (!this.setTime(entry, time, run.mode)) return;
       runner.runTime = time;
-      if (isAtEnd) entry.markDone();
+      if (isAtEnd && !run.paused) entry.markDone();
     }
   }
 
@@ -250,10 +254,11 @@ export class Batch implements TracklessRows {
   /** Makes mixes of some channels, and of all that need it. If one cannot be made, all rows get tracks. */
   private mix(wanted: readonly RowChannel[]): void {
     const channels = [...this.channels.values()].filter(
-      (channel) => channel.needsMixing || wanted.includes(channel),
+      (channel) => channel.mix ?? (channel.needsMixing || wanted.includes(channel)),
     );
-    if (!channels.every((channel) => channel.canMix)) return this.trackAll();
-    const changed = new Set(channels.flatMap((channel) => channel.mixWriters()));
+    const mixes = channels.filter(({ writers }) => writers.length);
+    if (mixes.length > MOST_MIXES || !mixes.every(({ canMix }) => canMix)) return this.trackAll();
+    const changed = new Set(mixes.flatMap((channel) => channel.mixWriters()));
     for (const { rowRun, writers } of this.entries) {
       rowRun.forgetSample();
       if (!changed.has(rowRun)) continue;
@@ -269,26 +274,8 @@ export class Batch implements TracklessRows {
   }
 
   private makeTracks(row: number): void {
-    const { stage, rows } = this;
-    const { cells } = stage;
-    stage.reserveSlots(rows.count);
-    rows.setTracked(row, true);
     this.shrunk.add(Math.floor(row / CHUNK_ROWS));
-    stage.wake(row);
-    for (const [id, { resting }] of this.channels) cells.set(row, id, resting.at(row), false);
-    // The formulas have sent this motion already, so catching up is dated to the previous frame.
-    cells.serial--;
-    for (const { rowRun, writers, isDone, awaited } of this.entries) {
-      const track = makeTrack(this.runner, stage, row, rowRun, writers, isDone);
-      if (awaited === 'jump') this.patcher.addJump(track);
-      else if (awaited) this.patcher.addTrack(track);
-    }
-    cells.serial++;
-    for (const [id, { feed, writers }] of this.channels) {
-      const cell = cells.find(row, id);
-      feed.setTracked(row, cells.values[cell]);
-      if (writers.length) cells.touch(row, id, cell);
-    }
+    this.tracker.track(row, this.entries);
   }
 
   private trackAll(): void {
@@ -299,64 +286,25 @@ export class Batch implements TracklessRows {
       entry.markDone();
       entry.rowRun.run.trackless = undefined;
     }
-    for (const [id, { feed }] of this.channels)
-      this.channels.set(id, new RowChannel(feed, rows.count));
-    this.patched.clear();
+    for (const [id, { feed }] of this.channels) this.channels.set(id, new RowChannel(feed, rows));
+    this.publisher.patched.clear();
   }
 
-  /** Takes back the rows that nothing is moving or naming. No run may be moving the others. */
-  private untrackIdleRows(): void {
-    const { rows, stage } = this;
-    const { cells } = stage;
-    const idle: number[] = [];
-    rows.eachTracked((row) => {
-      if (!rows.isSingled(row) && !stage.firstTrack[row] && !isNamedTarget(stage.flags[row]))
-        idle.push(row);
-    });
-    if (!idle.length) return;
-    for (const [id, channel] of this.channels) {
-      const { values } = writableCopy(channel.resting, rows.count);
-      for (const row of idle) {
-        const cell = cells.find(row, id);
-        channel.feed.setUntracked(row, (values[row] = cells.values[cell]), cells.serial);
-      }
-      channel.resting = new Quantity(0, new Column(values));
-    }
-    for (const row of idle) {
-      rows.setTracked(row, false);
-      cells.pending[row] &= IN_UNSENT;
-      cells.pendingOthers.delete(row);
-    }
-    this.touched = true;
-  }
-
-  private workOut(writer?: FrameWriter): void {
+  private workOut(): void {
     this.mixNewRuns();
-    for (const feed of this.feeds.values()) feed.beginFrame();
-    this.touched = true;
-    workOut(this.entries, this.rows, this.stage.cells.serial, this.runner.tickRate, writer);
+    this.publisher.workOut(this.entries);
   }
 
   writePatch(writer: FrameWriter | undefined): void {
-    if (!this.patched.size) return;
-    writer?.reserve(batchFrameWords(this.rows.count, this.patched.size));
-    this.workOut(writer);
-    if (writer) for (const { feed } of this.patched) feed.writeStill(-1, writer);
+    this.publisher.writePatch(this.entries, writer);
   }
 
   endPatch(): void {
     for (const entry of this.entries) entry.awaited = undefined;
-    this.patched.clear();
+    this.publisher.patched.clear();
   }
 
-  /** Writes a tick's frame. The stage's own writer must have the tracked rows' records. */
   publish(header: Float64Array): void {
-    const { writer } = this;
-    const acked = writer.sink.acked();
-    this.workOut(writer);
-    for (const feed of this.feeds.values()) feed.writeStill(Math.max(acked, 0), writer);
-    addRecords(this.stage.writer, this.feeds, this.rows, writer);
-    writer.close(header);
-    this.touched = false;
+    this.publisher.publish(this.entries, header);
   }
 }

@@ -2,18 +2,11 @@ import { PROBE_SECONDS } from '../cursor.js';
 import type { FormulaChannel } from '../formula/formula.js';
 import type { JumpCounts } from '../formula/jumps.js';
 import type { Outputs } from '../formula/part.js';
-import {
-  Column,
-  Quantity,
-  ZERO,
-  plus,
-  quantityOf,
-  writableCopy,
-  type RowValues,
-} from '../formula/quantity.js';
+import { ZERO, plus, quantityOf, type Quantity, type RowValues } from '../formula/quantity.js';
 import type { ChannelFeed } from './batch-frames.js';
+import { MOST_SHARES, Mix, type Share } from './mix.js';
 import type { RowRun } from './row-run.js';
-import { Share, type Mix } from './share.js';
+import type { Rows } from './rows.js';
 
 /** One run on one channel. */
 export interface Writer {
@@ -22,6 +15,12 @@ export interface Writer {
   output: FormulaChannel;
   share: Share | undefined;
   jumpCounts: JumpCounts | undefined;
+}
+
+/** A run, and its writers. */
+export interface RunOnChannels {
+  readonly rowRun: RowRun;
+  readonly writers: readonly Writer[];
 }
 
 /**
@@ -35,17 +34,19 @@ export class RowChannel {
   mix: Mix | undefined;
   /** The values while there is no writer. */
   resting = ZERO;
+  /** Whether it moves in the chunk that is being worked out. */
+  isDue = false;
 
   constructor(
     readonly feed: ChannelFeed,
-    private readonly rows: number,
+    private readonly rows: Rows,
   ) {}
 
   get bytes(): number {
     let bytes = this.feed.bytes + (this.resting.column?.values.byteLength ?? 0);
-    if (this.mix) bytes += 12 * this.rows;
+    bytes += this.mix?.bytes ?? 0;
     for (const { rowRun, share, jumpCounts } of this.writers) {
-      bytes += share?.bytes ?? rowRun.starts.get(this.feed.channel)?.column?.values.byteLength ?? 0;
+      if (!share) bytes += rowRun.starts.get(this.feed.channel)?.column?.values.byteLength ?? 0;
       bytes += jumpCounts?.bytes ?? 0;
     }
     return bytes;
@@ -55,7 +56,7 @@ export class RowChannel {
   get values(): Quantity {
     const newest = this.writers.at(-1);
     if (newest && !newest.share) return this.valuesOf(newest);
-    return this.mix ? quantityOf(this.mix.values.values.slice()) : this.resting;
+    return this.mix?.values ?? this.resting;
   }
 
   private valuesOf({ rowRun, output }: Writer): Quantity {
@@ -70,9 +71,9 @@ export class RowChannel {
       const after = later(rowRun)?.get(output.output);
       if (!after) continue;
       const before = rowRun.sample.get(output.output) as Quantity;
-      velocities ??= new Float64Array(this.rows);
-      for (let row = 0; row < this.rows; row++)
-        if (share?.moves(row) ?? true)
+      velocities ??= new Float64Array(this.rows.count);
+      for (let row = 0; row < this.rows.count; row++)
+        if (!share || this.mix?.moves(share, row))
           velocities[row] += (after.at(row) - before.at(row)) / PROBE_SECONDS || 0;
     }
     return quantityOf(velocities ?? 0);
@@ -87,12 +88,10 @@ export class RowChannel {
 
   remove(writer: Writer): void {
     const left = this.writers.filter((other) => other !== writer);
-    if (!left.length) {
-      const mixed = writer.share && this.mix?.values.values;
-      this.resting = mixed ? new Quantity(0, new Column(mixed)) : this.values;
-    }
+    if (!left.length) this.resting = this.values;
     // Those that have no share yet have their own copies of the values.
     if (!left.some(({ share }) => share)) this.mix = undefined;
+    else if (writer.share) this.mix?.leave(writer.share);
     this.writers = left;
   }
 
@@ -104,9 +103,12 @@ export class RowChannel {
 
   /** Whether `mixWriters` would give what tracks would. */
   get canMix(): boolean {
-    return this.writers.every(
-      ({ rowRun, output, share }) =>
-        share ?? (!output.isAbsolute || output.takenAt || rowRun.time >= rowRun.endTime),
+    return (
+      this.writers.length < MOST_SHARES &&
+      this.writers.every(
+        ({ rowRun, output, share }) =>
+          share ?? (!output.isAbsolute || output.takenAt || rowRun.time >= rowRun.endTime),
+      )
     );
   }
 
@@ -114,20 +116,14 @@ export class RowChannel {
   mixWriters(): RowRun[] {
     const joining = this.writers.filter(({ share }) => !share);
     if (!joining.length) return [];
-    const mix = (this.mix ??= {
-      values: writableCopy(this.valuesOf(joining[0]), this.rows),
-      owners: new Int32Array(this.rows),
-    });
-    for (const writer of joining) writer.share = new Share(writer.rowRun, this.feed.channel, mix);
-    return joining.filter(({ share }) => share?.needsCompiling).map(({ rowRun }) => rowRun);
+    const mix = (this.mix ??= new Mix(this.feed, this.rows));
+    for (const writer of joining) writer.share = mix.join(writer.rowRun);
+    return joining.filter(({ share }) => share?.takes).map(({ rowRun }) => rowRun);
   }
 
   /** Sets every row, as a To step of no length would. Any writers must have shares. */
   fill(values: number | RowValues): void {
-    const { mix } = this;
-    if (!mix) return void (this.resting = quantityOf(values));
-    if (typeof values === 'number') mix.values.values.fill(values);
-    else mix.values.values.set(values);
-    mix.owners.fill(0);
+    if (this.mix) this.mix.set(quantityOf(values));
+    else this.resting = quantityOf(values);
   }
 }

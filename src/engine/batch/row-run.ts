@@ -6,9 +6,10 @@ import { EqualColumns, Quantity, ZERO, quantityOf, type RowValues } from '../for
 import type { Sums } from '../formula/sums.js';
 import { work } from '../formula/workspace.js';
 import { DURATION, type Program } from '../program.js';
-import type { ProgramTable } from '../program-table.js';
 import type { Step } from '../steps/step.js';
+import type { TrackRunner } from '../track-runner.js';
 import type { Run } from '../tracks.js';
+import { RowSignals } from './row-signals.js';
 import type { Rows } from './rows.js';
 
 /** One run on the rows of a batch that have no tracks: its formula, what that starts from, and its time. */
@@ -26,8 +27,14 @@ export class RowRun {
   readonly times = Float64Array.of(BEFORE, NaN);
   /** Whether it is going back over time that was never shown. */
   isRewinding = false;
-  /** For each chunk, the times at which its first row starts and its last one ends. */
-  private readonly firstStarts: Float64Array;
+  /** The steps up to this time have read their starts, and keep them when a seek goes back. */
+  readUpTo = BEFORE;
+  /** Whether its springs start with the velocities that other runs gave the rows. */
+  takesOver = false;
+  readonly signals: RowSignals | undefined;
+  // These three are for each chunk: the times at which its first and its last row start, and its last one ends.
+  readonly firstStarts: Float64Array;
+  readonly lastStarts: Float64Array;
   private readonly lastEnds: Float64Array;
   private readonly bound = new Map<Step, Map<number, Quantity>>();
   private readonly equalColumns = new EqualColumns();
@@ -36,15 +43,19 @@ export class RowRun {
   constructor(
     readonly run: Run,
     readonly programId: number,
-    private readonly programs: ProgramTable,
+    private readonly runner: TrackRunner,
     delays: RowValues | undefined,
     private readonly rows: Rows,
   ) {
+    const { programs } = runner;
     this.program = programs.get(programId);
     this.delays = quantityOf(delays ?? 0);
     this.isPrimed = !run.paused;
     this.firstStarts = new Float64Array(rows.chunks);
+    this.lastStarts = new Float64Array(rows.chunks);
     this.lastEnds = new Float64Array(rows.chunks);
+    if (this.program.root.hasSignals)
+      this.signals = new RowSignals(runner, run, programId, this.delays, rows);
     const byArray = new Map<RowValues, Quantity>();
     const bindings = programs.isShared(programId) ? [] : this.program.bindings;
     for (const { step, index, rows: values } of bindings) {
@@ -62,6 +73,11 @@ export class RowRun {
     return this.times[0];
   }
 
+  /** The time that tracks would be at. A run that takes over is at 0 from its start, so that a later one finds its velocity. */
+  get timeOfSteps(): number {
+    return this.takesOver && !this.hasMoved ? 0 : this.time;
+  }
+
   get hasMoved(): boolean {
     return this.times[0] !== BEFORE;
   }
@@ -74,10 +90,11 @@ export class RowRun {
     return latest;
   }
 
-  /** Makes the formula from `starts` and `velocities`, and says whether there is one that needs no tracks. */
+  /** Makes the formula from `starts` and `velocities`, and says whether there is one. */
   compile(): boolean {
-    const formula = compile(this.programs.rootOf(this.programId), {
+    const formula = compile(this.runner.programs.rootOf(this.programId), {
       rows: this.rows.count,
+      countsSignals: false,
       numberOf: (step, index) =>
         this.bound.get(step)?.get(index) ??
         new Quantity(index === DURATION ? step.duration : step.params[index]),
@@ -87,13 +104,16 @@ export class RowRun {
         return isAtHead || velocity.column?.followers ? velocity : ZERO;
       },
     });
-    if (!formula || formula.hasSignals) return false;
+    if (!formula) return false;
     this.formula = formula;
     return true;
   }
 
   outputFor(channel: number): FormulaChannel {
-    return this.formula.channels.find((each) => each.channel === channel) as FormulaChannel;
+    const { channels } = this.formula;
+    let index = 0;
+    while (channels[index].channel !== channel) index++;
+    return channels[index];
   }
 
   /** Notes when a chunk's rows start and end. Call it at first, and when one of them has been given tracks. */
@@ -104,21 +124,31 @@ export class RowRun {
     const hasTracked = rows.trackedIn[chunk] > 0;
     const end = first + ((delays.column ?? duration.column ?? hasTracked) ? rows.sizeOf(chunk) : 1);
     let earliest = Infinity;
+    let lastStart = -Infinity;
     let latest = -Infinity;
     for (let row = first; row < end; row++) {
       if (hasTracked && rows.isTracked(row)) continue;
       const delay = delays.at(row);
       const ends = delay + duration.at(row);
       if (delay < earliest) earliest = delay;
+      if (delay > lastStart) lastStart = delay;
       if (ends > latest) latest = ends;
     }
     this.firstStarts[chunk] = earliest;
+    this.lastStarts[chunk] = lastStart;
     this.lastEnds[chunk] = latest;
   }
 
   setTime(time: number): void {
     if (time !== this.times[0]) this.sampled = undefined;
     this.times[0] = time;
+    if (this.isRewinding || time > this.readUpTo) this.readUpTo = time;
+  }
+
+  /** Makes the run's first moment count as still to come. */
+  startAgain(): void {
+    this.times[1] = NaN;
+    this.signals?.seekTo(BEFORE);
   }
 
   get isWorkedOut(): boolean {

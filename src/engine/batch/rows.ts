@@ -15,7 +15,10 @@ export class Rows {
   /** It is empty until a row is tracked. */
   private marks = new Uint8Array(0);
 
-  constructor(readonly count: number) {
+  constructor(
+    readonly stage: number,
+    readonly count: number,
+  ) {
     this.chunks = Math.ceil(count / CHUNK_ROWS);
     this.trackedIn = new Uint16Array(this.chunks);
   }

@@ -1,24 +1,79 @@
+import { isAngle } from '../../channels.js';
 import { CHUNK_ROWS } from '../../simd/layout.js';
-import { JumpCounts } from '../formula/jumps.js';
+import { JumpCounts, markFlips } from '../formula/jumps.js';
 import { ZERO, type Quantity } from '../formula/quantity.js';
-import { NOTHING, work } from '../formula/workspace.js';
+import { work, type Operand } from '../formula/workspace.js';
 import type { FrameWriter } from '../frame-writer.js';
-import type { RowChannel, Writer } from './row-channel.js';
-import type { RowRun } from './row-run.js';
+import { mattersIn } from './mix.js';
+import type { RowChannel, RunOnChannels, Writer } from './row-channel.js';
 import type { Rows } from './rows.js';
 
-interface RunOnChannels {
-  readonly rowRun: RowRun;
-  readonly writers: readonly Writer[];
+/** The channels that move in the present chunk. */
+const due = /* @__PURE__ */ new Array<RowChannel | undefined>();
+
+function hasPartIn({ share }: Writer, chunk: number): boolean {
+  return !share || mattersIn(share, chunk);
 }
 
-/** The mixes that have moved in the present chunk. */
-const moved = /* @__PURE__ */ new Array<RowChannel | undefined>();
+/** Fills `due`, and returns its length. */
+function listDue(runs: readonly RunOnChannels[], chunk: number): number {
+  let count = 0;
+  for (let index = 0; index < runs.length; index++) {
+    const { rowRun, writers } = runs[index];
+    if (!rowRun.movesIn(chunk)) continue;
+    for (let each = 0; each < writers.length; each++) {
+      const { channel } = writers[each];
+      if (channel.isDue || !hasPartIn(writers[each], chunk)) continue;
+      channel.isDue = true;
+      due[count++] = channel;
+    }
+  }
+  return count;
+}
 
-function isSpent({ rowRun, writers }: RunOnChannels, chunk: number): boolean {
-  for (let each = 0; each < writers.length; each++)
-    if (!writers[each].share?.isSpentIn(chunk)) return false;
-  return rowRun.times[0] > rowRun.times[1];
+function markFlipsOf(writers: readonly Writer[], operands: readonly Operand[]): void {
+  const angles = writers.filter(({ output }) => isAngle(output.channel));
+  markFlips(
+    angles.map(({ channel, output }) => ({
+      operand: operands[output.output],
+      previous: channel.feed.latest.values,
+    })),
+  );
+}
+
+/** Gives one run's values in the workspace's chunk to the feeds and mixes of the channels that are due. */
+function addRun(
+  { rowRun, writers }: RunOnChannels,
+  rows: Rows,
+  serial: number,
+  tickRate: number,
+  out: FrameWriter | undefined,
+): void {
+  const chunk = work.first / CHUNK_ROWS;
+  let isNeeded = false;
+  for (let each = 0; each < writers.length; each++) {
+    const { channel, share } = writers[each];
+    if (!channel.isDue || !hasPartIn(writers[each], chunk)) continue;
+    isNeeded = true;
+    if (share) channel.mix?.takeRows(share, tickRate);
+  }
+  if (!isNeeded) return;
+  const { operands } = rowRun.evaluate();
+  if (rowRun.formula.turnsInSpace && rowRun.movesIn(chunk)) markFlipsOf(writers, operands);
+  for (let each = 0, { used } = work; each < writers.length; each++, work.used = used) {
+    const writer = writers[each];
+    const { channel, output, share } = writer;
+    if (!channel.isDue) continue;
+    if (output.jumps !== undefined && rowRun.movesIn(chunk)) {
+      const counts = (writer.jumpCounts ??= new JumpCounts(rows.count));
+      counts.mark(operands[output.jumps], channel.feed.latest.values);
+    }
+    if (share) channel.mix?.add(share, operands[output.output]);
+    else {
+      const base = output.isAbsolute ? ZERO : (rowRun.starts.get(output.channel) as Quantity);
+      channel.feed.take(operands[output.output], work.load(base), serial, out);
+    }
+  }
 }
 
 /**
@@ -33,39 +88,26 @@ export function workOut(
   out: FrameWriter | undefined,
 ): void {
   for (let chunk = 0; chunk < rows.chunks; chunk++) {
-    let movedCount = 0;
-    for (let index = 0; index < runs.length; index++) {
-      const { rowRun, writers } = runs[index];
-      if (!rowRun.movesIn(chunk) || isSpent(runs[index], chunk)) continue;
-      work.beginChunk(chunk * CHUNK_ROWS, rows.count);
-      for (let each = 0; each < writers.length; each++)
-        writers[each].share?.takeRows(writers[each].channel.feed.latest.values, tickRate);
-      const sums = rowRun.evaluate();
-      for (let each = 0; each < writers.length; each++) {
-        const writer = writers[each];
-        const { channel, output, share } = writer;
-        if (output.jumps !== undefined) {
-          const counts = (writer.jumpCounts ??= new JumpCounts(rows.count));
-          counts.mark(sums.operands[output.jumps], channel.feed.latest.values);
-        }
-        if (share) {
-          share.commit(sums.operands[output.output]);
-          if (!moved.includes(channel)) moved[movedCount++] = channel;
-          continue;
-        }
-        const { used } = work;
-        const base = output.isAbsolute ? ZERO : (rowRun.starts.get(output.channel) as Quantity);
-        channel.feed.take(sums.operands[output.output], work.load(base), serial, out);
-        work.used = used;
-      }
-    }
-    for (let index = 0; index < movedCount; index++) {
-      const { feed, mix } = moved[index] as RowChannel;
-      moved[index] = undefined;
-      work.beginChunk(chunk * CHUNK_ROWS, rows.count);
-      if (mix) feed.take(work.loadColumn(mix.values), NOTHING, serial, out);
+    const count = listDue(runs, chunk);
+    if (!count) continue;
+    work.beginChunk(chunk * CHUNK_ROWS, rows.count);
+    for (let index = 0; index < count; index++) due[index]?.mix?.open();
+    for (let index = 0, { used } = work; index < runs.length; index++, work.used = used)
+      addRun(runs[index], rows, serial, tickRate, out);
+    for (let index = 0; index < count; index++) {
+      const channel = due[index] as RowChannel;
+      due[index] = undefined;
+      channel.isDue = false;
+      channel.mix?.close(serial, out);
     }
   }
-  for (let index = 0; index < runs.length; index++)
-    runs[index].rowRun.times[1] = runs[index].rowRun.times[0];
+  for (let index = 0; index < runs.length; index++) {
+    const { rowRun, writers } = runs[index];
+    rowRun.times[1] = rowRun.times[0];
+    for (let each = 0; each < writers.length; each++) {
+      const { share } = writers[each];
+      if (share) share.time[0] = rowRun.times[0];
+      share?.takes?.catchUp();
+    }
+  }
 }

@@ -1,8 +1,8 @@
-import { FIRST_OTHER } from '../../channels.js';
+import { FIRST_OTHER, isAngle } from '../../channels.js';
 import { headWords } from '../../protocol/frame.js';
 import { CHUNK_ROWS } from '../../simd/layout.js';
 import type { Formula } from '../formula/formula.js';
-import { JumpCounts } from '../formula/jumps.js';
+import { JumpCounts, markFlips } from '../formula/jumps.js';
 import { SIGNALS, jumpsOf, valueOutput } from '../formula/part.js';
 import { ZERO, type Quantity } from '../formula/quantity.js';
 import { Sums } from '../formula/sums.js';
@@ -52,6 +52,8 @@ export class Cohort {
   /** For each layer, the cohort's output for each of the formula's channels. */
   private readonly outputsOf: number[][];
   private readonly sections: Section[];
+  /** The Euler angles, if a formula turns them in space. */
+  private readonly angles: CohortChannel[];
 
   /**
    * `slots` has each member's slot, or ~slot while its seat is empty. An adapter must get all of a node's changes
@@ -86,6 +88,8 @@ export class Cohort {
       .map((other) => ({ key: -other.channel, channels: [other] }));
     const key = known.reduce((mask, { channel }) => mask | (1 << channel), 0);
     if (key) this.sections.push({ key, channels: known });
+    const turnsInSpace = layers.some(({ formula }) => formula.turnsInSpace);
+    this.angles = known.filter(({ channel }) => turnsInSpace && isAngle(channel));
     this.endClocks = column();
     this.changedAt = new Uint32Array(slots.length);
   }
@@ -132,6 +136,14 @@ export class Cohort {
       sums.spread(output);
       jumpCounts?.mark(sums.operands[jumpsOf(output)], latest);
     }
+    if (this.angles.length) this.markFlips();
+  }
+
+  private markFlips(): void {
+    const { operands } = this.sums;
+    markFlips(
+      this.angles.map(({ output, latest }) => ({ operand: operands[output], previous: latest })),
+    );
   }
 
   /** Fills each channel's `latest` with what the formulas give at a clock. */

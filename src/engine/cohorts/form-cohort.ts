@@ -107,6 +107,7 @@ export class CohortFormer {
     const starts = new Map<number, Quantity>();
     const formula = compile(root, {
       rows: slots.length,
+      countsSignals: true,
       numberOf: numbers.numberOf,
       startOf: (channel) => {
         const at = STATE + root.startAddressOf(channel);

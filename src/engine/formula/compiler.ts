@@ -11,6 +11,7 @@ import { LAPS_TO_SETTLE, Repeat } from '../steps/repeat.js';
 import { ReverseTime } from '../steps/reverse-time.js';
 import { Sequence } from '../steps/sequence.js';
 import { Delay, Signal } from '../steps/signals.js';
+import { Orbit, Pose } from '../steps/spatial.js';
 import { Spawn } from '../steps/spawn.js';
 import { Speed } from '../steps/speed.js';
 import { usesOf, type Step } from '../steps/step.js';
@@ -44,6 +45,8 @@ import { NOTHING, work } from './workspace.js';
 /** The numbers that a program is compiled for. */
 export interface FormulaInputs {
   readonly rows: number;
+  /** Whether the formula is to have the SIGNALS output. */
+  readonly countsSignals: boolean;
   /** A step's parameter, or its DURATION. */
   numberOf(step: Step, index: number): Quantity;
   /** The value that a channel has when the run starts. It is asked for only where the action depends on it. */
@@ -81,6 +84,8 @@ export class Compiler {
   readonly channels: number[];
   /** Whether the action shows, hides or flips, which a seek back does not undo. */
   hasSwitches = false;
+  /** Whether the action turns in space, so that its Euler angles may wrap or flip. */
+  turnsInSpace = false;
   /** The leading `from` steps that have yet to be compiled. They show their values before their turns. */
   private readonly previewed = new Set<Step>();
   /** How many easings, yoyos and reversals are around the step being compiled. */
@@ -156,6 +161,7 @@ export class Compiler {
     if (step instanceof Signal) {
       // An instant acts only the first time that a warp passes it, so its effect has no formula there.
       need(!this.warps);
+      if (!this.inputs.countsSignals) return wait(ZERO);
       const ends = new Map([[SIGNALS, ONE]]);
       return {
         ...wait(ZERO),
@@ -179,6 +185,7 @@ export class Compiler {
     const { inputs } = this;
     const { channels, readsStart } = leaf;
     if (leaf instanceof Switch) need(!this.warps && (this.hasSwitches = true));
+    this.turnsInSpace ||= leaf instanceof Pose || leaf instanceof Orbit;
     const isPreviewed = this.previewed.delete(leaf);
     const outputs = channels.map((channel) => this.outputOf(channel));
     need(new Set(outputs).size === outputs.length);
@@ -235,7 +242,10 @@ export class Compiler {
     return derive(late.get(output) as Quantity, early.get(output) as Quantity, slope);
   }
 
-  private sequence({ children }: Step, duration: Quantity, found: Found): Compiled {
+  private sequence(step: Step, duration: Quantity, found: Found): Compiled {
+    const children = step.params.length
+      ? step.children.slice(0, this.fixed(step, 0))
+      : step.children;
     const steps: Compiled[] = [];
     let next = found;
     for (const child of children) {
@@ -297,7 +307,8 @@ export class Compiler {
 
   /** Compiles laps until one finds what an earlier one found. From there on they recur. */
   private repeat(step: Step, duration: Quantity, found: Found): Compiled {
-    const count = this.fixed(step, 0);
+    const counts = this.inputs.numberOf(step, 0);
+    const count = counts.least;
     const [child] = step.children;
     const done: { found: Found; lap: Compiled; mayRecur: boolean }[] = [];
     let recurring = -1;
@@ -316,12 +327,17 @@ export class Compiler {
     const all = done.map(({ lap }) => lap);
     const join = (steps: Compiled[], before: Found, length: Quantity): Compiled =>
       steps.length > 1 ? series(steps, before.values, length, this.warps > 0) : steps[0];
-    if (done.length === count) return join(all, found, duration);
+    if (done.length === count && !counts.column) return join(all, found, duration);
     const cycle = all.slice(recurring);
+    // Where the count differs by row, all the laps that not every row has must be alike.
+    need(!counts.column || (recurring >= 0 && cycle.length === 1));
     const left = count - recurring;
     const round = join(cycle, done[recurring].found, times(cycle[0].duration, cycle.length));
     for (const end of round.ends.values()) need(isModest(end));
-    const rounds = laps(round, Math.floor(left / cycle.length));
+    const rounds = laps(
+      round,
+      derive(counts, ZERO, (own) => Math.floor((own - recurring) / cycle.length)),
+    );
     const tail = cycle.slice(0, left % cycle.length || 0);
     return join([...all.slice(0, recurring), rounds, ...tail], found, duration);
   }

@@ -37,20 +37,24 @@ export class Formula {
   readonly channels: readonly FormulaChannel[];
   readonly duration: Quantity;
   readonly hasSignals: boolean;
+  /** Whether the action shows, hides or flips. Such a formula is wrong for a seek back. */
+  readonly hasSwitches: boolean;
+  /** Whether its angles need `markFlips`. */
+  readonly turnsInSpace: boolean;
   /** Each output, with what it is before the action starts. */
   private readonly befores: [output: number, before: Quantity][];
   private readonly sums: Sums;
 
   constructor(
-    channels: readonly number[],
+    { channels, hasSwitches, turnsInSpace }: Compiler,
     private readonly action: Compiled,
     before: Outputs,
-    /** Whether the action shows, hides or flips. Such a formula is wrong for a seek back. */
-    readonly hasSwitches: boolean,
   ) {
     const { duration, ends, absolute, takenAt } = action;
     this.duration = duration;
     this.hasSignals = ends.has(SIGNALS);
+    this.hasSwitches = hasSwitches;
+    this.turnsInSpace = turnsInSpace;
     this.sums = new Sums([...ends.keys()]);
     // Steps that come after an endless one have no output.
     this.channels = channels.flatMap((channel, index) => {
@@ -96,7 +100,7 @@ export function compile(root: Step, inputs: FormulaInputs): Formula | undefined 
   try {
     const compiler = new Compiler(root, inputs);
     const [action, before] = compiler.compileRoot();
-    return new Formula(compiler.channels, action, before, compiler.hasSwitches);
+    return new Formula(compiler, action, before);
   } catch (error) {
     if (error === NO_FORMULA) return undefined;
     throw error;

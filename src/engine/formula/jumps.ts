@@ -1,3 +1,4 @@
+import { FLIP_DEGREES } from '../../math/rotation.js';
 import { CHUNK_ROWS } from '../../simd/layout.js';
 import { Column, type RowValues } from './quantity.js';
 import { addressOf, isConstant, work, type Operand } from './workspace.js';
@@ -38,4 +39,24 @@ export class JumpCounts {
     }
     work.used = used;
   }
+}
+
+/** One of three Euler angles in the workspace's chunk, and each row's value a tick before. */
+export interface Angle {
+  readonly operand: Operand;
+  readonly previous: RowValues;
+}
+
+/** Where Euler angles have wrapped or flipped, it makes all their previous values NaN, as `JumpCounts` does. */
+export function markFlips(angles: readonly Angle[]): void {
+  const { f64, first, count, used } = work;
+  for (let axis = 0; axis < angles.length; axis++) {
+    const { operand, previous } = angles[axis];
+    const at = work.spread(operand) - first;
+    for (let row = first; row < first + count; row++) {
+      if (!(Math.abs(f64[at + row] - previous[row]) > FLIP_DEGREES)) continue;
+      for (let each = 0; each < angles.length; each++) angles[each].previous[row] = NaN;
+    }
+  }
+  work.used = used;
 }

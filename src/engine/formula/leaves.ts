@@ -4,15 +4,16 @@
 import { BLINKING, VISIBLE, Y, clampOutput, visibleAtRest } from '../../channels.js';
 import { NEARLY_SETTLED, springResponse } from '../../math/spring.js';
 import { ON, TOGGLE } from '../../protocol/ops.js';
-import { EPSILON } from '../cursor.js';
 import { Blink, Frames, Switch } from '../steps/discrete.js';
 import type { Leaf } from '../steps/leaf.js';
 import { By, From, Multiply, To, TurnTo, Tween, shortestTurn } from '../steps/linear.js';
 import { Bezier, Jump, Spline, Spring, Table } from '../steps/nonlinear.js';
+import { Orbit, Pose } from '../steps/spatial.js';
 import { Choices, Stops } from './lookup.js';
 import { NO_FORMULA, jumpsOf, need, retimed, together, type Part } from './part.js';
-import { ONE, Quantity, ZERO, agree, derive } from './quantity.js';
+import { Quantity, ZERO, agree, derive, times } from './quantity.js';
 import { ROWS_WORTH_FITTING, exactShape, fittedShape, type InPlace, type Shape } from './shape.js';
+import { orbit, slerp } from './spatial.js';
 import { UNIT, addressOf, secondOf, work } from './workspace.js';
 
 /** What a leaf is compiled from. An `index` is that of one of its channels. */
@@ -104,11 +105,12 @@ function bezier(leaf: Leaf, { param, output, start }: LeafInputs): LeafFormula {
   return { part: together(parts), strokes, shares: true };
 }
 
-function spline(leaf: Leaf, { param, fixed, output }: LeafInputs): LeafFormula {
+function spline(leaf: Leaf, { param, output }: LeafInputs): LeafFormula {
   const count = (leaf.params.length - 2) / leaf.channels.length;
   const last = count - 1;
-  const pull = (1 - fixed(1)) / 6;
-  const [segmentCount, outward, inward] = [last, pull, -pull].map((each) => new Quantity(each));
+  const segmentCount = new Quantity(last);
+  const outward = derive(param(1), ZERO, (tension) => (1 - tension) / 6);
+  const inward = times(outward, -1);
   // Four more of each end point are for the neighbours of the segments that an overshoot reaches.
   const columns = leaf.channels.map((_, index) => {
     const own = Array.from({ length: count }, (_point, at) => param(2 + index * count + at));
@@ -254,30 +256,45 @@ function spring(leaf: Leaf, inputs: LeafInputs): LeafFormula {
   };
 }
 
-function blink({ fixed, output, start }: LeafInputs): LeafFormula {
-  const [blinks, out] = [fixed(0), output(0)];
+function blink({ param, output, start }: LeafInputs): LeafFormula {
+  const [blinks, out] = [param(0), output(0)];
   const end = derive(start(0), ZERO, (value) => clampOutput(VISIBLE, visibleAtRest(value)));
   const hidden = derive(end, ZERO, (value) => BLINKING * (1 + value));
-  const isOver = exactShape((io) => void (io[0] = +(io[0] === 1)));
-  const isShown = exactShape((io) => void (io[0] = +((io[0] * blinks) % 1 > 0.5 + EPSILON)));
   const part: Part = (progress, sums) => {
     const { used, loops } = work;
-    const shown = isShown(progress);
-    const value = work.apply(loops.addProduct, work.take(), work.load(hidden), shown, UNIT);
-    sums.apply(loops.addLine, out, isOver(progress), value, work.load(end));
+    sums.apply(loops.addBlink, out, progress, work.load(blinks), work.load(hidden), work.load(end));
     work.used = used;
   };
   return { part, strokes: [{ first: hidden, end, jumps: NaN }], shares: false };
 }
 
-function frames({ fixed, param, output }: LeafInputs): LeafFormula {
-  const [first, span, out] = [fixed(0), fixed(1) - fixed(0), output(0)];
-  const frameAt = exactShape((io) => {
-    const passed = Math.floor(io[0] * (Math.abs(span) + 1) + EPSILON);
-    io[0] = first + Math.sign(span) * Math.max(0, Math.min(passed, Math.abs(span)));
-  });
-  const part = retimed(frameAt, (frame, sums) => sums.add(out, ONE, frame));
-  return { part, strokes: [{ first: param(0), end: param(1), jumps: NaN }], shares: false };
+function frames({ param, output }: LeafInputs): LeafFormula {
+  const [first, end, out] = [param(0), param(1), output(0)];
+  const part: Part = (progress, sums) => {
+    const { used, loops } = work;
+    sums.apply(loops.addFrame, out, progress, work.load(first), work.load(end));
+    work.used = used;
+  };
+  return { part, strokes: [{ first, end, jumps: NaN }], shares: false };
+}
+
+const AXES = [0, 1, 2];
+
+function pose(leaf: Leaf, { param, output, start }: LeafInputs): LeafFormula {
+  const strokes = leaf.channels.map((_, index) => ({ first: start(index), end: param(index) }));
+  const turn = slerp([...AXES.map(start), ...AXES.map(param)], AXES.map(output));
+  const others = strokes.slice(3).map(({ first, end }, at) => line(output(3 + at), first, end));
+  return { part: together([turn.part, ...others]), strokes, shares: false };
+}
+
+function orbiting(leaf: Leaf, { param, output, start }: LeafInputs): LeafFormula {
+  const params = leaf.params.map((_, at) => param(at));
+  const needsPosition = params.some((each) => Number.isNaN(each.at(0)) || !!each.column);
+  const position = AXES.map((axis) => (needsPosition ? start(3 + axis) : ZERO));
+  const outputs = leaf.channels.map((_, index) => output(index));
+  const { part, valuesAt } = orbit([...params, ...position], outputs);
+  const [firsts, ends] = [0, 1].map(valuesAt);
+  return { part, strokes: firsts.map((first, at) => ({ first, end: ends[at] })), shares: false };
 }
 
 function switched(leaf: Leaf, { fixed, start }: LeafInputs): Quantity {
@@ -290,7 +307,7 @@ function switched(leaf: Leaf, { fixed, start }: LeafInputs): Quantity {
   return derive(start(0), ZERO, (visible) => 1 - clampOutput(VISIBLE, visible));
 }
 
-/** It throws NO_FORMULA for a leaf that reads another node, runs a user's code, or turns in space. */
+/** It throws NO_FORMULA for a leaf that reads another node, or runs a user's code. */
 export function compileLeaf(leaf: Leaf, inputs: LeafInputs): LeafFormula {
   const { param, start } = inputs;
   const straight = (ends: (index: number) => Quantity[], shares = true): LeafFormula => ({
@@ -316,5 +333,7 @@ export function compileLeaf(leaf: Leaf, inputs: LeafInputs): LeafFormula {
   if (leaf instanceof Spring) return spring(leaf, inputs);
   if (leaf instanceof Blink) return blink(inputs);
   if (leaf instanceof Frames) return frames(inputs);
+  if (leaf instanceof Pose) return pose(leaf, inputs);
+  if (leaf instanceof Orbit) return orbiting(leaf, inputs);
   throw NO_FORMULA;
 }

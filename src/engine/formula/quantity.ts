@@ -14,7 +14,7 @@ export class Column<Values extends RowValues = RowValues> {
   keptFor = 0;
   keptAt = 0;
   private readonly chunks: Values[] = [];
-  private knownLeast = NaN;
+  private knownRange: [least: number, most: number] | undefined = undefined;
 
   constructor(readonly values: Values) {}
 
@@ -26,18 +26,21 @@ export class Column<Values extends RowValues = RowValues> {
     ) as Values);
   }
 
-  get least(): number {
-    if (Number.isNaN(this.knownLeast)) {
-      const { values } = this;
-      let least = Infinity;
-      for (let row = 0; row < values.length; row++) if (values[row] < least) least = values[row];
-      this.knownLeast = least;
+  get range(): readonly [least: number, most: number] {
+    if (this.knownRange) return this.knownRange;
+    const { values } = this;
+    let least = Infinity;
+    let most = -Infinity;
+    for (let row = 0; row < values.length; row++) {
+      if (values[row] < least) least = values[row];
+      if (values[row] > most) most = values[row];
     }
-    return this.knownLeast;
+    return (this.knownRange = [least, most]);
   }
 
   write(row: number, value: number): void {
     this.values[row] = value;
+    this.keptFor = 0;
     const { followers } = this;
     if (followers) for (let index = 0; index < followers.length; index++) followers[index](row);
   }
@@ -55,7 +58,11 @@ export class Quantity {
   }
 
   get least(): number {
-    return this.offset + (this.column?.least ?? 0);
+    return this.offset + (this.column?.range[0] ?? 0);
+  }
+
+  get most(): number {
+    return this.offset + (this.column?.range[1] ?? 0);
   }
 
   /** Whether it is this number for every row. */
@@ -109,6 +116,16 @@ export function derive(
 export function plus(a: Quantity, b: Quantity): Quantity {
   if (a.column && b.column) return derive(a, b, (first, second) => first + second);
   return new Quantity(a.offset + b.offset, a.column ?? b.column);
+}
+
+/** A sum that does not follow the later writes of a column that is still being written. */
+export function sumOf(terms: readonly Quantity[]): Quantity {
+  const columns = terms.flatMap(({ column }) => column ?? []);
+  if (columns.length < 2 && !columns[0]?.followers) return terms.reduce(plus, ZERO);
+  const values = new Float64Array(columns[0].values.length);
+  for (const term of terms)
+    for (let row = 0; !term.is(0) && row < values.length; row++) values[row] += term.at(row);
+  return quantityOf(values);
 }
 
 export function times(a: Quantity, factor: number): Quantity {

@@ -10,7 +10,7 @@ import {
   type Outputs,
   type Part,
 } from './part.js';
-import { Quantity, ZERO, plus, times } from './quantity.js';
+import { Quantity, ZERO, derive, plus } from './quantity.js';
 import { inTurns, registersForTurns } from './turns.js';
 import { NOTHING, isConstant, secondOf, work, type Operand } from './workspace.js';
 
@@ -164,11 +164,12 @@ export function series(
 }
 
 /** A lap that ends on the values that it finds, but for what it only adds to, played `count` times. */
-export function laps(lap: Compiled, count: number): Compiled {
+export function laps(lap: Compiled, count: Quantity): Compiled {
   const drifts = [...lap.ends].filter(([output, end]) => !lap.absolute.has(output) && !end.is(0));
-  const lastLap = new Quantity(count - 1);
+  const lastLap = plus(count, new Quantity(-1));
+  const inAllLaps = (each: Quantity): Quantity => derive(each, count, (one, all) => one * all);
   const ends = new Map(lap.ends);
-  if (count < Infinity) for (const [output, end] of drifts) ends.set(output, times(end, count));
+  if (!count.is(Infinity)) for (const [output, end] of drifts) ends.set(output, inAllLaps(end));
   const part: Part = (time, sums) => {
     const { used, loops } = work;
     const inLap = work.apply(
@@ -186,7 +187,7 @@ export function laps(lap: Compiled, count: number): Compiled {
   };
   return {
     ...lap,
-    duration: times(lap.duration, count),
+    duration: inAllLaps(lap.duration),
     part,
     byProgress: undefined,
     straight: undefined,

@@ -83,7 +83,7 @@ class Workspace {
     this.forgetTables();
   }
 
-  /** Begins on the chunk from `first`, of so many rows in all. A column must not be written after it is loaded. */
+  /** Begins on the chunk from `first`, of so many rows in all. */
   beginChunk(first: number, rows: number): void {
     const { f64 } = this;
     f64[NOTHING] = f64[NOTHING + 1] = 0;
@@ -222,7 +222,7 @@ class Workspace {
       constants[found] = f64[operand];
       // A last vector may reach one row past the count.
       filledRows[found] = count + (count & 1);
-      this.loops.fill(8 * at, 8 * count, 8 * operand);
+      this.loops.fill(8 * at, 8 * filledRows[found], 8 * operand);
     }
     return 8 * at;
   }

@@ -3,6 +3,7 @@ import { EPSILON, type Cursor } from '../cursor.js';
 import { Series } from './series.js';
 import type { Step, StepParts } from './step.js';
 
+/** Where it stands for a repeat whose laps are written out, it has that repeat's parameter. */
 export class Sequence extends Series {
   /** The time at which each child begins. */
   private readonly starts: number[] = [];
@@ -10,6 +11,11 @@ export class Sequence extends Series {
   constructor(parts: StepParts) {
     super(parts);
     this.measure();
+  }
+
+  /** How many of its children take a turn. A count that differs by row leaves some laps out. */
+  get turns(): number {
+    return this.params.length ? this.params[0] : this.children.length;
   }
 
   private measure(): void {
@@ -39,7 +45,7 @@ export class Sequence extends Series {
     const { starts } = this;
     const time = Math.max(timeIo[0], 0) + EPSILON;
     let low = 0;
-    let high = starts.length - 1;
+    let high = this.turns - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if (starts[middle] <= time) low = middle;

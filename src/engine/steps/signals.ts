@@ -17,11 +17,12 @@ export class Delay extends Step {
 /** An instant that the page acts on: a callback or a removal. */
 export class Signal extends Step {
   override hasInstants = true;
+  override hasSignals = true;
 
   constructor(
     parts: StepParts,
-    private readonly kind: number,
-    private readonly callback: number,
+    readonly kind: number,
+    readonly callback: number,
   ) {
     super(parts);
   }

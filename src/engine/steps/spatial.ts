@@ -1,10 +1,13 @@
 import { X, Y, Z } from '../../channels.js';
+import { ORBIT_WORDS, planOrbit, poseOnOrbit } from '../../math/orbit.js';
 import {
+  ARC_WORDS,
+  FLIP_DEGREES,
   RADIANS,
   basisFacingAway,
-  basisFromQuaternion,
   eulerFromBasis,
-  quaternionFromEuler,
+  eulerOnArc,
+  planArc,
 } from '../../math/rotation.js';
 import { STAGE_SIZE } from '../../protocol/commands.js';
 import type { Cursor } from '../cursor.js';
@@ -12,8 +15,8 @@ import { CachingLeaf } from './caching-leaf.js';
 import { Leaf, samples } from './leaf.js';
 import type { StepParts } from './step.js';
 
-const orientation = /* @__PURE__ */ new Float64Array(4);
-const goal = /* @__PURE__ */ new Float64Array(4);
+/** An arc or an orbit, and then the progress on it. */
+const plan = /* @__PURE__ */ new Float64Array(ARC_WORDS + 1);
 const direction = /* @__PURE__ */ new Float64Array(3);
 const basis = /* @__PURE__ */ new Float64Array(9);
 
@@ -25,7 +28,7 @@ const basis = /* @__PURE__ */ new Float64Array(9);
  */
 function anglesJumped(count: number): boolean {
   for (let index = 0; index < count; index++) {
-    if (Math.abs(samples.after[index] - samples.before[index]) > (count > 1 ? 90 : 180))
+    if (Math.abs(samples.after[index] - samples.before[index]) > (count > 1 ? FLIP_DEGREES : 180))
       return true;
   }
   return false;
@@ -36,25 +39,17 @@ export class Pose extends Leaf {
   protected sample(cursor: Cursor, at: number, out: Float64Array): void {
     const { params } = this;
     const { heap, progress: t } = cursor;
-    for (let index = 0; index < params.length; index++) {
+    for (let index = 3; index < params.length; index++) {
       out[index] =
         t === 1 ? params[index] : heap[at + index] + (params[index] - heap[at + index]) * t;
     }
-    if (t === 0 || t === 1) return;
-    quaternionFromEuler(heap, at, orientation);
-    quaternionFromEuler(params, 0, goal);
-    const dot =
-      orientation[0] * goal[0] +
-      orientation[1] * goal[1] +
-      orientation[2] * goal[2] +
-      orientation[3] * goal[3];
-    const arc = Math.acos(Math.min(1, Math.abs(dot)));
-    const startWeight = arc < 1e-6 ? 1 - t : Math.sin((1 - t) * arc) / Math.sin(arc);
-    const goalWeight = (arc < 1e-6 ? t : Math.sin(t * arc) / Math.sin(arc)) * (dot < 0 ? -1 : 1);
-    for (let part = 0; part < 4; part++)
-      orientation[part] = orientation[part] * startWeight + goal[part] * goalWeight;
-    basisFromQuaternion(orientation, basis);
-    eulerFromBasis(basis, out, 0);
+    for (let axis = 0; axis < 3; axis++) {
+      plan[axis] = heap[at + axis];
+      plan[3 + axis] = params[axis];
+    }
+    planArc(plan, plan);
+    plan[ARC_WORDS] = t;
+    eulerOnArc(plan, out);
   }
 
   protected override jumped(_cursor: Cursor, index: number): boolean {
@@ -67,27 +62,11 @@ export class Pose extends Leaf {
  */
 export class Orbit extends Leaf {
   protected sample(cursor: Cursor, at: number, out: Float64Array): void {
-    const { params } = this;
-    const { heap, progress: t } = cursor;
-    const x = heap[at + 3] - params[0];
-    const y = heap[at + 4] - params[1];
-    const z = heap[at + 5] - params[2];
-    const radius =
-      (isNaN(params[3]) ? Math.sqrt(x * x + y * y + z * z) : params[3]) + params[6] * t;
-    const zenith =
-      (isNaN(params[4]) ? Math.atan2(Math.sqrt(x * x + y * y), z) : params[4] * RADIANS) +
-      params[7] * RADIANS * t;
-    const azimuth =
-      (isNaN(params[5]) ? Math.atan2(y, x) : params[5] * RADIANS) + params[8] * RADIANS * t;
-    direction[0] = Math.sin(zenith) * Math.cos(azimuth);
-    direction[1] = Math.sin(zenith) * Math.sin(azimuth);
-    direction[2] = Math.cos(zenith);
-    for (let axis = 0; axis < 3; axis++) {
-      out[3 + axis] = params[axis] + radius * direction[axis];
-      if (radius < 0) direction[axis] *= -1;
-    }
-    basisFacingAway(direction, basis);
-    eulerFromBasis(basis, out, 0);
+    for (let index = 0; index < ORBIT_WORDS; index++) plan[index] = this.params[index];
+    for (let axis = 0; axis < 3; axis++) plan[ORBIT_WORDS + axis] = cursor.heap[at + 3 + axis];
+    planOrbit(plan, plan);
+    plan[ORBIT_WORDS] = cursor.progress;
+    poseOnOrbit(plan, out);
   }
 
   protected override jumped(_cursor: Cursor, index: number): boolean {

@@ -41,6 +41,8 @@ export abstract class Step {
   /** Whether, anywhere in it, a To step and another step may move one channel at the same time. */
   overlaps = false;
   hasInstants = false;
+  /** Whether any of its instants is a callback or a removal. */
+  hasSignals = false;
   hasSprings = false;
   hasFroms = false;
 
@@ -54,6 +56,7 @@ export abstract class Step {
       this.writes |= child.writes;
       this.owns |= child.owns;
       this.hasInstants ||= child.hasInstants;
+      this.hasSignals ||= child.hasSignals;
       this.hasSprings ||= child.hasSprings;
       this.hasFroms ||= child.hasFroms;
     }

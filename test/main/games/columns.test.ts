@@ -1,9 +1,12 @@
 import {
+  blink,
+  callFunc,
   delay,
   ease,
   keyframes,
   moveBy,
   moveTo,
+  orientTo,
   perRow,
   place,
   repeatForever,
@@ -11,6 +14,7 @@ import {
   sequence,
   to,
   tween,
+  type Row,
 } from 'tickwright';
 import { describe, expect, test } from 'vitest';
 import { manualRuntime, testRuntime, transports, until } from '../../support/runtimes.js';
@@ -57,19 +61,87 @@ describe.each(transports)('on the %s transport', (transport) => {
 
   test('rows turn evenly after three days', async () => {
     const runtime = manualRuntime(transport);
-    const batch = runtime.batch(2000, { rotation: 0, rotationX: 0 });
+    const batch = runtime.batch(2000, { rotation: 0, rotationX: 0, rotationY: 0 });
     const seconds = perRow(numbered(batch.count, (row) => 2 + row / 1000));
-    const turning = runtime.run(batch, repeatForever(tween(seconds, 'rotation', 0, 360)));
-    const adding = runtime.run(batch, repeatForever(rotateBy(seconds, { x: 360 })));
-    for (const playback of [turning, adding]) playback.seek(THREE_DAYS);
+    const playbacks = [
+      runtime.run(batch, repeatForever(tween(seconds, 'rotation', 0, 360))),
+      runtime.run(batch, repeatForever(rotateBy(seconds, { x: 360 }))),
+      runtime.run(batch.at(777), repeatForever(rotateBy(2, { y: -360 }))),
+    ];
+    for (const playback of playbacks) playback.seek(THREE_DAYS);
     for (let tick = 1; tick <= 8; tick++) {
       await runtime.step();
       for (const row of [0, 777, 1999]) {
         const angle = (360 * (THREE_DAYS + tick / 64)) / Math.fround(2 + row / 1000);
         expect(batch.values.rotation[row]).toBeCloseTo(angle % 360, 4);
-        expect(batch.values.rotationX[row]).toBe(Math.fround(angle));
+        expect(batch.values.rotationX[row] % 360).toBeCloseTo(angle % 360, 3);
       }
+      expect(batch.values.rotationY[777] % 360).toBeCloseTo((-180 * tick) / 64, 3);
     }
+  });
+
+  test('a long turn is shown the short way between ticks, where its whole turns are dropped', async () => {
+    const runtime = testRuntime({ transport, tickRate: 10, autoApply: false });
+    const batch = runtime.batch(9000, { rotation: 0 });
+    const offsets = numbered(batch.count, (row) => row / 2);
+    batch.set({ rotation: offsets });
+    runtime.run(batch, repeatForever(rotateBy(1, 360))).seek(THREE_DAYS);
+    const seen = new Set<number>();
+    const { rotation } = batch.values;
+    // All rows turn alike, so each stays its own offset from the first, but for whole turns.
+    const isOff = (angle: number, row: number) =>
+      Math.abs(Math.sin(((angle - rotation[0] - offsets[row]) * Math.PI) / 360)) > 1e-4;
+    await until(() => {
+      runtime.apply();
+      expect(rotation.findIndex(isOff)).toBe(-1);
+      return seen.add(rotation[0]).size > 20 && runtime.stats().ticks > 4;
+    });
+  });
+
+  test('callbacks and blinks on a whole batch give its rows no state of their own', async () => {
+    const runtime = manualRuntime(transport);
+    const batch = runtime.batch(20_000, { x: 0, visible: numbered(20_000, (row) => row % 2) });
+    const called: number[] = [];
+    const note = callFunc<Row>(({ index }) => called.push(index));
+    const stagger = perRow(numbered(batch.count, (row) => (row < 3 ? row / 8 : 5)));
+    await runtime.step();
+    const { bytes } = runtime.stats();
+    runtime.run(batch, sequence(moveBy(0.25, { x: 1 }), note), { stagger });
+    const blinking = runtime.run(batch, repeatForever(blink(1, 1)));
+    await runtime.advance(0.4);
+    expect(called).toEqual([0, 1]);
+    expect(batch.values.visible.every((visible) => !visible)).toBe(true);
+    // Posted frames take up to 60 of these bytes. Two tracks would take over 200.
+    expect((runtime.stats().bytes - bytes) / batch.count).toBeLessThan(100);
+    blinking.stop();
+    for (const seconds of [0, 0.25]) {
+      if (seconds) await runtime.advance(seconds);
+      expect(batch.values.visible.every((visible, row) => visible === row % 2)).toBe(true);
+    }
+    expect(called).toEqual([0, 1, 2]);
+  });
+
+  test('angles that wrap are not interpolated, in a batch or in a crowd of objects', async () => {
+    const runtime = testRuntime({ transport, tickRate: 10, autoApply: false });
+    const start = { rotation: 160, rotationX: 0, rotationY: 0 };
+    const batch = runtime.batch(300, start);
+    const nodes = Array.from({ length: 300 }, () => ({ ...start, z: 0 }));
+    const facing = (degrees: number) =>
+      orientTo(0.45, [
+        0,
+        0,
+        Math.sin((degrees * Math.PI) / 360),
+        Math.cos((degrees * Math.PI) / 360),
+      ]);
+    for (const targets of [batch, nodes])
+      runtime.run(targets, repeatForever(sequence(facing(-160), facing(160))), { stagger: 0.001 });
+    const seen = new Set<number>();
+    await until(() => {
+      runtime.apply();
+      const angles = [...batch.values.rotation, ...nodes.map(({ rotation }) => rotation)];
+      expect(angles.find((angle) => Math.abs(angle) < 159)).toBeUndefined();
+      return seen.add(angles[0]).size > 30 && runtime.stats().ticks > 12;
+    });
   });
 
   test('actions of one shape keep their own numbers, on objects and on a batch', async () => {

@@ -27,6 +27,9 @@ const keys = fc.array(amount, { minLength: 2, maxLength: 4 });
 const angle = varied(fc.constantFrom(-400, -100, 30, 170, 350));
 const factor = varied(fc.constantFrom(0.5, 2, -1));
 
+const count = varied(fc.constantFrom(1, 2, 4));
+const feel = record({ stiffness: varied(fc.constantFrom(900, 400)), damping: fc.constant(50) });
+
 const motions = ['By', 'To'].flatMap((suffix) => [
   spec(`move${suffix}`, seconds, point),
   spec(`move${suffix}`, seconds, record({ x: amount })),
@@ -46,7 +49,7 @@ const leaves = fc.oneof(
   spec('from', seconds, record({ y: amount })),
   spec('tween', seconds, fc.constant('heat'), amount, amount),
   spec('keyframes', seconds, record({ x: keys, heat: keys })),
-  spec('springTo', record({ x: amount }), fc.constantFrom({ stiffness: 900, damping: 50 }, {})),
+  spec('springTo', record({ x: amount }), fc.oneof(feel, fc.constant({}))),
   spec(
     'followPath',
     seconds,
@@ -56,8 +59,24 @@ const leaves = fc.oneof(
   fc.oneof(
     fc.constantFrom<Spec>(['show'], ['hide'], ['toggleVisibility'], ['callFunc']),
     spec('flipX', fc.boolean()),
-    spec('blink', seconds, fc.constant(2)),
-    spec('frames', seconds, fc.constant(1), fc.constant(4)),
+    spec('blink', seconds, count),
+    spec('frames', seconds, count),
+  ),
+  fc.oneof(
+    spec('cardinalSplineBy', seconds, points, varied(fc.constantFrom(0, 0.3, 1))),
+    spec('orientTo', seconds, record({ x: amount, y: amount, z: amount, w: factor })),
+    spec(
+      'transformTo',
+      seconds,
+      fc
+        .tuple(factor, amount)
+        .map(([scale, x]) => [0, scale, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, x, 2, 3, 1]),
+    ),
+    spec(
+      'orbitCamera',
+      seconds,
+      record({ deltaAngleZ: angle, deltaAngleX: angle, deltaRadius: amount }),
+    ),
   ),
 );
 // prettier-ignore
@@ -76,9 +95,9 @@ function tree(depth: number): fc.Arbitrary<Spec> {
     { weight: 3, arbitrary: leaves },
     { weight: 2, arbitrary: list('sequence', depth > 1 ? 3 : 11) },
     list('spawn', 2),
-    spec('repeat', child, fc.constantFrom(2, 3, 40)),
+    spec('repeat', child, varied(fc.constantFrom(2, 3, 40))),
     { weight: 2, arbitrary: spec('ease', child, easing) },
-    spec('speed', child, fc.constantFrom(0.75, 2)),
+    spec('speed', child, varied(fc.constantFrom(0.75, 2))),
     spec('yoyo', child),
     spec('reverseTime', child),
   );
@@ -88,30 +107,58 @@ const lap = spec('sequence', tree(2), fc.constant(['delay', 0.07]));
 export const actions = fc.oneof(tree(3), tree(1), spec('repeatForever', lap));
 
 const pick = fc.nat(3);
-export const commands = fc.oneof(
-  { weight: 3, arbitrary: spec('step', fc.constantFrom(1, 2, 5, 13, 40)) },
+
+/** Commands, among which runs of some actions are started. */
+function commandsWith(started: fc.Arbitrary<Spec>): fc.Arbitrary<Spec> {
+  const stagger = varied(fc.constantFrom(0, 0, 0.1, 0.21));
+  const replace = fc.constantFrom(false, false, true);
+  return fc.oneof(
+    { weight: 3, arbitrary: spec('step', fc.constantFrom(1, 2, 5, 13, 40)) },
+    { weight: 2, arbitrary: spec('run', started, record<unknown>({ stagger, replace })) },
+    fc.oneof(
+      spec('pause', pick),
+      spec('resume', pick),
+      spec('stop', pick),
+      spec('finish', pick),
+      spec('seek', pick, fc.constantFrom(0, 0.07, 0.3, 0.9)),
+      spec('speed', pick, fc.constantFrom(0.5, 3, -1, 1)),
+    ),
+    fc.oneof(
+      spec('setAll', record({ x: amount })),
+      spec('setOne', pick, record({ x: fc.nat(50) })),
+      spec('stopOne', pick),
+      spec('pauseOne', pick),
+      spec('resumeOne', pick),
+      spec('runOne', pick, tree(0)),
+    ),
+  );
+}
+
+const longer = varied(fc.constantFrom(0.25, 1 / 3, 0.4, 1));
+const callback = fc.constant(['callFunc']);
+const stackedStep = fc.oneof(
+  spec('moveBy', longer, point),
+  spec('moveTo', longer, point),
+  spec('ease', spec('moveTo', longer, record({ x: amount })), easing),
+  spec('springTo', record({ x: amount }), feel),
+  spec('blink', longer, count),
+);
+/** Actions that meet on one channel, or have callbacks, and that a batch can play with no tracks. */
+const stacked = fc.oneof(
+  { weight: 3, arbitrary: stackedStep },
+  spec('sequence', callback, spec('delay', longer), stackedStep, callback),
+  spec('repeatForever', spec('yoyo', spec('moveBy', longer, point))),
   spec(
-    'run',
-    fc.oneof(tree(0), tree(1)),
-    record<unknown>({ stagger: varied(fc.constantFrom(0, 0, 0.1, 0.21)), replace: fc.boolean() }),
-  ),
-  fc.oneof(
-    spec('pause', pick),
-    spec('resume', pick),
-    spec('stop', pick),
-    spec('finish', pick),
-    spec('seek', pick, fc.constantFrom(0, 0.07, 0.3, 0.9)),
-    spec('speed', pick, fc.constantFrom(0.5, 3, -1, 1)),
-  ),
-  fc.oneof(
-    spec('setAll', record({ x: amount })),
-    spec('setOne', pick, record({ x: fc.nat(50) })),
-    spec('stopOne', pick),
-    spec('pauseOne', pick),
-    spec('resumeOne', pick),
-    spec('runOne', pick, tree(0)),
+    'repeat',
+    spec('spawn', spec('sequence', spec('moveBy', longer, point), callback), callback),
+    count,
   ),
 );
+
+export const SCRIPTS = {
+  'random commands': { actions, commands: commandsWith(fc.oneof(tree(0), tree(1))) },
+  'stacked runs': { actions: stacked, commands: commandsWith(stacked) },
+};
 
 const isSpec = (value: unknown): value is Spec =>
   Array.isArray(value) && typeof value[0] === 'string';

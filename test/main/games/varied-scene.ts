@@ -6,6 +6,7 @@ export const FEW = 2 * KINDS;
 // prettier-ignore
 const start = (row: number) => ({
   x: 3 + (row % KINDS), y: -7, rotation: 20, scaleX: 2, scaleY: 0.5, opacity: 0.5, visible: 1, heat: 1, frame: 0,
+  z: 4, rotationX: 10, rotationY: -30, scaleZ: 1,
 });
 
 export type Kind = 'batch' | 'batch with an action for each' | 'list' | 'action for each';
