@@ -17,6 +17,12 @@ import { checkAmount, checkSeconds, combineAll, type PerRow } from './per-row.js
 
 // A POSE has one goal for each channel. The first three are Euler angles, and go by slerp.
 
+function anglesOfBasis(basis: Float64Array): number[] {
+  const angles = new Float64Array(3);
+  eulerFromBasis(basis, angles, 0);
+  return [...angles];
+}
+
 function anglesOfQuaternion(parts: number[]): number[] {
   const length = Math.hypot(...parts);
   if (!length)
@@ -27,14 +33,12 @@ function anglesOfQuaternion(parts: number[]): number[] {
       length,
       'No turn is { x: 0, y: 0, z: 0, w: 1 }.',
     );
-  const basis: number[] = [];
-  const angles: number[] = [];
+  const basis = new Float64Array(9);
   basisFromQuaternion(
-    parts.map((part) => part / length),
+    Float64Array.from(parts, (part) => part / length),
     basis,
   );
-  eulerFromBasis(basis, angles, 0);
-  return angles;
+  return anglesOfBasis(basis);
 }
 
 /**
@@ -73,9 +77,7 @@ function poseOfMatrix(numbers: number[]): number[] {
   // An axis scaled to nothing has no direction of its own, so the other two give it one.
   const flat = scale.indexOf(0);
   if (flat >= 0) axes[flat] = cross(axes[(flat + 1) % 3], axes[(flat + 2) % 3]);
-  const angles: number[] = [];
-  eulerFromBasis(axes.flat(), angles, 0);
-  return [...angles, ...numbers.slice(12, 15), ...scale];
+  return [...anglesOfBasis(Float64Array.from(axes.flat())), ...numbers.slice(12, 15), ...scale];
 }
 
 /**

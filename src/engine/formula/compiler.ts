@@ -16,6 +16,7 @@ import { Spawn } from '../steps/spawn.js';
 import { Speed } from '../steps/speed.js';
 import { usesOf, type Step } from '../steps/step.js';
 import { Yoyo } from '../steps/yoyo.js';
+import { sideBySide } from './branches.js';
 import { easedAt, shapeOfCurve } from './easing.js';
 import { compileLeaf, probe } from './leaves.js';
 import { CHOICE_REGISTERS } from './lookup.js';
@@ -256,53 +257,31 @@ export class Compiler {
     return series(steps, found.values, duration, this.warps > 0);
   }
 
-  private spawn({ children }: Step, duration: Quantity, found: Found): Compiled {
-    const steps = children.map((child) => this.compile(child, found));
-    const ends = new Map<number, Quantity>();
-    const absolute = new Set<number>();
-    const takenAt = new Map<number, Quantity>();
-    const shared = new Set<number>();
-    for (const step of steps) {
-      for (const [output, end] of step.ends) {
-        const others = ends.get(output);
-        if (others) shared.add(output);
-        ends.set(output, others ? plus(others, end) : end);
-      }
+  private spawn({ children, hasSprings }: Step, duration: Quantity, found: Found): Compiled {
+    const branches = children.map((child) => {
+      const previewed = [...this.previewed];
+      const step = this.compile(child, found);
+      const shown = previewed.filter((leaf) => !this.previewed.has(leaf));
+      const recompile = (values: Outputs): Compiled => {
+        for (const leaf of shown) this.previewed.add(leaf);
+        return this.compile(child, { ...found, values });
+      };
+      return { step, lead: this.leadOf(child), recompile };
+    });
+    // A spring that took a channel from another branch would take its velocity too. A yoyo that is retraced
+    // after it has lost its channel starts again, and takes the channel back.
+    const mayContest = !hasSprings && !(this.warps && children.some(hasYoyo));
+    return sideBySide(branches, duration, found, this.inputs.rows, mayContest);
+  }
+
+  /** How long a step waits before it first writes anything, as an entry of a timeline does. */
+  private leadOf(step: Step): Quantity {
+    let lead = ZERO;
+    for (const child of step instanceof Sequence ? step.children : []) {
+      if (child.writes) break;
+      lead = plus(lead, this.inputs.numberOf(child, DURATION));
     }
-    for (const step of steps) {
-      for (const output of step.absolute) {
-        // Others may add to a To step that has read its start value before any of them moved.
-        const moment = step.takenAt.get(output);
-        need(!shared.has(output) || (moment?.is(0) && !absolute.has(output)));
-        absolute.add(output);
-        if (moment && !shared.has(output)) takenAt.set(output, moment);
-      }
-    }
-    const inStep = steps.every((step) => step.byProgress && agree(step.duration, duration, 0));
-    const byProgress = inStep ? together(steps.map((step) => step.byProgress as Part)) : undefined;
-    const branch = (step: Compiled): Part =>
-      step.duration.matches(duration)
-        ? step.part
-        : retimed((time) => {
-            const { timeInBranch } = work.loops;
-            const length = work.load(step.duration);
-            return work.apply(timeInBranch, work.take(), time, length, work.load(duration));
-          }, step.part);
-    return {
-      duration,
-      part: byProgress
-        ? overDuration(duration, byProgress)
-        : together(steps.filter((step) => step.ends.size).map(branch)),
-      byProgress,
-      ends,
-      absolute,
-      straight: new Set(
-        steps.flatMap(({ straight = [] }) => [...straight].filter((output) => !shared.has(output))),
-      ),
-      takenAt,
-      jumpsAtStart: steps.some((step) => step.jumpsAtStart),
-      registers: 6 + steps.reduce((most, step) => Math.max(most, step.registers), 0),
-    };
+    return lead;
   }
 
   /** Compiles laps until one finds what an earlier one found. From there on they recur. */
@@ -458,6 +437,10 @@ export class Compiler {
       lastMove: undefined,
     };
   }
+}
+
+function hasYoyo(step: Step): boolean {
+  return step instanceof Yoyo || step.children.some(hasYoyo);
 }
 
 function isModest({ column, offset }: Quantity): boolean {

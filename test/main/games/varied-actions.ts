@@ -104,7 +104,18 @@ function tree(depth: number): fc.Arbitrary<Spec> {
 }
 
 const lap = spec('sequence', tree(2), fc.constant(['delay', 0.07]));
-export const actions = fc.oneof(tree(3), tree(1), spec('repeatForever', lap));
+const entry = fc.tuple(
+  fc.oneof(...motions.slice(0, 2), ...motions.slice(8, 10), tree(1)),
+  fc.constantFrom(0, 0.05, 0.125, 0.2, 0.45, 0.5, 0.9),
+);
+const timeline = spec('timeline', fc.array(entry, { minLength: 2, maxLength: 5 }));
+const timelines = fc.oneof(
+  timeline,
+  spec('repeatForever', spec('sequence', timeline, fc.constant(['delay', 0.07]))),
+  spec('yoyo', timeline),
+  spec('ease', timeline, easing),
+);
+export const actions = fc.oneof(tree(3), tree(1), spec('repeatForever', lap), timelines);
 
 const pick = fc.nat(3);
 
