@@ -1,4 +1,4 @@
-// Compiles the loops to WebAssembly, and writes the module as `src/simd/binary.ts`. That file is committed, so
+// Compiles the WebAssembly modules, and writes them as `src/simd/binary.ts`. That file is committed, so
 // that the demo and the tests run from source. A test checks that it is up to date.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,8 +8,8 @@ import { root } from './entries.mjs';
 
 export const binaryPath = join(root, 'src/simd/binary.ts');
 
-/** The memory's size in pages of 64 KiB, which is MEMORY_WORDS of `src/simd/layout.ts`. */
-const PAGES = 48;
+/** The size of the loops' memory in pages of 64 KiB, which is MEMORY_WORDS of `src/simd/layout.ts`. */
+const PAGES = 168;
 
 /**
  * Gives the compiler a file, with its imports as AssemblyScript spells them.
@@ -27,20 +27,36 @@ function readSource(name) {
     .replaceAll(".js';", "';");
 }
 
+/** @param {number} pages */
+const ownMemory = (pages) => `--initialMemory ${pages} --maximumMemory ${pages}`;
+
+/** By its name in `src/simd/binary.ts`, each module's source, and the flags that say what its memory is. */
+const MODULES = {
+  LOOPS: `src/simd/loops.ts ${ownMemory(PAGES)}`,
+  BLEND: `assembly/blend.ts ${ownMemory(1)}`,
+  BLEND_IN_PLACE:
+    'assembly/blend.ts --enable threads --importMemory --sharedMemory --maximumMemory 65536',
+};
+
+/** @param {string} args */
+async function compile(args) {
+  let base64 = '';
+  const common = '--outFile simd.wasm -O3 --enable simd --runtime stub --noAssert';
+  const { error } = await asc.main(`${args} ${common}`.split(' '), {
+    stderr: process.stderr,
+    readFile: readSource,
+    writeFile: (_name, contents) => void (base64 = Buffer.from(contents).toString('base64')),
+  });
+  if (error) throw error;
+  return base64;
+}
+
 /** Returns the text of `src/simd/binary.ts`. */
 export async function compileSimd() {
-  const flags = `-O3 --enable simd --runtime stub --noAssert --initialMemory ${PAGES} --maximumMemory ${PAGES}`;
-  let base64 = '';
-  const { error } = await asc.main(
-    ['assembly/index.ts', '--outFile', 'simd.wasm', ...flags.split(' ')],
-    {
-      stderr: process.stderr,
-      readFile: readSource,
-      writeFile: (_name, contents) => void (base64 = Buffer.from(contents).toString('base64')),
-    },
-  );
-  if (error) throw error;
-  return `// Made by scripts/compile-simd.mjs from assembly/ and loops.ts. Do not edit.\nexport const BINARY: string =\n  '${base64}';\n`;
+  let text = '// Made by scripts/compile-simd.mjs from assembly/ and loops.ts. Do not edit.\n';
+  for (const [name, args] of Object.entries(MODULES))
+    text += `export const ${name}: string =\n  '${await compile(args)}';\n`;
+  return text;
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url))

@@ -42,6 +42,13 @@ function noteSharedBuffers() {
       return buffer;
     },
   });
+  WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+    construct(original, args) {
+      const memory = new original(...args);
+      if (args[0].shared) made.push(new WeakRef(memory.buffer));
+      return memory;
+    },
+  });
   globalThis.sharedBytes = () => made.reduce((sum, ref) => sum + (ref.deref()?.byteLength ?? 0), 0);
 }
 

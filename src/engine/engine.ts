@@ -4,7 +4,6 @@ import * as command from '../protocol/commands.js';
 import { CommandReader, STAGE_SIZE, type CommandMessage } from '../protocol/commands.js';
 import { EVENT_SEQ } from '../protocol/events.js';
 import * as frame from '../protocol/frame.js';
-import { openSimd } from '../simd/module.js';
 import { ActionManager } from './action-manager.js';
 import { Batch } from './batch/batch.js';
 import { RecordSink } from './batch/batch-frames.js';
@@ -156,11 +155,8 @@ export class Engine implements ProgramContext {
         const ref = reader.number();
         return this.batchOf(runner.stageOf(ref)).singleOut(ref % STAGE_SIZE, !!reader.integer());
       }
-      case command.USE_SIMD: {
-        const module = openSimd(reader.object() as string);
-        if (module) work.useSimd(module);
-        return;
-      }
+      case command.USE_SIMD:
+        return work.useSimd(reader.object() as string);
       case command.SET_CLOCK:
         return controls.setClock(
           runner.runs[reader.integer()],

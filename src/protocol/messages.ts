@@ -1,3 +1,4 @@
+import type { WasmMemory } from '../simd/module.js';
 import type { AnyDefinition } from '../actions/custom.js';
 import type { FittedKeyframe } from '../fit/key.js';
 import type { ClockReading } from './clock-line.js';
@@ -122,6 +123,8 @@ export interface SharedParts {
   readonly values: Readonly<Record<string, Float32Array>>;
   readonly tickMs: number;
   readonly ring: SharedArrayBuffer | undefined;
+  /** The ring as a `WebAssembly.Memory`, if it is one. */
+  readonly memory: WasmMemory<SharedArrayBuffer> | undefined;
   /** The reader's number in the ring. */
   readonly reader: number;
   /** Frames come through this where there is no ring. */

@@ -15,8 +15,7 @@ export class Ring {
 
   constructor(readonly buffer: SharedArrayBuffer) {
     this.control = new Int32Array(buffer, 0, CONTROL_WORDS * 2);
-    const count = this.control[0];
-    const words = (buffer.byteLength / 8 - CONTROL_WORDS) / count;
+    const [count, words] = this.control;
     for (let index = 0; index < count; index++)
       this.frames.push(new Frame(buffer, CONTROL_WORDS + index * words, words));
   }

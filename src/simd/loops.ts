@@ -4,7 +4,7 @@
 // A loop writes `bytes` of float64 at `out`, from as many at each of its other addresses. A pass over a chunk
 // costs about the same whatever it does, so each loop does as much as it can.
 
-import { CHUNK_ROWS, FIRST_REGISTER, TERMS } from './layout.js';
+import { CHUNK_ROWS, FIRST_REGISTER } from './layout.js';
 import type { Address, Flag, Integer, Mask, Vector } from './vector.js';
 import {
   STRIDE,
@@ -310,7 +310,7 @@ export function easeByPower(
 
 /**
  * Cuts 0..1 into a constant number of `cells`, each with a polynomial in the table whose first word is the
- * constant `table`. One more polynomial is for the end itself. Only the constant number of `terms` is read: 4 or 6.
+ * constant `table`. One more polynomial is for the end itself. The constant number of `terms` is 4 or 6.
  */
 export function easeByTable(
   out: Address,
@@ -320,6 +320,7 @@ export function easeByTable(
   table: Address,
   terms: Address,
 ): void {
+  const stride = 8 * firstInteger(load(terms));
   const isCubic = loadOne(terms) === 4;
   const count = load(cells);
   const origin = tableAt(table);
@@ -327,8 +328,8 @@ export function easeByTable(
     const along = multiply(toUnitRange(load(progress + at)), count);
     const cell = trunc(along);
     const u = subtract(along, cell);
-    const first = origin + 8 * TERMS * firstInteger(cell);
-    const last = origin + 8 * TERMS * lastInteger(cell);
+    const first = origin + stride * firstInteger(cell);
+    const last = origin + stride * lastInteger(cell);
     const low = add(loadPair(first, last), multiply(u, loadPair(first + 8, last + 8)));
     let middle = add(loadPair(first + 16, last + 16), multiply(u, loadPair(first + 24, last + 24)));
     const square = multiply(u, u);

@@ -2,31 +2,40 @@ import type * as loops from './loops.js';
 
 export type Loops = typeof loops;
 
-/** What `assembly/index.ts` exports. */
+/** A `WebAssembly.Memory`. The types of `src/` know no platform. */
+export interface WasmMemory<Buffer = ArrayBuffer> {
+  readonly buffer: Buffer;
+}
+
+/** The loops, compiled. */
 export interface SimdModule extends Loops {
-  readonly memory: { readonly buffer: ArrayBuffer };
-  interpolate(address: number, count: number): void;
+  readonly memory: WasmMemory;
 }
 
 interface Platform {
   atob(text: string): string;
   WebAssembly: {
     Module: new (bytes: Uint8Array) => object;
-    Instance: new (module: object) => { exports: SimdModule };
+    Instance: new (module: object, imports: object) => { exports: object };
   };
 }
 
-let compiled: SimdModule | null | undefined;
+/** By binary. A thread tries each once, since a browser reports every refusal. */
+const compiled = /* @__PURE__ */ new Map<string, object | undefined>();
 
-/** This thread's instance of `BINARY`, or null where WebAssembly or its SIMD is missing or forbidden. */
-export function openSimd(binary: string): SimdModule | null {
-  if (compiled !== undefined) return compiled;
+/** The exports of a new instance of one of `binary.ts`, unless WebAssembly or its SIMD is missing or forbidden. */
+export function instantiate(binary: string, memory?: WasmMemory<unknown>): object | undefined {
+  const platform = globalThis as unknown as Platform;
   try {
-    const platform = globalThis as unknown as Platform;
     const { Module, Instance } = platform.WebAssembly;
-    const bytes = Uint8Array.from(platform.atob(binary), (letter) => letter.charCodeAt(0));
-    return (compiled = new Instance(new Module(bytes)).exports);
+    if (!compiled.has(binary)) {
+      compiled.set(binary, undefined);
+      const bytes = Uint8Array.from(platform.atob(binary), (letter) => letter.charCodeAt(0));
+      compiled.set(binary, new Module(bytes));
+    }
+    const module = compiled.get(binary);
+    return module && new Instance(module, { env: { memory } }).exports;
   } catch {
-    return (compiled = null);
+    return undefined;
   }
 }

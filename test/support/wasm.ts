@@ -4,12 +4,16 @@ import { onTestFinished, vi } from 'vitest';
 export function watchWasmInstances(): WebAssembly.Instance[] {
   const made: WebAssembly.Instance[] = [];
   class Instance extends WebAssembly.Instance {
-    constructor(module: WebAssembly.Module) {
-      super(module);
+    constructor(module: WebAssembly.Module, imports?: WebAssembly.Imports) {
+      super(module, imports);
       made.push(this);
     }
   }
-  vi.stubGlobal('WebAssembly', { Module: WebAssembly.Module, Instance });
+  vi.stubGlobal('WebAssembly', {
+    Module: WebAssembly.Module,
+    Memory: WebAssembly.Memory,
+    Instance,
+  });
   onTestFinished(() => void vi.unstubAllGlobals());
   return made;
 }

@@ -3,10 +3,11 @@ import { toWallTime } from '../../../src/protocol/clock-line.js';
 import { SEQ } from '../../../src/protocol/frame.js';
 import type { Port, Receipt, SharedParts } from '../../../src/protocol/messages.js';
 import { Ring } from '../../../src/protocol/ring.js';
-import { BINARY } from '../../../src/simd/binary.js';
+import { BLEND, BLEND_IN_PLACE } from '../../../src/simd/binary.js';
 import { VERSION } from '../../../src/version.js';
 import type { BatchView, SharedBatch } from '../../api/types.js';
 import { FrameReader, type FrameTarget } from '../../screen/frame-reader.js';
+import { blendersFor } from './blend.js';
 import { writeRows } from './write-rows.js';
 
 /**
@@ -38,11 +39,12 @@ export function attachBatch(shared: SharedBatch): BatchView {
   port?.unref?.();
   const columns: Float32Array[] = [];
   for (const [name, channel] of channels) columns[channel] = values[name];
+  const findBlender = blendersFor({ BLEND, BLEND_IN_PLACE }, parts.memory, number);
   let wrote = false;
   let attached = true;
   const target: FrameTarget = {
     showFrame: (frame, { tickLeft }) =>
-      void (wrote = frame.f64[SEQ] >= seq && writeRows(frame, tickLeft, columns, BINARY)),
+      void (wrote = frame.f64[SEQ] >= seq && writeRows(frame, tickLeft, columns, findBlender)),
   };
   return {
     count,

@@ -13,9 +13,8 @@ import {
   visibleAtRest,
 } from '../../../src/channels.js';
 import { refuse, refuseLimit } from '../../../src/check.js';
-import { batchFrameWords } from '../../../src/protocol/frame.js';
 import type { SharedParts } from '../../../src/protocol/messages.js';
-import { addRingReader, allocateRing } from '../../../src/protocol/ring-layout.js';
+import { addRingReader } from '../../../src/protocol/ring-layout.js';
 import { VERSION } from '../../../src/version.js';
 import type { SharedBatch } from '../../api/types.js';
 import {
@@ -34,20 +33,15 @@ import {
   type WholeRun,
   type WriteGate,
 } from '../../kernel/seams.js';
+import { createRing, type BatchRing } from './batch-ring.js';
+import type { BlendBinaries } from './blend.js';
 import { checkColumns, type Columns } from './columns.js';
 import { Crowd } from './crowd.js';
 import { BatchHandle, RowHandle } from './handles.js';
 import type { RowWriter } from './row-writer.js';
 
-/** A batch with more values than this has a frame fewer: room for jitter is not worth its memory. */
-const LARGE_VALUES = 65_536;
 /** A batch with fewer values than this takes too little time to be worth asking a page for WebAssembly. */
 const VALUES_WORTH_SIMD = 8192;
-
-/** Readers on other threads may never look at their messages, so a batch's ring cannot be replaced by a larger one. */
-function createRing(size: number, channels: number): SharedArrayBuffer {
-  return allocateRing(size * channels > LARGE_VALUES ? 3 : 4, batchFrameWords(size, channels));
-}
 
 /** The page's side of one batch: its values are in one array for each channel. A row's own slot is its index. */
 export class BatchStore extends FixedStore<RunClaim> {
@@ -55,9 +49,9 @@ export class BatchStore extends FixedStore<RunClaim> {
   readonly rows = new Map<number, RowHandle>();
   override readonly crowd: number;
   readonly singles: Crowd;
-  ring: SharedArrayBuffer | undefined;
-  /** The WebAssembly module, once it has been fetched. */
-  simd: string | undefined;
+  sharedRing: BatchRing | undefined;
+  /** The WebAssembly modules, once they have been fetched. */
+  binaries: BlendBinaries | undefined;
   /** By channel id. */
   private readonly columns: Float32Array[] = [];
   private readonly channelIds: number[];
@@ -75,7 +69,7 @@ export class BatchStore extends FixedStore<RunClaim> {
     this.singles = new Crowd(this, kernel, this.rows);
     this.channelIds = [...initial.keys()];
     for (const channel of this.channelIds) this.columns[channel] = new Float32Array(size);
-    if (shared) this.ring = createRing(size, initial.size);
+    if (shared) this.sharedRing = createRing(size, initial.size);
     this.whole = new BatchHandle(this, Object.freeze(this.columnsByName((column) => column)));
     kernel.stores.add(this);
     this.connection.commands.openStage(this.stage, size, this.ring);
@@ -85,8 +79,13 @@ export class BatchStore extends FixedStore<RunClaim> {
   }
 
   private async fetchSimd(): Promise<void> {
-    this.simd = (await import('../../../src/simd/binary.js')).BINARY;
-    this.connection.commands.useSimd(this.simd);
+    const { LOOPS, BLEND, BLEND_IN_PLACE } = await import('../../../src/simd/binary.js');
+    this.binaries = { BLEND, BLEND_IN_PLACE };
+    this.connection.commands.useSimd(LOOPS);
+  }
+
+  get ring(): SharedArrayBuffer | undefined {
+    return this.sharedRing?.buffer;
   }
 
   override get slots(): number[] {
@@ -238,6 +237,7 @@ export class BatchStore extends FixedStore<RunClaim> {
       values,
       tickMs: kernel.tickMs,
       ring,
+      memory: this.sharedRing?.memory,
       reader,
       port: ports?.port2,
     };
@@ -260,7 +260,7 @@ export class BatchStore extends FixedStore<RunClaim> {
       }
     }
     kernel.stores.close(this);
-    this.ring = undefined;
+    this.sharedRing = undefined;
     this.connection.commands.closeStage(this.stage);
   }
 }

@@ -1,16 +1,24 @@
 import { FIRST_OTHER } from '../../../src/channels.js';
 import { SEQ, type Frame } from '../../../src/protocol/frame.js';
 import type { FrameWriter, Store, WriteGate } from '../../kernel/seams.js';
+import type { BatchRing } from './batch-ring.js';
+import { blendersFor, type BlendBinaries, type FindBlender } from './blend.js';
 import type { Crowd } from './crowd.js';
 import { writeRows, type RowGate } from './write-rows.js';
+
+interface WrittenStore extends Store {
+  readonly sharedRing: BatchRing | undefined;
+  readonly binaries: BlendBinaries | undefined;
+}
 
 /** Writes the page's copy of a batch, as far as its gate allows. */
 export class RowWriter implements FrameWriter, RowGate {
   private seq = 0;
+  private findBlender: FindBlender | undefined;
 
   /** `columns` is by channel id. */
   constructor(
-    private readonly store: Store & { readonly simd: string | undefined },
+    private readonly store: WrittenStore,
     private readonly gate: WriteGate,
     private readonly columns: readonly Float32Array[],
     private readonly crowd: Crowd,
@@ -45,6 +53,8 @@ export class RowWriter implements FrameWriter, RowGate {
 
   writeFrame(frame: Frame, tickLeft: number): boolean {
     this.seq = frame.f64[SEQ];
-    return writeRows(frame, tickLeft, this.columns, this.store.simd, this);
+    const { binaries, sharedRing } = this.store;
+    this.findBlender ??= binaries && blendersFor(binaries, sharedRing?.memory, 0);
+    return writeRows(frame, tickLeft, this.columns, this.findBlender, this);
   }
 }

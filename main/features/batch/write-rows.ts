@@ -17,7 +17,7 @@ import {
   type Frame,
 } from '../../../src/protocol/frame.js';
 import { CHUNK_ROWS } from '../../../src/simd/layout.js';
-import { findBlender, type Blender } from './blend.js';
+import { FEWEST_BLENDED, type Blender, type FindBlender } from './blend.js';
 
 /** What keeps the page from writing stale or unclaimed values. Other readers have none. */
 export interface RowGate {
@@ -62,8 +62,8 @@ function writeDense(
   if (singled.length < rows && (!gate || gate.admitsCrowd(channel))) {
     if (channel === VISIBLE)
       gate?.crowdVisible?.set(f32.subarray(values + first, values + first + rows), first);
-    if (blender && rows === CHUNK_ROWS && channel !== VISIBLE)
-      column.set(blender.blend(frame, values + first, channel), first);
+    if (blender && rows >= FEWEST_BLENDED && channel !== VISIBLE)
+      column.set(blender.blend(frame, values + first, rows, channel), first);
     else if (channel < OPACITY || channel >= FIRST_OTHER) {
       for (let row = first; row < first + rows; row++)
         column[row] = between(f32[values + row], f32[values + rows + row], part);
@@ -113,18 +113,18 @@ function writeRecords(
 
 /**
  * Writes a frame into a batch's columns, which are indexed by channel id, and says whether it held any value.
- * `simd` is the WebAssembly module, if this thread has it.
+ * `findBlender` is missing until this thread has the WebAssembly modules.
  */
 export function writeRows(
   frame: Frame,
   tickLeft: number,
   columns: readonly Float32Array[],
-  simd: string | undefined,
+  findBlender: FindBlender | undefined,
   gate?: RowGate,
 ): boolean {
   const { f64, i32 } = frame;
-  const blender = simd && f64[END] > WORDS_WORTH_BLENDING ? findBlender(simd) : undefined;
-  blender?.begin(tickLeft);
+  const blender = f64[END] > WORDS_WORTH_BLENDING ? findBlender?.(frame) : undefined;
+  if (blender) blender.tickLeft = tickLeft;
   let wrote = false;
   for (let at = HEADER_WORDS; at < f64[END];) {
     const count = i32[2 * at + 1];

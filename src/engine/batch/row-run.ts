@@ -37,7 +37,8 @@ export class RowRun {
   readonly lastStarts: Float64Array;
   private readonly lastEnds: Float64Array;
   private readonly bound = new Map<Step, Map<number, Quantity>>();
-  private readonly equalColumns = new EqualColumns();
+  /** It is let go once the starts are known, since a mix replaces those. */
+  private equalColumns: EqualColumns | undefined;
   private sampled: Outputs | undefined;
 
   constructor(
@@ -56,17 +57,18 @@ export class RowRun {
     this.lastEnds = new Float64Array(rows.chunks);
     if (this.program.root.hasSignals)
       this.signals = new RowSignals(runner, run, programId, this.delays, rows);
+    const equalColumns = (this.equalColumns = new EqualColumns());
     const byArray = new Map<RowValues, Quantity>();
     const bindings = programs.isShared(programId) ? [] : this.program.bindings;
     for (const { step, index, rows: values } of bindings) {
-      if (!byArray.has(values)) byArray.set(values, this.equalColumns.shared(quantityOf(values)));
+      if (!byArray.has(values)) byArray.set(values, equalColumns.shared(quantityOf(values)));
       const numbers = this.bound.get(step) ?? new Map<number, Quantity>();
       this.bound.set(step, numbers.set(index, byArray.get(values) as Quantity));
     }
   }
 
   startFrom(channel: number, values: Quantity): void {
-    this.starts.set(channel, this.equalColumns.shared(values));
+    this.starts.set(channel, this.equalColumns?.shared(values) ?? values);
   }
 
   get time(): number {
@@ -92,6 +94,7 @@ export class RowRun {
 
   /** Makes the formula from `starts` and `velocities`, and says whether there is one. */
   compile(): boolean {
+    this.equalColumns = undefined;
     const formula = compile(this.runner.programs.rootOf(this.programId), {
       rows: this.rows.count,
       countsSignals: false,

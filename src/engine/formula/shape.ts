@@ -1,4 +1,3 @@
-import { TERMS } from '../../simd/layout.js';
 import { work, type Operand } from './workspace.js';
 
 /** Turns the number in `io[0]` into another. A fraction passed to a call that is not inlined would be boxed. */
@@ -9,7 +8,7 @@ export type Shape = (progress: Operand) => Operand;
 
 /** The tables to try, cheapest to read first, as their cells and their polynomials' terms. */
 // prettier-ignore
-const SIZES = [[512, 4], [256, TERMS], [1024, TERMS], [4096, TERMS]];
+const SIZES = [[256, 4], [512, 4], [256, 6], [1024, 6], [4096, 6]];
 const MOST_KEPT = 32;
 /** A cell whose polynomial is further off than this is worked out exactly. */
 const TOLERANCE = 1e-11;
@@ -46,11 +45,11 @@ function fitCells(exactly: (progress: number) => number, cells: number, terms: n
     { length: terms },
     (_, node) => (1 - Math.cos((Math.PI * node) / (terms - 1))) / 2,
   );
-  const table = new Float64Array(TERMS * (cells + 1));
-  table[TERMS * cells] = exactly(1);
+  const table = new Float64Array(terms * (cells + 1));
+  table[terms * cells] = exactly(1);
   let misfits = 0;
   for (let cell = 0; cell < cells; cell++) {
-    const at = TERMS * cell;
+    const at = terms * cell;
     for (let term = 0; term < terms; term++)
       table[at + term] = exactly((cell + nodes[term]) / cells);
     // Newton's divided differences, multiplied out.

@@ -8,7 +8,7 @@ import {
   REGISTERS,
 } from '../../simd/layout.js';
 import * as plainLoops from '../../simd/loops.js';
-import type { Loops, SimdModule } from '../../simd/module.js';
+import { instantiate, type Loops, type SimdModule } from '../../simd/module.js';
 import { memory } from '../../simd/vector.js';
 import type { Column, Quantity } from './quantity.js';
 
@@ -70,12 +70,11 @@ class Workspace {
   private tablesEnd = FIRST_TABLE;
 
   /** Both kinds of loop give the same bits, so this may come between any two ticks. */
-  useSimd(module: SimdModule): void {
+  useSimd(binary: string): void {
+    const module = this.loops === plainLoops && (instantiate(binary) as SimdModule | undefined);
+    if (!module) return;
+    const { buffer } = module.memory;
     this.loops = module;
-    this.open(module.memory.buffer);
-  }
-
-  private open(buffer: ArrayBuffer): void {
     this.f64 = new Float64Array(buffer);
     this.f32 = new Float32Array(buffer);
     this.i32 = new Int32Array(buffer);

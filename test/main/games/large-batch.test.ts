@@ -1,8 +1,11 @@
 import { moveBy } from 'tickwright';
 import { expect, test } from 'vitest';
-import { manualRuntime, until } from '../../support/runtimes.js';
+import { manualRuntime, transports, until } from '../../support/runtimes.js';
 import { watchWasmInstances } from '../../support/wasm.js';
 import { describeLargeBatches } from './large-batch.js';
+
+const memoryOf = ({ exports }: WebAssembly.Instance) =>
+  (exports.memory as WebAssembly.Memory).buffer;
 
 // It comes first, since a thread makes its module once.
 test('only a large batch is moved and read with WebAssembly', async () => {
@@ -15,12 +18,25 @@ test('only a large batch is moved and read with WebAssembly', async () => {
   await until(() => made.length > 0);
   runtime.run(large, moveBy(1, { x: 1234 }));
   await runtime.advance(0.5);
-  // In the built package the inline engine is a bundle of its own, and has an instance apart from the reader's.
-  expect(made.length).toBeOneOf([1, 2]);
-  const memories = made.map(({ exports }) => (exports.memory as WebAssembly.Memory).buffer);
-  // The engine works in float64, and the reader in float32 from the memory's first bytes.
-  expect(memories.some((memory) => new Float64Array(memory).includes(617))).toBe(true);
-  expect(memories.some((memory) => new Float32Array(memory, 0, 1024).includes(617))).toBe(true);
+  expect(made).toHaveLength(2);
+  // The engine works in float64, and the reader in float32.
+  expect(new Float64Array(memoryOf(made[0]))).toContain(617);
+  expect(new Float32Array(memoryOf(made[1]))).toContain(617);
 });
+
+test.runIf(transports.includes('shared'))(
+  'a large batch in shared memory is read in place',
+  async () => {
+    const made = watchWasmInstances();
+    const runtime = manualRuntime('shared');
+    const batch = runtime.batch(70_000, { x: 0 });
+    runtime.run(batch, moveBy(1000, { x: 64_000 }));
+    for (let ticks = 0; !made.length && ticks < 1000; ticks++) await runtime.step();
+    expect(memoryOf(made[0])).toBeInstanceOf(SharedArrayBuffer);
+    await runtime.step(3);
+    // The page's results are at the very end of the ring's memory.
+    expect(new Float32Array(memoryOf(made[0])).at(-1)).toBe(batch.values.x[0]);
+  },
+);
 
 describeLargeBatches();

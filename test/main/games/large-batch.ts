@@ -2,8 +2,8 @@ import { ease, moveBy, perRow, to } from 'tickwright';
 import { describe, expect, test } from 'vitest';
 import { manualRuntime, stall, testRuntime, transports, until } from '../../support/runtimes.js';
 
-/** Enough for the reader to use WebAssembly on all but the last few rows. */
-const COUNT = 256 * 160 + 7;
+/** Enough for the reader to use WebAssembly, also on a last chunk that is not full. */
+const COUNT = 4096 * 9 + 1031;
 
 /** Tests that hold whether or not the reader has WebAssembly. */
 export function describeLargeBatches(): void {
