@@ -49,6 +49,8 @@ export class Mix {
   private readonly byId: (Share | undefined)[] = [];
   /** For each row, the id of the share that owns it. At first all have the first share's, which is 0. */
   private readonly owners: Uint16Array;
+  /** While every row has an owner, the first to be added may fill a whole chunk, since the others write over it. */
+  private isAllOwned = true;
   private offsets = ZERO;
   private readonly sums = new Sums([OWNED, ADDED]);
   /** The sums at the moment when a To step takes its rows. */
@@ -134,6 +136,10 @@ export class Mix {
     let added: Quantity | undefined;
     for (let chunk = 0; chunk < rows.chunks; chunk++) {
       if (!takes.turnsIn(chunk)) continue;
+      if (isFirst && takes.isOverIn(chunk)) {
+        takes.hasRead.fill(1, chunk * CHUNK_ROWS, (chunk + 1) * CHUNK_ROWS);
+        continue;
+      }
       added ??= this.added;
       work.beginChunk(chunk * CHUNK_ROWS, rows.count);
       for (let index = takes.listTurning(); index--;) {
@@ -167,6 +173,7 @@ export class Mix {
     const { owners } = this;
     if (!share.ownedIn) this.offsets = sumOf([this.offsets, this.sampleOf(share)]);
     else if (ownsAny(share)) {
+      this.isAllOwned = false;
       this.offsets = sumOf([this.offsets, this.ownedPart(share)]);
       for (let row = 0; row < owners.length; row++)
         if (owners[row] === share.id) owners[row] = NOBODY;
@@ -179,6 +186,7 @@ export class Mix {
   set(values: Quantity): void {
     this.offsets = sumOf([values, times(this.added, -1)]);
     this.owners.fill(NOBODY);
+    this.isAllOwned = false;
     for (const { ownedIn } of this.shares) ownedIn?.fill(0);
   }
 
@@ -192,7 +200,8 @@ export class Mix {
     const { f64, first, count, used, loops } = work;
     const owned = share.ownedIn?.[first / CHUNK_ROWS];
     if (owned === undefined) sums.apply(loops.addProduct, ADDED, sample, UNIT);
-    else if (owned === count) sums.operands[OWNED] = work.copy(sums.registers[OWNED], sample);
+    else if (owned === count || (owned && this.isAllOwned && sums.operands[OWNED] === NOTHING))
+      sums.operands[OWNED] = work.copy(sums.registers[OWNED], sample);
     else if (owned) {
       const { owners } = this;
       const { id } = share;

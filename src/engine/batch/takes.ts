@@ -7,6 +7,9 @@ import type { RowRun } from './row-run.js';
 /** Rows are listed without a branch and then visited, since after a scattered stagger no branch could be foreseen. */
 export const listedRows = /* @__PURE__ */ new Int32Array(CHUNK_ROWS + 1);
 
+/** What `listedRows` holds. A run's channels are mostly taken together, and then one list does for all. */
+const listed = { delays: ZERO, moments: ZERO, first: -1, earlier: NaN, later: NaN, count: 0 };
+
 /** When a run's one To step on a mixed channel takes each row, and what it reads there. */
 export class Takes {
   readonly starts: Column;
@@ -57,21 +60,40 @@ export class Takes {
     );
   }
 
+  /** Whether the turns of all of a chunk's rows have come. */
+  isOverIn(chunk: number): boolean {
+    return this.dueBy >= this.rowRun.lastStarts[chunk] + this.moments.most;
+  }
+
   /** Puts those rows of the workspace's chunk in `listedRows`, and returns their count. */
   listTurning(): number {
     const { f64, first, count, used, loops } = work;
-    const delays = work.load(this.rowRun.delays);
-    const turns = work.spread(
-      work.apply(loops.addProduct, work.take(), delays, work.load(this.moments), UNIT),
-    );
+    const { moments } = this;
     const earlier = Math.min(this.dueBy, this.takenBy);
     const later = Math.max(this.dueBy, this.takenBy);
+    const isSameRows =
+      first === listed.first &&
+      this.rowRun.delays === listed.delays &&
+      moments.matches(listed.moments);
+    if (isSameRows && earlier === listed.earlier && later === listed.later) return listed.count;
+    const delays = work.load(this.rowRun.delays);
+    const turns = work.spread(
+      work.apply(loops.addProduct, work.take(), delays, work.load(moments), UNIT),
+    );
     let found = 0;
     for (let index = 0; index < count; index++) {
       listedRows[found] = first + index;
       found += +(f64[turns + index] > earlier) & +(f64[turns + index] <= later);
     }
     work.used = used;
+    Object.assign(listed, {
+      delays: this.rowRun.delays,
+      moments,
+      first,
+      earlier,
+      later,
+      count: found,
+    });
     return found;
   }
 
@@ -83,5 +105,6 @@ export class Takes {
   /** Call it once every chunk has been dealt with. */
   catchUp(): void {
     this.takenBy = this.dueBy;
+    listed.delays = listed.moments = ZERO;
   }
 }
