@@ -12,6 +12,13 @@ export interface SimdModule extends Loops {
   readonly memory: WasmMemory;
 }
 
+/** What `assembly/blend.ts` exports. */
+export interface BlendModule {
+  readonly memory: WasmMemory<ArrayBufferLike>;
+  interpolate(out: number, values: number, count: number, tickLeft: number): void;
+  clamp(values: number, count: number, most: number): void;
+}
+
 interface Platform {
   atob(text: string): string;
   WebAssembly: {

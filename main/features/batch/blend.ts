@@ -1,7 +1,7 @@
 import { BLUE, OPACITY } from '../../../src/channels.js';
 import type { Frame } from '../../../src/protocol/frame.js';
 import type * as binaries from '../../../src/simd/binary.js';
-import { instantiate, type WasmMemory } from '../../../src/simd/module.js';
+import { instantiate, type BlendModule, type WasmMemory } from '../../../src/simd/module.js';
 import { scratchOf } from './batch-ring.js';
 
 // A JavaScript loop interpolates a column several times more slowly than the same bytes are copied, so large
@@ -11,13 +11,6 @@ import { scratchOf } from './batch-ring.js';
 export const FEWEST_BLENDED = 1024;
 
 export type BlendBinaries = Pick<typeof binaries, 'BLEND' | 'BLEND_IN_PLACE'>;
-
-/** What `assembly/blend.ts` exports. */
-interface BlendModule {
-  readonly memory: WasmMemory<ArrayBufferLike>;
-  interpolate(out: number, values: number, count: number, tickLeft: number): void;
-  clamp(values: number, count: number, most: number): void;
-}
 
 /** Interpolates DENSE sections. Its views are kept, so that a steady frame makes none. */
 export class Blender {

@@ -75,7 +75,7 @@ export class Crowd {
       for (const [row, handle] of this.handles)
         if (scope.isTargetPaused(handle)) this.singleOut(row);
     // A spring takes over from older runs only on the rows that start at once.
-    if (delays && ops.has(SPRING))
+    if (delays && ops.has(SPRING) && this.store.claimsOn(this.store.crowd).length)
       for (let row = 0; row < size; row++) if (!delays[row]) this.singleOut(row);
     return false;
   }
