@@ -91,8 +91,12 @@ export class From extends Linear {
     if (!this.duration) return;
     this.readStart(cursor, at);
     cursor.heap[at + this.channels.length] = 1;
-    for (let index = 0; index < this.channels.length; index++)
+    for (let index = 0; index < this.channels.length; index++) {
       this.jumpToValueBeforeTurn(cursor, index);
+      // A cell may still name a step that has ended and had this address, and would seem to be taken already.
+      const cell = cursor.cells.find(cursor.slot, this.channels[index]);
+      if (cursor.cells.owners[cell] === at) cursor.cells.owners[cell] = 0;
+    }
   }
 
   override advance(cursor: Cursor): void {

@@ -113,6 +113,12 @@ const RARE: Record<string, [gapless: boolean, ...script: Spec[]]> = {
   'a run is stacked on one that was sought back to before its stagger': [
     true, run(spring, each(0, 0, 0, 0.21, 0)), ['step', 14], ['seek', 0, 0], run(drift),
   ],
+  'a from has the memory of a step that has ended': [
+    false,
+    run(['speed', ['ease', ['yoyo', ['catmullRomTo', 0.05, [{ x: 0, y: 0 }, { x: 0, y: 0 }, { x: 0, y: 0 }]]], 'quadIn'], 0.75]),
+    run(['spawn', ['springTo', { x: 0 }, {}], ['jumpBy', 0.05, { x: 0, y: -1 }, 0, 1]], 0.21), ['step', 13],
+    run(['from', 0.05, { y: 0 }], each(0, 0, 0, 0, 0.1)), ['step', 1],
+  ],
   'an odd number of rows is in one turn': [
     false,
     run(['repeatForever', ['sequence',
