@@ -222,6 +222,7 @@ export class Compiler {
       ends,
       absolute: new Set(readsStart ? outputs : []),
       straight: leaf instanceof To ? new Set(outputs) : undefined,
+      resets: leaf instanceof To && duration.is(0) ? new Set(outputs) : undefined,
       takenAt: new Map(takes ? outputs.map((output) => [output, ZERO]) : []),
       jumpsAtStart,
       registers: LEAF_REGISTERS,
@@ -323,7 +324,8 @@ export class Compiler {
 
   private findsTheSame(step: Step, lap: Compiled, a: Found, b: Found): boolean {
     return [...lap.absolute].every((output) => {
-      if (!agree(a.values.get(output) as Quantity, b.values.get(output) as Quantity)) return false;
+      const [first, second] = [a, b].map(({ values }) => values.get(output) as Quantity);
+      if (!lap.resets?.has(output) && !agree(first, second)) return false;
       if (!step.hasSprings) return true;
       const channel = this.channels[(output - 1) / 2];
       const velocities = [a, b].map(({ previous }) => this.velocityAfter(previous, channel));
@@ -412,6 +414,7 @@ export class Compiler {
       part,
       byProgress: undefined,
       ends,
+      resets: undefined,
       takenAt: child.jumpsAtStart ? NO_OUTPUTS : takenAtOnce(child),
       registers: child.registers + registersForTurns(ends),
       lastMove: undefined,

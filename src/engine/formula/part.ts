@@ -31,6 +31,8 @@ export interface Compiled {
   readonly takenAt: Outputs;
   /** The absolute outputs that are one straight line from the value found, which can go on from a sum. */
   readonly straight?: ReadonlySet<number> | undefined;
+  /** The outputs that it begins by setting at once, so that what it finds there makes no difference. */
+  readonly resets?: ReadonlySet<number> | undefined;
   /** Whether its values at time 0 may differ from those before it. */
   readonly jumpsAtStart: boolean;
   /** The most registers that `part` takes. */

@@ -92,6 +92,7 @@ export function series(
     for (const output of step.ends.keys())
       ends.set(output, absolute.has(output) ? (before.get(output) as Quantity) : ZERO);
   const written = new Set<number>();
+  const resets = new Set<number>();
   const starts: Quantity[] = [];
   const parts: Part[] = [];
   const moves: Move[] = [];
@@ -129,6 +130,7 @@ export function series(
       const moment = step.takenAt.get(output);
       if (moment && !written.has(output)) takenAt.set(output, plus(start, moment));
       else takenAt.delete(output);
+      if (start.is(0) && !written.has(output) && step.resets?.has(output)) resets.add(output);
       written.add(output);
     }
     jumpsAtStart ||= mayBeFirst && step.jumpsAtStart;
@@ -154,6 +156,7 @@ export function series(
     ends,
     absolute,
     takenAt,
+    resets,
     jumpsAtStart,
     registers:
       registersForTurns(ends, parts.length) +

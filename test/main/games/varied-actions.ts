@@ -103,7 +103,11 @@ function tree(depth: number): fc.Arbitrary<Spec> {
   );
 }
 
-const lap = spec('sequence', tree(2), fc.constant(['delay', 0.07]));
+const rest = fc.constant(['delay', 0.07]);
+const lap = fc.oneof(
+  spec('sequence', tree(2), rest),
+  spec('sequence', spec('place', point), tree(1), rest),
+);
 const entry = fc.tuple(
   fc.oneof(...motions.slice(0, 2), ...motions.slice(8, 10), tree(1)),
   fc.constantFrom(0, 0.05, 0.125, 0.2, 0.45, 0.5, 0.9),
@@ -111,7 +115,7 @@ const entry = fc.tuple(
 const timeline = spec('timeline', fc.array(entry, { minLength: 2, maxLength: 5 }));
 const timelines = fc.oneof(
   timeline,
-  spec('repeatForever', spec('sequence', timeline, fc.constant(['delay', 0.07]))),
+  spec('repeatForever', spec('sequence', timeline, rest)),
   spec('yoyo', timeline),
   spec('ease', timeline, easing),
 );

@@ -72,7 +72,10 @@ export class Scene {
     const rows = Array.from({ length: FEW }, (_, at) => (at < KINDS ? at : this.count - FEW + at));
     return rows.map((row) => ({
       ...Object.fromEntries(
-        Object.keys(start(0)).map((name) => [name, +this.runtime.get(this.all.at(row), name)]),
+        Object.keys(start(0)).map((name) => [
+          name,
+          +(this.kind.startsWith('batch') ? this.all.values[name][row] : this.all[row][name]),
+        ]),
       ),
       calls: this.calls[row],
     }));
