@@ -24,3 +24,11 @@ orbitCamera(1, orbit);
 orbitCamera(1, { center: { x: perRow([1]) }, radius: perRow([1]) });
 feel.stiffness satisfies number | undefined;
 orbit.radius satisfies number | undefined;
+
+// A program may pass its own generic options on.
+export function springWith<Key extends string>(
+  values: Record<Key, number>,
+  given: SpringOptions<Key>,
+) {
+  return springTo(values, given);
+}

@@ -12,7 +12,8 @@ import { springTakeover } from './takeover.js';
  */
 export function springTo<Key extends string>(
   values: Properties<Key>,
-  options: ByRow<SpringOptions<NoInfer<Key>>> = {},
+  // TypeScript cannot match options whose `Key` is still generic with `ByRow`, so the plain type is named too.
+  options: SpringOptions<NoInfer<Key>> | ByRow<SpringOptions<NoInfer<Key>>> = {},
 ): Action<Key> {
   return new Action(withFeature(springLeaf(values, options), springTakeover));
 }
