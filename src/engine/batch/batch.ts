@@ -10,6 +10,7 @@ import type { Stage, TracklessRows } from '../stage.js';
 import type { TrackRunner } from '../track-runner.js';
 import type { Run, TracklessPart } from '../tracks.js';
 import { BatchPublisher } from './batch-publisher.js';
+import { isInert } from './mix.js';
 import { RowChannel } from './row-channel.js';
 import { RowRun } from './row-run.js';
 import { RowTracker, type RowPatcher, type RunToTrack } from './row-tracker.js';
@@ -201,8 +202,8 @@ export class Batch implements TracklessRows {
       if (!rowRun.run.trackless) return false;
       const goesBack = time < rowRun.time;
       const keepsSwitches = goesBack && mode !== PLAYING && rowRun.formula.hasSwitches;
-      const isInert = writers.some(({ share }) => share?.ownedIn && !share.takes);
-      if (keepsSwitches || (isInert && time < rowRun.endTime)) {
+      const hasInertShare = writers.some(({ share }) => share && isInert(share));
+      if (keepsSwitches || (hasInertShare && time < rowRun.endTime)) {
         this.trackAll();
         return false;
       }

@@ -34,7 +34,6 @@ export interface Share {
   readonly time: Float64Array;
   /** For each chunk, how many rows obey it. A share that only adds has none. */
   readonly ownedIn: Uint16Array | undefined;
-  /** A share that owns rows and has no takes is inert: its run has ended, and must get tracks to move again. */
   readonly takes: Takes | undefined;
 }
 
@@ -282,6 +281,11 @@ export class Mix {
 
 function ownsAny({ ownedIn }: Share): boolean {
   return !!ownedIn?.some((count) => count > 0);
+}
+
+/** Whether a share has more To steps than a mix can follow. Its run has ended, and must get tracks to move again. */
+export function isInert({ ownedIn, takes }: Share): boolean {
+  return !!ownedIn && !takes;
 }
 
 /** Whether a share has any part in a chunk's values, or may come to. */

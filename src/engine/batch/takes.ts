@@ -65,7 +65,7 @@ export class Takes {
     return this.dueBy >= this.rowRun.lastStarts[chunk] + this.moments.most;
   }
 
-  /** Puts those rows of the workspace's chunk in `listedRows`, and returns their count. */
+  /** Puts in `listedRows` the rows of the workspace's chunk whose turns have been passed, and returns their count. */
   listTurning(): number {
     const { f64, first, count, used, loops } = work;
     const { moments } = this;
