@@ -17,6 +17,8 @@ const AHEAD_MS = 50;
 
 /** A frame's timestamp is taken to be no older than this when the frame is drawn. */
 const OLDEST_STAMP_MS = 34;
+/** The compositor goes by a frame's timestamp, so streamed values that must run ahead of it lead by one refresh at most. */
+const LONGEST_LEAD_MS = 17;
 
 /** Keeps the page's clock in step with the frames on screen, with the engine, and with the life of the page. */
 export class ScreenClock {
@@ -109,6 +111,8 @@ export class ScreenClock {
     // That frame was shown ahead of its stamp, and the next would stand still if it went by its own.
     const isOvertaken = this.isAheadOfStamp && interval > 0 && wanted <= shown;
     this.isAheadOfStamp = isBeforeCommand || isOvertaken;
-    return Math.max(this.isAheadOfStamp ? line.at(now) : wanted, shown);
+    if (!this.isAheadOfStamp) return Math.max(wanted, shown);
+    const lead = (LONGEST_LEAD_MS * line.scale) / tickMs;
+    return Math.max(Math.min(line.at(now), Math.max(wanted, latestDate) + lead), shown);
   }
 }

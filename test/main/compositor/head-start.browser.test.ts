@@ -100,6 +100,25 @@ describe.each(transports)('on the %s transport', (transport) => {
     }, runtime);
   });
 
+  test('a frame that is drawn late does not show streamed values far ahead of the compositor', async () => {
+    const runtime = testRuntime({ transport });
+    await runtime.ready;
+    // A machine that holds the frame up much longer leaves the reader no values that old, and the scene is played again.
+    await onSmoothPage(async () => {
+      const element = box('height: 200px');
+      await nextPaint();
+      const painted = nextPaint();
+      await new Promise((resolve) => setTimeout(resolve));
+      // The frame is stamped during the first stall, before the run starts, and is drawn after the second.
+      stall(20);
+      runtime.run(element, from(1, { opacity: 0, height: 0 }));
+      stall(27);
+      await painted;
+      const leadMs = 1000 * (element.getBoundingClientRect().height / 200 - opacityOf(element));
+      expect(leadMs).toBeLessThan(25);
+    }, runtime);
+  });
+
   test('a streamed entrance that follows an ending has moved before the engine answers', () =>
     onSmoothPage(async () => {
       const runtime = testRuntime({ transport });
