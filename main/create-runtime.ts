@@ -30,8 +30,13 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
   return assemble(options, true);
 }
 
+/** A runtime that never starts an engine. */
+export function createIdleRuntime(): Runtime {
+  return assemble({}, false);
+}
+
 // A bundler drops this line, with the module, from an app that makes no runtime.
-globalThis.requestIdleCallback?.(() => installedClock ?? rehearse(assemble({}, false)));
+globalThis.requestIdleCallback?.(() => installedClock ?? rehearse(createIdleRuntime()));
 
 function assemble(options: RuntimeOptions, hasEngine: boolean): Runtime {
   checkRuntimeOptions(options);
@@ -102,7 +107,7 @@ function assemble(options: RuntimeOptions, hasEngine: boolean): Runtime {
   ready.catch(() => {});
 
   const clock = kernel.manual ? new ManualClock(kernel, ready, () => late.Stepper) : undefined;
-  if (clock) installedClock?.add(clock);
+  if (clock && hasEngine) installedClock?.add(clock);
   const parts = { ready, schedule, batch, autoApply, status, ...steppingCalls(clock) };
   return createRuntimeHandle(kernel, parts);
 }

@@ -15,7 +15,6 @@ export {
   sequence,
   spawn,
   speed,
-  targeted,
   yoyo,
 } from '../src/actions/compose.js';
 export { ease, type Easing } from '../src/actions/ease.js';
@@ -30,7 +29,7 @@ export {
   show,
   toggleVisibility,
 } from '../src/actions/instant.js';
-export { keyframes } from './features/from/keyframes.js';
+export { keyframes, type KeyframesOptions } from './features/from/keyframes.js';
 export {
   blink,
   fadeIn,
@@ -56,9 +55,10 @@ export {
 export { followPath } from '../src/actions/path.js';
 export { perRow, type PerRow } from '../src/actions/per-row.js';
 export { orientTo, transformTo } from '../src/actions/pose.js';
-export { by, to, tween } from '../src/actions/property.js';
+export { assign, by, to, tween } from '../src/actions/property.js';
 export { reverse } from '../src/actions/reverse.js';
 export type { SpringOptions } from '../src/actions/spring.js';
+export { targeted } from '../src/actions/targeted.js';
 export { timeline } from '../src/actions/timeline.js';
 export { rotateBy, rotateTo, scaleBy, scaleTo, skewBy, skewTo } from '../src/actions/transform.js';
 export type { Channel } from '../src/channels.js';
@@ -81,6 +81,8 @@ export type {
 } from './api/types.js';
 export { createRuntime } from './create-runtime.js';
 export { attachBatch } from './features/batch/attach-batch.js';
-export { from } from './features/from/from.js';
+export { fromTo } from './features/from/from-to.js';
+export { enter, from } from './features/from/from.js';
+export { startStyle } from './features/from/start-style.js';
 export { springTo } from './features/springs/spring-to.js';
 export type { Adapter, Changed, FrameValues } from './kernel/targets/adapter.js';

@@ -43,6 +43,7 @@ export const RED = 12;
 export const GREEN = 13;
 export const BLUE = 14;
 export const VISIBLE = 15;
+export const COLOUR_MASK = (1 << RED) | (1 << GREEN) | (1 << BLUE);
 /** Ids from here on are other properties, numbered as they are first named. */
 export const FIRST_OTHER = 16;
 
@@ -89,10 +90,13 @@ export function isAngle(channel: number): boolean {
   return channel >= ROTATION && channel <= ROTATION_Y;
 }
 
-/** The engine lets opacity and colour overshoot, so that By steps still add up; targets never see it. */
-export function clampOutput(id: number, value: number): number {
+/**
+ * The engine lets opacity and colour overshoot, so that By steps still add up; targets never see it. On a target
+ * that has no colour, `r`, `g` and `b` are numbers like any other.
+ */
+export function clampOutput(id: number, value: number, hasColour = true): number {
   if (id === VISIBLE) return value >= BLINKING ? value & 1 : +(value >= 0.5);
-  if (id < OPACITY || id > BLUE) return value;
+  if (id < OPACITY || id > (hasColour ? BLUE : OPACITY)) return value;
   return Math.min(Math.max(value, 0), id === OPACITY ? 1 : 255);
 }
 

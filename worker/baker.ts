@@ -19,10 +19,13 @@ const SAMPLES_IN_ALL = 200_000;
 const TOLERANCE_FRACTION = 0.2;
 /** A channel with no tolerance of its own is fitted to this part of its range. */
 const RANGE_FRACTION = 1e-4;
+/** The range of a blend's position says nothing of its progress, which must be at least this close. */
+const LARGEST_TOLERANCE = 0.005;
 
 function toleranceOf(channel: number, samples: Float64Array): number {
   if (channel < FIRST_OTHER) return TOLERANCE_FRACTION * toleranceFor(channel, samples);
-  return RANGE_FRACTION * (Math.max(...samples) - Math.min(...samples)) || 1;
+  const range = Math.max(...samples) - Math.min(...samples);
+  return Math.min(RANGE_FRACTION * range || 1, LARGEST_TOLERANCE);
 }
 
 /** Fits what a finite run does to the nodes of stage 0, from its start to its end, and changes nothing. */
@@ -46,6 +49,8 @@ export function bake({ runner, header }: Engine, id: number): BakedRun {
   const cells = [...used.keys()];
   const samples = cells.map(() => new Float64Array(last + 1));
   const jumps = cells.map(() => new Uint8Array(last + 1));
+  const { isScrubbed } = run;
+  run.isScrubbed = true;
   tryOut(runner, tracks, () => {
     for (let index = 0; index <= last; index++) {
       for (const cell of cells) stage.cells.changes[cell] = 0;
@@ -60,6 +65,7 @@ export function bake({ runner, header }: Engine, id: number): BakedRun {
       });
     }
   });
+  run.isScrubbed = isScrubbed;
   const keysOf = (channel: number, at: number): FittedKeyframe[] => {
     const sampled = { samples: samples[at], tolerance: toleranceOf(channel, samples[at]) };
     const keys = fit([sampled], last, jumps[at]);

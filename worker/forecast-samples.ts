@@ -4,15 +4,24 @@ import { forecast } from '../src/engine/forecast.js';
 import { fit } from '../src/fit/fit.js';
 import type { FittedKeyframe } from '../src/fit/key.js';
 import { toleranceOf } from '../src/fit/plan.js';
+import type { PlanTarget } from '../src/protocol/messages.js';
 
-/** Some channels of one element, to be planned as one animation. */
-export type PlanTarget = readonly [slot: number, mask: number];
+/** The channels of a plan target, each with its own tolerance if it has one. */
+export function plannedChannels({
+  mask,
+  others,
+}: PlanTarget): readonly (readonly [channel: number, tolerance?: number])[] {
+  const known: [number][] = [];
+  for (; mask && !others; mask &= mask - 1) known.push([lowestChannel(mask)]);
+  return others ?? known;
+}
 
 /** The future values of one plan target's channels. */
 export interface Recording {
   readonly channels: {
     readonly channel: number;
     readonly cell: number;
+    readonly tolerance: number | undefined;
     /** The value now, which is the first sample unless there is a wait before that. */
     present: number;
     readonly samples: Float64Array;
@@ -34,12 +43,17 @@ export function record(
   count: number,
 ): Recording[] {
   const { cells } = engine.runner.stages[0];
-  const recordings = targets.map(([slot, mask]) => {
+  const recordings = targets.map((target) => {
     const recording: Recording = { channels: [], jumps: new Uint8Array(count + 1) };
-    for (; mask; mask &= mask - 1) {
-      const channel = lowestChannel(mask);
-      const cell = cells.find(slot, channel);
-      recording.channels.push({ channel, cell, present: 0, samples: new Float64Array(count + 1) });
+    for (const [channel, tolerance] of plannedChannels(target)) {
+      const cell = cells.find(target.slot, channel);
+      recording.channels.push({
+        channel,
+        cell,
+        tolerance,
+        present: 0,
+        samples: new Float64Array(count + 1),
+      });
     }
     return recording;
   });
@@ -72,9 +86,9 @@ export function keyframesOf(
   last: number,
   toleranceFraction: number,
 ): FittedKeyframe[] {
-  const sampled = channels.map(({ channel, samples }) => ({
+  const sampled = channels.map(({ channel, samples, tolerance }) => ({
     samples,
-    tolerance: toleranceFor(channel, samples) * toleranceFraction,
+    tolerance: (tolerance ?? toleranceFor(channel, samples)) * toleranceFraction,
   }));
   return fit(sampled, last, jumps);
 }
@@ -110,9 +124,9 @@ export function sharpness(recordings: readonly Recording[]): number {
   let most = 0;
   for (const { channels, jumps } of recordings) {
     if (jumps.includes(1)) return Infinity;
-    for (const { channel, samples, present } of channels) {
+    for (const { channel, samples, present, tolerance: own } of channels) {
       if (Math.abs(samples[0] - present) > 1e-6) return Infinity;
-      const tolerance = toleranceFor(channel, samples);
+      const tolerance = own ?? toleranceFor(channel, samples);
       for (let index = 2; index < samples.length; index++) {
         const bend = samples[index] - 2 * samples[index - 1] + samples[index - 2];
         most = Math.max(most, Math.abs(bend) / tolerance);

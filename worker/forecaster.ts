@@ -1,12 +1,18 @@
-import { lowestChannel } from '../src/channels.js';
+import { OTHER_CHANNELS } from '../src/engine/cells.js';
 import type { Engine } from '../src/engine/engine.js';
 import { lookBack } from '../src/engine/forecast.js';
 import { HORIZON_SECONDS } from '../src/fit/plan.js';
 import { STAGE_SIZE, type CommandReader } from '../src/protocol/commands.js';
 import { SEQ } from '../src/protocol/frame.js';
-import type { KeyframePlan } from '../src/protocol/messages.js';
-import { keyframesOf, lapsToClose, record, sharpness } from './forecast-samples.js';
-import type { PlanTarget, Recording } from './forecast-samples.js';
+import type { KeyframePlan, PlanTarget, PlannedChannel } from '../src/protocol/messages.js';
+import {
+  keyframesOf,
+  lapsToClose,
+  plannedChannels,
+  record,
+  sharpness,
+} from './forecast-samples.js';
+import type { Recording } from './forecast-samples.js';
 import { commonPeriod, isWhole, timingOf } from './forecast-timing.js';
 
 /** After this long, the requests that are left wait for the next tick. */
@@ -65,17 +71,20 @@ export class Forecaster {
   /** Reads the operands of a FORECAST command. */
   addRequest(reader: CommandReader): void {
     const refs = reader.list(() => reader.number());
-    const targets = reader.list((): PlanTarget => [reader.integer(), reader.integer()]);
+    const targets = reader.list((): PlanTarget => {
+      const [slot, mask] = [reader.integer(), reader.integer()];
+      const others = reader.list((): PlannedChannel => [reader.integer(), reader.number()]);
+      return { slot, mask, others: others.length ? others : undefined };
+    });
     const [stage] = this.engine.runner.stages;
     // The page may have taken these values from keyframes, and must get the exact ones again.
-    for (const [slot, mask] of targets) {
+    for (const target of targets) {
+      const { slot } = target;
       stage.wake(slot);
-      for (let left = mask; left; left &= left - 1) {
-        const channel = lowestChannel(left);
+      for (const [channel] of plannedChannels(target))
         stage.cells.touch(slot, channel, stage.cells.find(slot, channel));
-      }
     }
-    const id = targets.join();
+    const id = targets.map(({ slot, mask }) => [slot, mask]).join();
     this.requests.delete(id);
     this.requests.set(id, { seq: this.engine.header[SEQ], refs, targets });
   }
@@ -112,9 +121,9 @@ export class Forecaster {
       () => this.sampleMotion(ordered, targets),
     );
     const clock = Math.min(since, runner.clock) + wait * this.tick;
-    targets.forEach(([slot, mask], index) => {
+    targets.forEach((target, index) => {
       const keys = keyframesOf(recordings[index], last, toleranceFraction);
-      this.waiting.push({ seq, slot, mask, clock, unit: spacing * this.tick, keys, after });
+      this.waiting.push({ ...target, seq, clock, unit: spacing * this.tick, keys, after });
     });
   }
 
@@ -129,7 +138,7 @@ export class Forecaster {
     const timing = timingOf(
       engine,
       refs,
-      targets.reduce((all, [, mask]) => all | mask, 0),
+      targets.reduce((all, { mask, others }) => all | (others ? OTHER_CHANNELS : mask), 0),
       tick,
     );
     const sample = (wait: number, spacing: number, count: number): Recording[] =>

@@ -1,5 +1,6 @@
 import { checkAmount } from '../../src/actions/per-row.js';
-import { checkFunction, checkNumber, checkObject, checkType, refuse } from '../../src/check.js';
+import { checkFunction, checkNumber, checkType, refuse } from '../../src/check.js';
+import { checkOptions } from '../../src/options.js';
 import type { RunRequest } from '../kernel/runs/prepared-run.js';
 import type { RunOptionsByRow, RuntimeOptions } from './types.js';
 
@@ -9,6 +10,53 @@ const CHOICES = {
   whenHidden: ['continue', 'pause'],
   reducedMotion: ['user', 'always', 'never'],
 } as const;
+
+const RUNTIME_OPTIONS = [
+  'tickRate',
+  'adapters',
+  'worker',
+  'onError',
+  'autoApply',
+  'compositor',
+  'gapless',
+  ...Object.keys(CHOICES),
+];
+
+const RUN_OPTIONS = [
+  'tag',
+  'replace',
+  'stagger',
+  'paused',
+  'keep',
+  'signal',
+  'onUpdate',
+  'reducedMotion',
+  'compositor',
+];
+
+/** What to write for the options that other libraries have. */
+const ADVICE = {
+  delay: 'sequence(delay(seconds), action)',
+  duration: "the seconds as the builder's first argument",
+  ease: 'ease(action, easing)',
+  easing: 'ease(action, easing)',
+  repeat: 'repeat(action, times) or repeatForever(action)',
+  loop: 'repeat(action, times) or repeatForever(action)',
+  yoyo: 'yoyo(action)',
+  onStart: 'sequence(callFunc(callback), action)',
+  onComplete: 'playback.finished.then(callback), or sequence(action, callFunc(callback))',
+  overwrite: 'a "tag" and "replace: true"',
+};
+
+function checkChoice(
+  where: string,
+  name: string,
+  value: unknown,
+  choices: readonly unknown[],
+): void {
+  if (value !== undefined && !choices.includes(value))
+    refuse(where, name, `one of ${choices.join(', ')}`, value);
+}
 
 export function checkRuntimeOptions(options: RuntimeOptions): void {
   const where = 'createRuntime';
@@ -20,14 +68,11 @@ export function checkRuntimeOptions(options: RuntimeOptions): void {
     autoApply,
     compositor,
     gapless,
-  } = checkObject(where, 'options', options);
+  } = checkOptions(where, options, RUNTIME_OPTIONS, undefined, new Set());
   if (!(checkNumber(where, 'tickRate', tickRate) >= 1 && tickRate <= 1000))
     refuse(where, 'tickRate', 'from 1 to 1000', tickRate);
-  for (const [name, choices] of Object.entries<readonly unknown[]>(CHOICES)) {
-    const value = options[name as keyof typeof CHOICES];
-    if (value !== undefined && !choices.includes(value))
-      refuse(where, name, `one of ${choices.join(', ')}`, value);
-  }
+  for (const [name, choices] of Object.entries(CHOICES))
+    checkChoice(where, name, options[name as keyof typeof CHOICES], choices);
   checkType(where, 'worker', worker, 'function');
   checkType(where, 'onError', onError, 'function');
   checkType(where, 'autoApply', autoApply, 'boolean');
@@ -44,13 +89,13 @@ export function checkRuntimeOptions(options: RuntimeOptions): void {
 /** Checks a run's options, reads each once, and returns them as the kernel takes them. */
 export function readRunOptions(
   where: string,
+  warned: Set<string>,
   options: RunOptionsByRow<never> = {},
 ): Omit<RunRequest, 'scope' | 'targets' | 'action'> {
-  const { tag, replace, stagger, paused, keep, signal, onUpdate } = checkObject(
-    where,
-    'options',
-    options,
-  );
+  const { tag, replace, stagger, paused, keep, signal, onUpdate, reducedMotion, compositor } =
+    checkOptions(where, options, RUN_OPTIONS, ADVICE, warned);
+  checkChoice(where, 'reducedMotion', reducedMotion, CHOICES.reducedMotion);
+  checkType(where, 'compositor', compositor, 'boolean');
   checkType(where, 'tag', tag, 'string');
   checkType(where, 'onUpdate', onUpdate, 'function');
   const isAmount = stagger !== undefined && typeof stagger !== 'function';
@@ -59,6 +104,6 @@ export function readRunOptions(
     refuse(where, 'signal', 'an AbortSignal', signal);
   if (replace && tag === undefined)
     refuse(where, 'tag', 'given with "replace"', tag, 'It says which runs to replace.');
-  const settings = { tag, keep, onUpdate, paused: !!paused, speed: 1 };
+  const settings = { tag, keep, onUpdate, reducedMotion, compositor, paused: !!paused, speed: 1 };
   return { where, settings, stagger: delays, replace, signal };
 }

@@ -1,5 +1,4 @@
-import { channelId } from '../../src/channels.js';
-import { checkNumber, checkObject } from '../../src/check.js';
+import { checkNumber } from '../../src/check.js';
 import type { Kernel, ScreenStats } from '../kernel/runs/kernel.js';
 import { closeKernel } from '../kernel/runs/release.js';
 import { createScope, type Schedule } from './scope.js';
@@ -34,10 +33,6 @@ export function createRuntimeHandle(
   const { stores } = kernel;
   const members: Omit<Runtime, keyof Scope | 'transport' | typeof Symbol.dispose> = {
     ...calls,
-    get(target, channel) {
-      const id = channelId('get', channel);
-      return stores.storeOf('get', checkObject('get', 'target', target)).read('get', target, id);
-    },
     apply(now = performance.now()) {
       if (!(Math.abs(now) < Infinity)) checkNumber('apply', 'now', now);
       // What was written since the last call is news only to a loop that does all the applying.

@@ -17,6 +17,7 @@ import { startRun } from '../kernel/runs/start.js';
 import { writtenChannels } from '../kernel/targets/channel-set.js';
 import { readRunOptions } from './options.js';
 import { kernelOfScope, playbackOf } from './playback.js';
+import { get, velocity } from './read.js';
 import { set } from './set.js';
 import type { RunOptionsByRow, Scope, Target, Timer } from './types.js';
 
@@ -44,7 +45,7 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
       const run =
         (options === undefined && quickStart(kernel, scope, targets, action)) ||
         startRun(kernel, {
-          ...readRunOptions('run', options),
+          ...readRunOptions('run', kernel.warned, options),
           scope,
           targets: checkObject('run', 'targets', targets),
           action,
@@ -57,10 +58,17 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
         const remedy = 'Wrap that step in targeted(), or use run().';
         refuse('play', 'action', 'one with a target for each step', channelName(channel), remedy);
       }
-      const request = { ...readRunOptions('play', options), scope, targets: undefined, action };
+      const request = {
+        ...readRunOptions('play', kernel.warned, options),
+        scope,
+        targets: undefined,
+        action,
+      };
       return playbackOf(startRun(kernel, request));
     },
     set: (targets, values) => set(kernel, scope, targets, values),
+    get: (target, channel) => get(kernel, target, channel),
+    velocity: (target, channel) => velocity(kernel, target, channel),
     schedule: (callback, options) => schedule(scope, callback, options),
     stop: (target, tag) => stopRuns(kernel, select('stop', target, tag)),
     pause: (target) => setPaused(kernel, select('pause', target), true),

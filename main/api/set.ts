@@ -3,7 +3,7 @@ import { translateAll } from '../../src/actions/property.js';
 import { FIRST_OTHER, channelId } from '../../src/channels.js';
 import { checkNumber, checkObject } from '../../src/check.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
-import { setValues } from '../kernel/runs/release.js';
+import { setValues, stopLostTargets } from '../kernel/runs/release.js';
 import type { RunScope } from '../kernel/runs/run-scope.js';
 import { channelSetOf, type ChannelSet } from '../kernel/targets/channel-set.js';
 import { StartValues, type ChannelValues } from '../kernel/targets/store.js';
@@ -33,7 +33,7 @@ function checkValues(
     const parts =
       channel < FIRST_OTHER && typeof amount === 'number'
         ? [[channel, amount]]
-        : translateAll(WHERE, [[key, amount]], store.translatorFor(WHERE, target), 'start');
+        : translateAll(WHERE, [[key, amount]], store.translatorFor(WHERE, target, index), 'set');
     for (const [id, part] of parts) given.set(id, part as number);
   }
   const channels = channelSetOf(given.keys());
@@ -55,11 +55,14 @@ export function set(kernel: Kernel, scope: RunScope, targets: Target, values: Va
     return whole.apply();
   }
   const list = stores.listOf(WHERE, targets);
-  const checked = stores.objects.styled.inOnePass(() =>
-    list.map((target, index) => checkValues(kernel, scope, target, values, index, list.length)),
-  );
-  checked.forEach((given, index) => {
-    announce(list[index], channelSetOf(given.keys()));
-    setValues(kernel, list[index], given);
+  stores.objects.styled.inOnePass(() => {
+    const checked = list.map((target, index) =>
+      checkValues(kernel, scope, target, values, index, list.length),
+    );
+    checked.forEach((given, index) => {
+      announce(list[index], channelSetOf(given.keys()));
+      setValues(kernel, list[index], given);
+    });
   });
+  if (!kernel.screen?.showing) stopLostTargets(kernel);
 }

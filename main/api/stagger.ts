@@ -1,6 +1,10 @@
-import { checkCount, checkNumber, checkObject, refuse } from '../../src/check.js';
+import { easingFunction, type Easing } from '../../src/actions/ease.js';
+import { checkCount, checkNumber, refuse } from '../../src/check.js';
+import { checkOptions } from '../../src/options.js';
 
 const WHERE = 'staggerFrom';
+const OPTIONS = ['each', 'from', 'columns', 'axis', 'easing'];
+const ADVICE = { ease: '"easing"', grid: '"columns"' };
 
 /**
  * Makes a `stagger` function for starts that spread out from one place in a list or a grid. The
@@ -19,12 +23,24 @@ export function staggerFrom(
     readonly from?: 'start' | 'center' | 'end' | number;
     /** Lays the targets out in rows of this length, and measures distance in a straight line. */
     readonly columns?: number;
+    /** Measures distance along this axis alone, so that each column (`'x'`) or row (`'y'`) starts together. */
+    readonly axis?: 'x' | 'y';
+    /** Spaces the starts unevenly. The first and the last stay where they are. */
+    readonly easing?: Easing;
   },
 ): (index: number) => number {
   const size = Math.max(checkCount(WHERE, 'count', count), 1);
-  const { each, from = 'start', columns = size } = checkObject(WHERE, 'options', options);
+  const {
+    each,
+    from = 'start',
+    columns = size,
+    axis,
+    easing,
+  } = checkOptions(WHERE, options, OPTIONS, ADVICE);
   checkNumber(WHERE, 'each', each, 0);
   checkCount(WHERE, 'columns', columns, 1);
+  if (axis !== undefined && axis !== 'x' && axis !== 'y') refuse(WHERE, 'axis', '"x" or "y"', axis);
+  const eased = easing === undefined ? undefined : easingFunction(WHERE, easing);
 
   const width = Math.min(columns, size);
   let column = (width - 1) / 2;
@@ -37,11 +53,22 @@ export function staggerFrom(
     column = origin % width;
     row = Math.floor(origin / width);
   }
+  const length = (across: number, down: number): number =>
+    Math.hypot(axis === 'y' ? 0 : across, axis === 'x' ? 0 : down);
   // A centre may fall between targets.
-  const nearest = Math.hypot(column % 1, row % 1);
+  const nearest = length(column % 1, row % 1);
+  const distanceOf = (index: number): number =>
+    length((index % width) - column, Math.floor(index / width) - row) - nearest;
+  // The furthest target is at a corner, and a last row that is not full has three.
+  const lastRow = size - 1 - ((size - 1) % width);
+  const furthest = Math.max(
+    ...[0, width - 1, Math.max(lastRow - 1, 0), lastRow, size - 1].map(distanceOf),
+  );
 
   return (index) => {
     if (index >= count) refuse(WHERE, 'count', `more than the target index ${index}`, count);
-    return each * (Math.hypot((index % width) - column, Math.floor(index / width) - row) - nearest);
+    const distance = distanceOf(index);
+    if (!eased || !furthest) return each * distance;
+    return each * furthest * Math.max(eased(distance / furthest), 0);
   };
 }

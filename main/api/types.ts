@@ -11,7 +11,7 @@ import type { Adapter } from '../kernel/targets/adapter.js';
 export type Target = object;
 
 /**
- * Values by channel name. Elements also take CSS text.
+ * Values by channel name. Elements also take CSS text, and so do the keys of plain objects that hold text.
  * @example const values: Values = { x: 10, visible: false, width: '50%' };
  */
 export type Values<Key extends string = string> = Readonly<Record<Key, number | boolean | string>>;
@@ -43,7 +43,7 @@ export interface RuntimeOptions {
   adapters?: readonly Adapter[];
   /** With `false`, call `apply(now)` from your own render loop. Default `true`. */
   autoApply?: boolean;
-  /** Whether elements' transform and opacity go to the compositor. Default `true`. */
+  /** Whether elements' properties go to the compositor where they can. Default `true`. */
   compositor?: boolean;
   /** What time does while the page is hidden. Default `'continue'`. */
   whenHidden?: 'continue' | 'pause';
@@ -72,6 +72,10 @@ export interface RunOptions<T = Target> {
   signal?: AbortSignal;
   /** Called for each target after each frame's writes, the last too. */
   onUpdate?: (target: T) => void;
+  /** When elements' transforms jump to their ends. Default: the runtime's setting. */
+  reducedMotion?: 'user' | 'always' | 'never';
+  /** Whether elements may go to the compositor. Default: the runtime's setting. */
+  compositor?: boolean;
 }
 
 /** What `run` takes. Programs read `RunOptions` as well as give them, so that type cannot be widened. */
@@ -164,6 +168,10 @@ export interface Scope {
     target: T & Having<T, Key>,
     values: ValuesByRow<Key>,
   ): void;
+  /** The value now shown. Of text, it is the first number, with a length in pixels. */
+  get(target: Target, channel: string): number;
+  /** The units a second by which the value now shown is moving. It is 0 unless a run is moving it. */
+  velocity(target: Target, channel: string): number;
   /** Calls back on this thread by the engine's clock, with the seconds since the last call. */
   schedule(callback: (dt: number) => void, options?: ScheduleOptions): Timer;
   /** Stops every match on a target or a list. With no tag, timers too; with no target, everything. */
@@ -208,8 +216,6 @@ export interface Runtime extends Scope {
   /** Resolves when the engine runs; rejects if it cannot start. Commands need not wait for it. */
   readonly ready: Promise<void>;
   readonly transport: 'pending' | 'shared' | 'message' | 'inline';
-  /** The value now shown. */
-  get(target: Target, channel: string): number;
   /** Makes `count` nodes that are only rows of typed arrays, with the channels of `initial`. */
   batch(
     count: number,

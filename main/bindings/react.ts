@@ -1,5 +1,5 @@
 import { useEffect, useInsertionEffect, useMemo } from 'react';
-import { createRuntime } from '../create-runtime.js';
+import { createIdleRuntime, createRuntime } from '../create-runtime.js';
 import type { Playback, Runtime, Scope, Timer } from '../api/types.js';
 
 type Revertible = ReturnType<Scope['scope']>;
@@ -7,6 +7,7 @@ type Revertible = ReturnType<Scope['scope']>;
 /** The runtime of the components that name none, and how many of them are mounted. */
 let sharedRuntime: Runtime | undefined;
 let sharers = 0;
+let idleRuntime: Runtime | undefined;
 
 function leaveSharedRuntime(): void {
   sharers--;
@@ -16,6 +17,11 @@ function leaveSharedRuntime(): void {
     sharedRuntime?.dispose();
     sharedRuntime = undefined;
   });
+}
+
+/** A scope that has ended can still be asked for a value. A runtime with no engine reads as well as any. */
+function readerOfEnded(): Scope {
+  return (idleRuntime ??= createIdleRuntime());
 }
 
 function ignore(): void {}
@@ -69,6 +75,8 @@ function lazyScope(findParent: (make: boolean) => Scope | undefined): Revertible
       find(true)?.run(targets, action, options) ?? stoppedPlayback(),
     play: (action, options) => find(true)?.play(action, options) ?? stoppedPlayback(),
     set: (target, values) => find(true)?.set(target, values),
+    get: (target, channel) => (find(true) ?? readerOfEnded()).get(target, channel),
+    velocity: (target, channel) => find(true)?.velocity(target, channel) ?? 0,
     schedule: (callback, options) => find(true)?.schedule(callback, options) ?? stoppedTimer(),
     stop: (target, tag) => find(false)?.stop(target, tag),
     pause: (target) => find(true)?.pause(target),

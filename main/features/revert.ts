@@ -1,4 +1,4 @@
-import { SCALE_Z, channelName } from '../../src/channels.js';
+import { SCALE_Z } from '../../src/channels.js';
 import {
   WeakList,
   setValues,
@@ -7,8 +7,7 @@ import {
   type Kernel,
   type RunScope,
 } from '../kernel/seams.js';
-import { elementAdapter } from './dom/adapter.js';
-import { saveStyle } from './dom/save.js';
+import { saveTexts } from './dom/save.js';
 
 /** Some channels of a target, and what puts them back as they were before a change. */
 interface Original {
@@ -22,13 +21,9 @@ function save(kernel: Kernel, target: object, channels: readonly number[]): () =
   if (wholeStore) return wholeStore.saveAll(channels);
   const store = stores.storeOf('run', target);
   const values = new Map(channels.map((channel) => [channel, store.read('run', target, channel)]));
-  const restoreStyle = elementAdapter.matches(target)
-    ? saveStyle(target as Element, channels.map(channelName))
-    : undefined;
-  return () => {
-    setValues(kernel, target, values);
-    restoreStyle?.();
-  };
+  const restoreTexts = saveTexts(target, channels);
+  return () =>
+    stores.objects.styled.inOnePass(() => restoreTexts(() => setValues(kernel, target, values)));
 }
 
 /** What a scope's targets showed before the scope first changed them. It keeps none of them alive. */

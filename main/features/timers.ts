@@ -1,5 +1,6 @@
 import { Action, NONE, leaf } from '../../src/actions/action.js';
-import { checkCount, checkFunction, checkNumber, checkObject } from '../../src/check.js';
+import { checkCount, checkFunction, checkNumber } from '../../src/check.js';
+import { checkOptions } from '../../src/options.js';
 import { TIMER } from '../../src/protocol/ops.js';
 import type { ScheduleOptions, Timer } from '../api/types.js';
 import {
@@ -16,6 +17,7 @@ import {
 type Callback = (dt: number) => void;
 
 const WHERE = 'schedule';
+const OPTIONS = ['interval', 'delay', 'times', 'target'];
 
 /** Returns `schedule`. A timer is a run of one step on its target, and so is paused and stopped as any run is. */
 export function installTimers(
@@ -33,7 +35,7 @@ export function installTimers(
       delay = 0,
       times = Infinity,
       target = {},
-    } = checkObject(WHERE, 'options', options);
+    } = checkOptions(WHERE, options, OPTIONS, undefined, kernel.warned);
     const params = [
       checkNumber(WHERE, 'interval', interval, 0),
       checkNumber(WHERE, 'delay', delay, 0) || interval,

@@ -24,11 +24,11 @@ export { StoredTarget } from './targets/stored-target.js';
 export { STYLED } from './targets/object-store.js';
 export {
   FixedStore,
-  numberTranslator,
   type ChannelValues,
   type FrameWriter,
   type WholeRun,
 } from './targets/store.js';
+export { numberTranslator } from './targets/number-translator.js';
 export type { WriteGate } from './targets/write-gate.js';
 
 // A feature gives a scope what must be undone with it, through `RunScope.addCleanUp`.

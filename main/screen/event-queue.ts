@@ -276,9 +276,10 @@ export class EventQueue {
         return;
       }
       const target = store.targetAt(slotOf(ref));
-      if (kind === event.CALLED)
+      if (kind === event.CALLED) {
         connection.programs.callbackAt(events[at + event.EVENT_PROGRAM], value)?.(target);
-      else {
+        for (const called of kernel.observers.called) called(run);
+      } else {
         this.removed.push(target);
         stores.objects.adapterOf(target).remove?.(target);
       }

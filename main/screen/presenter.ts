@@ -110,6 +110,12 @@ export class Presenter implements Screen {
     };
   }
 
+  velocityOf(stage: number, slot: number, channel: number): number {
+    const { clock, tickRate, rootScope } = this.kernel;
+    const perClock = this.stages.viewOf(stage)?.velocityOf(slot, channel, clock.shown) ?? 0;
+    return perClock * tickRate * rootScope.timeScale;
+  }
+
   hasShown(seq: number): boolean {
     return seq <= (this.kernel.manual ? this.confirmedSeq : this.shownSeq);
   }

@@ -5,6 +5,7 @@ import type { ChannelSet } from '../kernel/targets/channel-set.js';
 import type { FrameWriter, TargetStore } from '../kernel/targets/store.js';
 import { WriteGate } from '../kernel/targets/write-gate.js';
 import { FrameReader, type FrameTarget } from './frame-reader.js';
+import { changeIn } from './velocity.js';
 
 /** One message's patches: the steps from its date to the first frame that has seen it. */
 interface Answer {
@@ -55,6 +56,24 @@ export class StageView implements FrameTarget {
     const { steps, writtenAt } = answer;
     const first = steps[0].f64[CLOCK] - steps[0].f64[CLOCK_STEP];
     return Math.min(Math.max(writtenAt, first), steps[steps.length - 1].f64[CLOCK]);
+  }
+
+  /** The units by which the values on screen move a channel while the clock moves by one. */
+  velocityOf(slot: number, channel: number, clock: number): number {
+    let velocity = 0;
+    const read = (frame: Frame): void => {
+      const { f64 } = frame;
+      // A batch gets no frames while nothing in it moves, so its last one may be long over.
+      if (f64[CLOCK_STEP] && clock < f64[CLOCK] + f64[CLOCK_STEP])
+        velocity = changeIn(frame, slot, channel) / f64[CLOCK_STEP];
+    };
+    this.reader.reread(read);
+    // The answer to a later command has the motion that frames have yet to bring.
+    for (const answer of this.answers) {
+      const step = stepAt(answer, clock + 1e-6);
+      if (answer.seq > this.frameSeq && changeIn(step, slot, channel)) read(step);
+    }
+    return velocity;
   }
 
   private write(frame: Frame, tickLeft: number): void {

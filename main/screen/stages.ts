@@ -32,7 +32,7 @@ export class Stages {
     this.views[store.stage] = view;
   }
 
-  private viewOf(stage: number): StageView | undefined {
+  viewOf(stage: number): StageView | undefined {
     // The view of a closed store is let go here, and its frames with it.
     if (!this.kernel.stores.byStage[stage]) this.views[stage] = undefined;
     return this.views[stage];

@@ -126,7 +126,8 @@ export class StandIn {
     const { run, slot, action, row } = entry;
     const info = infoOf(action);
     const claims = objects.claimsOn(slot).filter((claim) => claim.run === run);
-    const isReduced = objects.kinds[slot] === STYLED && objects.styled.reducesMotion();
+    const isReduced =
+      objects.kinds[slot] === STYLED && objects.styled.reducesMotion(run.settings.reducedMotion);
     if (claims.length !== 1 || !isAlone(objects, slot, claims[0]) || isReduced) return;
     if (info.ops.has(FROM) && !entry.start) return;
     if (!canPose(action, info.ops.list) || run.keepsFramesOff(slot)) return;

@@ -1,4 +1,4 @@
-import { VISIBLE, channelName, clampOutput } from '../../src/channels.js';
+import { COLOUR_MASK, VISIBLE, channelName, clampOutput } from '../../src/channels.js';
 import {
   COMMAND_TIMES,
   COMMAND_TIME_WORDS,
@@ -10,7 +10,7 @@ import {
   isOtherChannel,
   type Frame,
 } from '../../src/protocol/frame.js';
-import type { Changed, FrameValues } from '../kernel/targets/adapter.js';
+import { isTextChannel, type Changed, type FrameValues } from '../kernel/targets/adapter.js';
 import { changedOf } from '../kernel/targets/changed.js';
 import type { Claim } from '../kernel/targets/claim.js';
 import type { ObjectStore } from '../kernel/targets/object-store.js';
@@ -130,6 +130,7 @@ export class TargetWriter implements FrameWriter, WriteState {
         }
         // prettier-ignore
         if (mask > 15) {
+          const least = mask & COLOUR_MASK && !store.hasColour(slot) ? -Infinity : 0;
           if (mask & 16) { if ((gate.revision === seen ? open : allowed[slot]) & 16) out.rotationX = f64[v] - f32[c] * tickLeft; v++; c++; }
           if (mask & 32) { if ((gate.revision === seen ? open : allowed[slot]) & 32) out.rotationY = f64[v] - f32[c] * tickLeft; v++; c++; }
           if (mask & 64) { if ((gate.revision === seen ? open : allowed[slot]) & 64) out.scaleX = f64[v] - f32[c] * tickLeft; v++; c++; }
@@ -138,9 +139,9 @@ export class TargetWriter implements FrameWriter, WriteState {
           if (mask & 512) { if ((gate.revision === seen ? open : allowed[slot]) & 512) out.skewX = f64[v] - f32[c] * tickLeft; v++; c++; }
           if (mask & 1024) { if ((gate.revision === seen ? open : allowed[slot]) & 1024) out.skewY = f64[v] - f32[c] * tickLeft; v++; c++; }
           if (mask & 2048) { if ((gate.revision === seen ? open : allowed[slot]) & 2048) out.opacity = Math.min(Math.max(f64[v] - f32[c] * tickLeft, 0), 1); v++; c++; }
-          if (mask & 4096) { if ((gate.revision === seen ? open : allowed[slot]) & 4096) out.r = Math.min(Math.max(f64[v] - f32[c] * tickLeft, 0), 255); v++; c++; }
-          if (mask & 8192) { if ((gate.revision === seen ? open : allowed[slot]) & 8192) out.g = Math.min(Math.max(f64[v] - f32[c] * tickLeft, 0), 255); v++; c++; }
-          if (mask & 16384) { if ((gate.revision === seen ? open : allowed[slot]) & 16384) out.b = Math.min(Math.max(f64[v] - f32[c] * tickLeft, 0), 255); v++; c++; }
+          if (mask & 4096) { if ((gate.revision === seen ? open : allowed[slot]) & 4096) out.r = Math.min(Math.max(f64[v] - f32[c] * tickLeft, least), 255 - least); v++; c++; }
+          if (mask & 8192) { if ((gate.revision === seen ? open : allowed[slot]) & 8192) out.g = Math.min(Math.max(f64[v] - f32[c] * tickLeft, least), 255 - least); v++; c++; }
+          if (mask & 16384) { if ((gate.revision === seen ? open : allowed[slot]) & 16384) out.b = Math.min(Math.max(f64[v] - f32[c] * tickLeft, least), 255 - least); v++; c++; }
           if (allowed[slot] & mask & 32768) {
             store.noteVisible(slot, f64[v]);
             const visible = clampOutput(VISIBLE, f64[v]);
@@ -178,12 +179,14 @@ export class TargetWriter implements FrameWriter, WriteState {
     this.wrote = true;
     this.othersSlot = slot;
     const target = store.targetAt(slot);
-    const out = store.kinds[slot] ? this.mixedValues : (target as Writable);
-    if (store.kinds[slot]) this.others.push(channelName(channel));
+    const name = channelName(channel);
+    const isAdapted = store.kinds[slot] || isTextChannel(name);
+    const out = isAdapted ? this.mixedValues : (target as Writable);
+    if (isAdapted) this.others.push(name);
     try {
-      out[channelName(channel)] = f64[record + 1] - f32[2 * record + 1] * this.tickLeft;
+      out[name] = f64[record + 1] - f32[2 * record + 1] * this.tickLeft;
     } catch (error) {
-      store.lose(target, error);
+      store.noteRefusal(target, error, (refused) => refused === name);
     }
   }
 

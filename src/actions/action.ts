@@ -3,23 +3,31 @@ import { LIMITS } from '../limits.js';
 import type { Amount, PerRow } from './per-row.js';
 
 /** What a value is for: to go to, to add, to come back from, or to jump to, whatever was there. */
-export type Role = 'goal' | 'change' | 'from' | 'start';
+export type Role = 'goal' | 'change' | 'from' | 'set';
+
+/** A value as a step has it. Null stands for no inline value. */
+export type Given = Amount | string | null;
+
+/** Amounts by channel name. */
+export type Amounts = Record<string, Amount>;
 
 /** What an action may ask about the target it is about to run on. */
 export interface Translator {
   /** Whether the target lives in a plane, so that only `rotation` turns it. */
   readonly flat: boolean;
-  /** The numbers, by channel, that stand for a value on this target. */
-  translate(key: string, value: number | string, role: Role): Record<string, number>;
+  /** The numbers that stand for a value on this target. */
+  translate(key: string, value: Given, role: Role): Amounts;
+  /** The numbers at the two ends of a blend that is given both. */
+  translateEnds(key: string, start: Given, end: Given): [start: Amounts, end: Amounts];
 }
 
-// The targets for which a step must be translated.
-export const FOR_ELEMENTS = 1;
+// The targets for which a step must be translated: those that hold text, as elements do, or all.
+export const FOR_TEXT = 1;
 export const FOR_ALL = 2;
 
 /** Makes a leaf anew for one target, where its meaning depends on the target. */
 export interface Translation {
-  readonly needed: typeof FOR_ELEMENTS | typeof FOR_ALL;
+  readonly needed: typeof FOR_TEXT | typeof FOR_ALL;
   readonly make: (translator: Translator) => Recipe;
 }
 

@@ -1,5 +1,6 @@
 import { ROTATION, ROTATION_X, ROTATION_Y, X, Y, Z } from '../channels.js';
 import { checkNumber, checkObject } from '../check.js';
+import { checkOptions } from '../options.js';
 import { FOLLOW, LOOK_AT, ORBIT } from '../protocol/ops.js';
 import {
   Action,
@@ -11,6 +12,16 @@ import {
   type Seconds,
 } from './action.js';
 import { checkAmount, checkSeconds, type ByRow } from './per-row.js';
+
+const ORBIT_OPTIONS = [
+  'center',
+  'radius',
+  'deltaRadius',
+  'angleZ',
+  'deltaAngleZ',
+  'angleX',
+  'deltaAngleX',
+];
 
 interface Size {
   readonly width: number;
@@ -48,7 +59,7 @@ export function follow(target: object, options: FollowOptions = {}): Plain {
     viewport = { width: 0, height: 0 },
     bounds,
     offset = {},
-  } = checkObject(where, 'options', options);
+  } = checkOptions(where, options, ['viewport', 'bounds', 'offset']);
   // Parameters, for each axis: the position for a target at 0, the least, and the most.
   const params = (
     [
@@ -127,7 +138,7 @@ export function orbitCamera(seconds: Seconds, options: ByRow<OrbitOptions>): Pla
   const center: ByRow<Place> = checkObject(
     where,
     'center',
-    checkObject(where, 'options', options).center ?? {},
+    checkOptions(where, options, ORBIT_OPTIONS).center ?? {},
   );
   const params = [
     ...(['x', 'y', 'z'] as const).map((axis) =>

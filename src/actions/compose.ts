@@ -1,13 +1,17 @@
-import { checkCount, checkNumber, checkObject, refuse, refuseLimit } from '../check.js';
+import { checkCount, checkNumber, refuse, refuseLimit } from '../check.js';
 import { LIMITS } from '../limits.js';
 import {
   DELAY,
+  FROM,
   REPEAT,
   REVERSE_TIME,
   SEQUENCE,
   SPAWN,
   SPEED,
+  TABLE,
   TARGETED,
+  TO,
+  TWEEN,
   YOYO,
 } from '../protocol/ops.js';
 import {
@@ -15,12 +19,12 @@ import {
   NONE,
   group,
   leaf,
+  mapTranslation,
   recipeOf,
   type Plain,
   type Recipe,
   type Seconds,
 } from './action.js';
-import type { Having } from './keys.js';
 import { PerRow, checkEach, checkSeconds, combine, longest, type Amount } from './per-row.js';
 
 /** The properties that a list of actions needs between them. */
@@ -139,13 +143,41 @@ export function reverseTime<Key extends string>(action: Action<Key>): Action<Key
   return new Action(group('reverseTime', REVERSE_TIME, child.duration, [child]));
 }
 
+/** The value that each channel of a TWEEN or a TABLE starts on. */
+export function firstValuesOf({ op, channels, params }: Recipe): Amount[] {
+  // A tween has two values for each channel. A table has its stops, and then as many values for each.
+  const count = op === TWEEN ? 2 : params.length / (channels.length + 1);
+  return channels.map((_, index) => params[(index + +(op === TABLE)) * count]);
+}
+
+/** Instants that set the first values of the steps at the head of an action that are given their own start. */
+function givenStarts(step: Recipe): Recipe[] {
+  const { name, op, channels, children, subject, translation, duration } = step;
+  if (op === REVERSE_TIME || !longest(duration)) return [];
+  if (op === TWEEN || (op === TABLE && name === 'keyframes')) {
+    const translated = mapTranslation(translation, (made) => join(name, SPAWN, givenStarts(made)));
+    return [leaf(name, TO, 0, channels, firstValuesOf(step), undefined, translated)];
+  }
+  const starts = (op === SEQUENCE ? children.slice(0, 1) : children).flatMap(givenStarts);
+  return op === TARGETED ? starts.map((each) => group(name, op, 0, [each], NONE, subject)) : starts;
+}
+
+function hasFrom({ op, children }: Recipe): boolean {
+  return op === FROM || children.some(hasFrom);
+}
+
 /**
  * Plays an action, then retraces it to where it started. Instants fire on the way out only.
  * @example runtime.run(card, repeatForever(yoyo(scaleTo(0.5, 1.1))));
  */
 export function yoyo<Key extends string>(action: Action<Key>): Action<Key> {
   const child = finiteRecipe('yoyo', action);
-  return new Action(group('yoyo', YOYO, combine(child.duration, 2, multiply), [child]));
+  const retraced = group('yoyo', YOYO, combine(child.duration, 2, multiply), [child]);
+  // A yoyo ends on the values that it found, so a step that is given its start must find that. A `from` beside
+  // such a step would no longer be at the head.
+  const starts = givenStarts(child);
+  if (!starts.length || hasFrom(child)) return new Action(retraced);
+  return new Action(join('yoyo', SEQUENCE, [...starts, retraced]));
 }
 
 /**
@@ -164,17 +196,4 @@ export function speed<Key extends string>(action: Action<Key>, rate: number | Pe
   return new Action(
     group('speed', SPEED, combine(child.duration, rates, divide), [child], [rates]),
   );
-}
-
-/**
- * Runs an action on another target. `pause` and `stop` go by the run's own target.
- * @example runtime.play(sequence(targeted(title, fadeIn(0.3)), targeted(card, fadeIn(0.3))));
- */
-export function targeted<T extends object, Key extends string = never>(
-  target: T & Having<T, Key>,
-  action: Action<Key>,
-): Plain {
-  checkObject('targeted', 'target', target);
-  const child = recipeOf('targeted', action);
-  return new Action(group('targeted', TARGETED, child.duration, [child], NONE, target));
 }

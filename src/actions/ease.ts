@@ -1,5 +1,6 @@
 import { checkNumber, checkPositive, refuse } from '../check.js';
 import { parseCssEasing } from '../easing/css.js';
+import { curveFor, progress } from '../easing/curve.js';
 import { BACK, FAMILIES, LINEAR, POINTS, SHAPES } from '../easing/families.js';
 import { EASE } from '../protocol/ops.js';
 import { Action, group } from './action.js';
@@ -34,13 +35,13 @@ function paramsByName(name: unknown): readonly number[] | undefined {
     for (const [family, prefix] of FAMILIES.entries()) {
       const args = family < BACK ? [] : [DEFAULT_ARGUMENTS[family - BACK]];
       for (const [shape, suffix] of SHAPES.entries())
-        named.set(prefix + suffix, [0, family, shape, ...args]);
+        named.set((prefix + suffix).toLowerCase(), [0, family, shape, ...args]);
     }
   }
-  return named.get(name);
+  return named.get(typeof name === 'string' ? name.trim().toLowerCase() : name);
 }
 
-function paramsOf(easing: Easing): readonly number[] | undefined {
+function paramsOf(where: string, easing: Easing): readonly number[] | undefined {
   if (typeof easing === 'string') {
     const params = paramsByName(easing);
     const css = params ? undefined : parseCssEasing(easing);
@@ -53,15 +54,39 @@ function paramsOf(easing: Easing): readonly number[] | undefined {
       POINTS,
       0,
       ...inputs,
-      ...inputs.map((t) => checkNumber('ease', `easing(${t})`, easing(t))),
+      ...inputs.map((t) => checkNumber(where, `easing(${t})`, easing(t))),
     ];
   }
   const params = Array.isArray(easing) ? paramsByName(easing[0]) : undefined;
   if (params?.length !== 4) return undefined;
   return [
     ...params.slice(0, 3),
-    (params[1] === BACK ? checkNumber : checkPositive)('ease', easing[0], easing[1]),
+    (params[1] === BACK ? checkNumber : checkPositive)(where, easing[0], easing[1]),
   ];
+}
+
+/** The parameters of an easing's curve. */
+export function checkEasing(where: string, easing: Easing): readonly number[] {
+  return (
+    paramsOf(where, easing) ??
+    refuse(
+      where,
+      'easing',
+      "a name such as 'quadOut', a pair such as ['powerIn', 3], a CSS easing or a function",
+      easing,
+      `Names are ${FAMILIES.join(', ')}, each with In, Out or InOut.`,
+    )
+  );
+}
+
+/** An easing as a function of 0..1. */
+export function easingFunction(where: string, easing: Easing): (t: number) => number {
+  const curve = curveFor(checkEasing(where, easing));
+  return (t) => {
+    progress[0] = t;
+    curve.apply();
+    return progress[0];
+  };
 }
 
 /**
@@ -71,14 +96,5 @@ function paramsOf(easing: Easing): readonly number[] | undefined {
  */
 export function ease<Key extends string>(action: Action<Key>, easing: Easing): Action<Key> {
   const child = finiteRecipe('ease', action);
-  const params =
-    paramsOf(easing) ??
-    refuse(
-      'ease',
-      'easing',
-      "a name such as 'quadOut', a pair such as ['powerIn', 3], a CSS easing or a function",
-      easing,
-      `Names are ${FAMILIES.join(', ')}, each with In, Out or InOut.`,
-    );
-  return new Action(group('ease', EASE, child.duration, [child], params));
+  return new Action(group('ease', EASE, child.duration, [child], checkEasing('ease', easing)));
 }

@@ -16,8 +16,8 @@ type KeysOf<T> = T extends Open
       : [keyof T] extends [never]
         ? string
         : T extends Record<string, unknown>
-          ? Extract<keyof T, string>
-          : Extract<keyof T, string> | Channel | 'frame';
+          ? Extract<keyof T, string> | ('scaleX' extends keyof T ? 'scale' : never)
+          : Extract<keyof T, string> | Channel | 'frame' | 'scale';
 
 type Fitting<T, Key extends string> = string extends Key
   ? unknown

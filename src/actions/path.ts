@@ -1,4 +1,5 @@
 import { checkNumber, checkObject, checkType, refuse, refuseLimit } from '../check.js';
+import { checkOptions } from '../options.js';
 import { LIMITS } from '../limits.js';
 import type { Plain, Seconds } from './action.js';
 import { flatten, straight, type Chord, type Vector } from './path/flatten.js';
@@ -53,7 +54,7 @@ export function followPath(
   path: string | readonly { readonly x: number; readonly y: number; readonly z?: number }[],
   options: { readonly orient?: boolean } = {},
 ): Plain {
-  const { orient = false } = checkObject(WHERE, 'options', options);
+  const { orient = false } = checkOptions(WHERE, options, ['orient']);
   checkType(WHERE, 'orient', orient, 'boolean');
   const { stops, columns } = tabulate(chordsOf(path), orient);
   return table(WHERE, seconds, stops, columns);

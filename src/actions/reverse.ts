@@ -44,7 +44,7 @@ function reverseParams(recipe: Recipe): readonly Amount[] | undefined {
     }
     case op.TO:
       if (name === 'fadeIn' || name === 'fadeOut') return [subtract(1, params[0])];
-      return name === 'place' ? params : undefined;
+      return name === 'place' || name === 'assign' ? params : undefined;
     case op.TWEEN:
     case op.FRAMES:
       return mapColumns(recipe, 0, count, (ends) => ends.reverse());
@@ -72,10 +72,12 @@ function reverseParams(recipe: Recipe): readonly Amount[] | undefined {
     case op.BLINK:
     case op.FOLLOW:
     case op.LOOK_AT:
-    case op.DELAY:
     case op.CALL:
     case op.REMOVE:
       return params;
+    case op.DELAY:
+      // The delay of a stagger comes last now, and is like any other.
+      return [];
     default:
       return undefined;
   }
@@ -83,6 +85,8 @@ function reverseParams(recipe: Recipe): readonly Amount[] | undefined {
 
 function reversed(recipe: Recipe): Recipe {
   const { name, duration, children, params, subject, translation } = recipe;
+  // A yoyo is its own reverse, with any instants that its builder has put before it.
+  if (name === 'yoyo') return recipe;
   switch (recipe.op) {
     case op.SEQUENCE:
       return join(name, op.SEQUENCE, children.map(reversed).reverse());
@@ -109,8 +113,6 @@ function reversed(recipe: Recipe): Recipe {
       return group(name, recipe.op, duration, children.map(reversed), params, subject);
     case op.REVERSE_TIME:
       return children[0];
-    case op.YOYO:
-      return recipe;
     case op.ORBIT:
       return group(name, op.REVERSE_TIME, duration, [recipe]);
   }

@@ -1,9 +1,10 @@
 import { channelName } from '../channels.js';
-import { checkObject, checkPositive, isObject, refuse } from '../check.js';
+import { checkNumber, checkPositive, isObject, refuse } from '../check.js';
 import { NEARLY_SETTLED, springResponse } from '../math/spring.js';
-import { SPRING, TO } from '../protocol/ops.js';
+import { checkOptions } from '../options.js';
+import { MIX, SPAWN, SPRING, TO } from '../protocol/ops.js';
 import type { SpringSampler } from '../sketch/pose.js';
-import { leaf, mapTranslation, type Recipe } from './action.js';
+import { group, leaf, mapTranslation, type Recipe } from './action.js';
 import {
   PerRow,
   amountAt,
@@ -16,8 +17,9 @@ import {
 import { valuesLeaf, type Properties } from './property.js';
 
 const WHERE = 'springTo';
-/** A spring has settled when this much of its distance is left. */
-const SETTLED = 1e-4;
+const DEFAULT_STIFFNESS = 170;
+const OPTIONS = ['stiffness', 'damping', 'mass', 'duration', 'bounce', 'rest', 'velocity'];
+const ADVICE = { visualDuration: '"duration"', restDelta: '"rest", a part of the distance' };
 
 /**
  * How a spring feels.
@@ -30,17 +32,23 @@ export interface SpringOptions<Key extends string = string> {
   damping?: number;
   /** Default 1. */
   mass?: number;
+  /** Seconds until the spring ends, in place of `stiffness`, `damping` and `mass`. */
+  duration?: number;
+  /** In place of `damping`: 0 does not overshoot, towards 1 bounces more, and towards -1 creeps. Default 0. */
+  bounce?: number;
+  /** The spring ends when this part of its distance is left. Default 0.0001. */
+  rest?: number;
   /** Units a second, for all properties or by name. Default: each one's present velocity. */
   velocity?: number | Readonly<Partial<Record<Key, number>>>;
 }
 
-/** When the spring's energy, which only ever falls, is that of an offset of SETTLED. */
-function settlingTime(decay: number, frequencySquared: number): number {
+/** When the spring's energy, which only ever falls, is that of an offset of `rest`. */
+function settlingTime(decay: number, frequencySquared: number, rest: number): number {
   const io = new Float64Array(2);
   const restless = (time: number): boolean => {
     io[0] = time;
     springResponse(io, decay, frequencySquared);
-    return io[0] ** 2 + frequencySquared * io[1] ** 2 > SETTLED ** 2;
+    return io[0] ** 2 + frequencySquared * io[1] ** 2 > rest ** 2;
   };
   let late = 1e-3;
   while (restless(late)) late *= 2;
@@ -49,13 +57,47 @@ function settlingTime(decay: number, frequencySquared: number): number {
   return late;
 }
 
-/** A spring's decay, its frequency squared and its duration. */
-function constantsOf([stiffness, mass, damping]: number[]): number[] {
+// These two give a spring's decay, its frequency squared and its duration.
+
+function constantsByForce([rest, stiffness, mass, damping]: number[]): number[] {
   const frequencySquared = stiffness / mass;
   const decay = damping / (2 * mass);
   if (!(frequencySquared > 1e-12 && frequencySquared < 1e12 && decay > 1e-12 && decay < 1e12))
     refuse(WHERE, 'mass', 'within a factor of 1e12 of stiffness and damping', mass);
-  return [decay, frequencySquared, settlingTime(decay, frequencySquared)];
+  return [decay, frequencySquared, settlingTime(decay, frequencySquared, rest)];
+}
+
+/** With a `duration` of 0, the spring has the default stiffness. */
+function constantsByTime([rest, bounce, duration]: number[]): number[] {
+  const dampingRatio = bounce < 0 ? 1 / (1 + bounce) : 1 - bounce;
+  const radians = settlingTime(dampingRatio, 1, rest);
+  const frequency = duration ? radians / duration : Math.sqrt(DEFAULT_STIFFNESS);
+  return [dampingRatio * frequency, frequency ** 2, duration || radians / frequency];
+}
+
+function checkBetween(name: string, value: unknown, least: number, most: number): Amount {
+  return checkEach(value, (each) => {
+    const number = checkNumber(WHERE, name, each);
+    if (number > least && number < most) return number;
+    return refuse(WHERE, name, `above ${least} and below ${most}`, each);
+  });
+}
+
+function constantsOf(options: ByRow<SpringOptions>): readonly Amount[] {
+  const { duration, bounce = 0, stiffness = DEFAULT_STIFFNESS, damping = 26, mass = 1 } = options;
+  const rest = checkBetween('rest', options.rest ?? 1e-4, 1e-12, 1);
+  if ((duration ?? options.bounce) === undefined) {
+    const forces = Object.entries({ stiffness, mass, damping }).map(([name, value]) =>
+      checkEach(value, (each) => checkPositive(WHERE, name, each)),
+    );
+    return combineAll([rest, ...forces], 3, constantsByForce);
+  }
+  for (const name of ['stiffness', 'damping', 'mass'] as const) {
+    if (options[name] !== undefined)
+      refuse(WHERE, name, 'left out where "duration" or "bounce" is given', options[name]);
+  }
+  const seconds = duration === undefined ? 0 : checkBetween('duration', duration, 1e-6, 1e6);
+  return combineAll([rest, checkBetween('bounce', bounce, -1, 1), seconds], 3, constantsByTime);
 }
 
 const response = /* @__PURE__ */ new Float64Array(2);
@@ -72,17 +114,17 @@ const sample: SpringSampler = ({ params, channels, duration }, time, pose, index
   return start + (goal - start) * (1 - response[0]) + velocity * response[1];
 };
 
+/** Gives the progress of a blend of text, whose last two parameters are the spring's. */
+const sampleProgress: SpringSampler = ({ params, duration }, time, { row }) => {
+  if (time >= amountAt(duration, row) - 1e-9) return 1;
+  response[0] = Math.max(time, 0);
+  springResponse(response, amountAt(params.at(-2)!, row), amountAt(params.at(-1)!, row));
+  return 1 - response[0];
+};
+
 export function springLeaf(values: Properties<string>, options: ByRow<SpringOptions>): Recipe {
-  const {
-    stiffness = 170,
-    damping = 26,
-    mass = 1,
-    velocity,
-  } = checkObject(WHERE, 'options', options);
-  const feel = Object.entries({ stiffness, mass, damping }).map(([name, value]) =>
-    checkEach(value, (each) => checkPositive(WHERE, name, each)),
-  );
-  const [decay, frequencySquared, duration] = combineAll(feel, 3, constantsOf);
+  const { velocity } = checkOptions(WHERE, options, OPTIONS, ADVICE);
+  const [decay, frequencySquared, duration] = constantsOf(options);
   const goals = valuesLeaf(WHERE, TO, 0, values);
   const isByName = isObject(velocity) && !(velocity instanceof PerRow);
   const named = new Map<string, Amount>();
@@ -92,8 +134,27 @@ export function springLeaf(values: Properties<string>, options: ByRow<SpringOpti
   // NaN tells the engine to take the present velocity.
   const common =
     velocity === undefined || isByName ? NaN : checkAmount(WHERE, 'velocity', velocity);
-  const spring = ({ channels, params, translation }: Recipe): Recipe => {
-    const speeds = channels.map((id) => named.get(channelName(id)) ?? common);
+  /** A channel may have been made from a key that is spelled in another way, or that stands for several. */
+  const speedOf = (channel: string): Amount => {
+    const key = channel.replace(/^[.@]|#0$/g, '');
+    const camelCase = key.replace(/(?<=\w)-(\w)/g, (_, letter: string) => letter.toUpperCase());
+    const alias = key === 'rotation' ? 'rotate' : key.replace(/^scale[XYZ]$/, 'scale');
+    const given = named.get(key) ?? named.get(camelCase) ?? named.get(alias);
+    // The second number of a length is its percentage, which a velocity in pixels leaves alone.
+    return given ?? (channel.endsWith('#1') && !Number.isNaN(common) ? 0 : common);
+  };
+  const spring = ({ op, channels, params, children, translation }: Recipe): Recipe => {
+    if (op === SPAWN) return group(WHERE, op, duration, children.map(spring));
+    if (op === MIX)
+      return leaf(
+        WHERE,
+        op,
+        duration,
+        channels,
+        [...params, decay, frequencySquared],
+        sampleProgress,
+      );
+    const speeds = channels.map((id) => speedOf(channelName(id)));
     const all = [decay, frequencySquared, ...params, ...speeds];
     return leaf(
       WHERE,

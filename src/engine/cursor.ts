@@ -91,8 +91,15 @@ export class Cursor {
   tick = NO_TICK;
   /** The laps and timer firings of this move, counted against a limit. */
   laps = 0;
-  /** Whether the target has reduced motion, so that its transforms jump to their ends. */
-  reduced = false;
+  isElement = false;
+  /** Whether the track has reduced motion, so that elements' transforms jump to their ends. */
+  reduces = false;
+  /** What `reduces` was in the track's last move. */
+  reducedBefore = false;
+  /** In a preview, whether the steps being visited come after the head of the action. */
+  isPastHead = false;
+  /** In a preview, the values that cells had before a step showed its start in them, by `cellId`. */
+  readonly hiddenValues = new Map<number, number>();
 
   /** Whether the action has a spring, which starts with the velocity of the motion before it. */
   needsVelocities = false;

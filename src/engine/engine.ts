@@ -93,8 +93,8 @@ export class Engine implements ProgramContext {
     );
   }
 
-  isReduced(ref: number): boolean {
-    return !!(this.runner.stageOf(ref).flags[ref % STAGE_SIZE] & command.REDUCED);
+  isElement(ref: number): boolean {
+    return !!(this.runner.stageOf(ref).flags[ref % STAGE_SIZE] & command.ELEMENT);
   }
 
   /** Applies a command message, and says whether `patcher` has the whole answer. If not, the next tick gives it. */
@@ -209,8 +209,7 @@ export class Engine implements ProgramContext {
 
   private initNode(slot: number, nodeFlags: number): void {
     const { flags } = this.stages[0];
-    flags[slot] =
-      (flags[slot] & ~(command.ADAPTED | command.REDUCED | command.ELEMENT)) | nodeFlags;
+    flags[slot] = (flags[slot] & ~(command.ADAPTED | command.ELEMENT)) | nodeFlags;
   }
 
   private load(slot: number, reader: CommandReader): void {

@@ -14,6 +14,7 @@ import { Custom } from './steps/custom.js';
 import { Blink, Frames, Switch } from './steps/discrete.js';
 import { Ease } from './steps/ease.js';
 import { By, From, Multiply, To, TurnTo, Tween } from './steps/linear.js';
+import { Mix, MixFrom } from './steps/mix.js';
 import { Bezier, Jump, Spline, Spring, Table } from './steps/nonlinear.js';
 import { Repeat } from './steps/repeat.js';
 import { ReverseTime } from './steps/reverse-time.js';
@@ -29,7 +30,7 @@ import { Yoyo } from './steps/yoyo.js';
 /** What decoding needs from the engine. */
 export interface ProgramContext {
   readonly definitions: ReadonlyMap<string, AnyDefinition>;
-  isReduced(ref: number): boolean;
+  isElement(ref: number): boolean;
 }
 
 /** In place of a parameter's index in a binding. */
@@ -64,6 +65,8 @@ const TO_STEPS: Readonly<Record<number, new (parts: StepParts, isTo: boolean) =>
   [op.ORBIT]: Orbit,
   [op.BLINK]: Blink,
   [op.FRAMES]: Frames,
+  [op.MIX]: Mix,
+  [op.MIX_FROM]: MixFrom,
 };
 
 const OTHER_STEPS: Readonly<Record<number, new (parts: StepParts, isTo: boolean) => Step>> = {
@@ -211,7 +214,7 @@ export class Program {
     if (OTHER_STEPS[kind]) return new OTHER_STEPS[kind](parts, false);
     if (this.namedTargets === NOTHING) this.namedTargets = [];
     this.namedTargets.push(subject);
-    if (kind === op.TARGETED) return new Targeted(parts, subject, context.isReduced(subject));
+    if (kind === op.TARGETED) return new Targeted(parts, subject, context.isElement(subject));
     return new (kind === op.FOLLOW ? Follow : LookAt)(parts, subject);
   }
 }

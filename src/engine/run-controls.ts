@@ -71,6 +71,7 @@ export class RunControls {
     run.time = time;
     run.speed = speed;
     this.manager.restartClock(run, timeGiven || !run.fresh ? flags : flags | FRESH, since);
+    run.isScrubbed &&= run.paused || !speed;
   }
 
   /** Takes a track to a time of its run. With `jump`, readers do not interpolate the move. */
@@ -126,6 +127,7 @@ export class RunControls {
   }
 
   seek(run: Run, time: number): void {
+    run.isScrubbed = run.paused || !run.speed;
     this.jumpTrackless(run, time, SEEKING);
     if (run.trackless) run.trackless.isAtStart = !time;
     const { words, integers } = this.runner.heap;

@@ -1,4 +1,4 @@
-import { FRESH, STAGE_SIZE, TAKEOVER, type CommandReader } from '../protocol/commands.js';
+import { FRESH, REDUCED, STAGE_SIZE, TAKEOVER, type CommandReader } from '../protocol/commands.js';
 import type { ActionManager } from './action-manager.js';
 import type { Batch } from './batch/batch.js';
 import { PLAYING, PRIMED, PROBE_SECONDS, SEEKING } from './cursor.js';
@@ -80,6 +80,7 @@ export class RunStarter {
     run.speed = speed;
     run.duration = duration;
     run.remaining = count;
+    run.hasReducedMotion = !!(flags & REDUCED);
     this.manager.restartClock(run, flags);
     return run;
   }
@@ -120,7 +121,7 @@ export class RunStarter {
     const { cursor } = runner;
     const root = runner.select(track);
     cursor.changeToVelocity = 0;
-    root.preview(cursor);
+    runner.preview(root);
     if (startsNow) {
       root.prime(cursor);
       runner.heap.words[track + field.TIME] = PRIMED;

@@ -1,5 +1,5 @@
 import { toError } from '../check.js';
-import { OWN_TARGET, REDUCED, STAGE_SIZE } from '../protocol/commands.js';
+import { ELEMENT, OWN_TARGET, STAGE_SIZE } from '../protocol/commands.js';
 import {
   ENDED,
   EVENT_CLOCK,
@@ -169,12 +169,15 @@ export class TrackRunner implements StepContext {
     this.track = track;
     cursor.cells = stage.cells;
     cursor.slot = integers[2 * track + field.SLOT];
-    cursor.reduced = !!(stage.flags[cursor.slot] & REDUCED);
+    const run = this.runOf(track);
+    cursor.isElement = !!(stage.flags[cursor.slot] & ELEMENT);
+    cursor.reduces = run.hasReducedMotion && !run.isScrubbed;
+    cursor.reducedBefore = !!(integers[2 * track + field.FLAGS] & field.WAS_REDUCED);
     cursor.heap = words;
     cursor.base = track + field.STATE;
     cursor.needsVelocities = root.hasSprings;
     this.setMode(PLAYING, false);
-    this.readClock(this.runOf(track));
+    this.readClock(run);
     this.time = this.runTime - words[track + field.DELAY];
     return root;
   }
@@ -206,6 +209,7 @@ export class TrackRunner implements StepContext {
           : Math.max(time, 0);
     let from = words[track + field.TIME];
     if (to === BEFORE && from === BEFORE) return;
+    if (cursor.reduces !== cursor.reducedBefore) this.changeReduction(root, from);
     words[track + field.TIME] = to;
     cursor.laps = 0;
     cursor.overrun = Math.max(time - root.duration, 0);
@@ -237,6 +241,29 @@ export class TrackRunner implements StepContext {
     cursor.from = from;
     cursor.to = to;
     root.advance(cursor);
+  }
+
+  /** Has the steps under way at a time jump between their true values and their ends. */
+  private changeReduction(root: Step, time: number): void {
+    const { cursor } = this;
+    const { jumping } = cursor;
+    this.heap.integers[2 * this.track + field.FLAGS] ^= field.WAS_REDUCED;
+    if (time > PRIMED) {
+      this.setMode(SEEKING, false);
+      cursor.jumping = true;
+      cursor.from = cursor.to = time;
+      root.advance(cursor);
+      cursor.jumping = jumping;
+    }
+    cursor.reducedBefore = cursor.reduces;
+  }
+
+  /** Shows the start values of the selected track's leading `from` steps, and of its entrances. */
+  preview(root: Step): void {
+    const { cursor } = this;
+    if (!root.hasFroms) return;
+    root.preview(cursor);
+    cursor.hiddenValues.clear();
   }
 
   private setMode(mode: RequestedMode, back: boolean): void {

@@ -32,6 +32,8 @@ export const TARGET_PAUSED = 2;
 export const DROPPED = 4;
 /** A seek took the track to time 0, and its first instants have yet to act. */
 export const AT_START = 8;
+/** The track's last move had reduced motion. */
+export const WAS_REDUCED = 16;
 
 /** The memory of all tracks. A freed block waits for the next track of its size. */
 export class TrackHeap {
@@ -104,6 +106,9 @@ export class Run {
   paused = false;
   /** Whether the run's next tick takes no time. */
   fresh = false;
+  hasReducedMotion = false;
+  /** Whether the run is held at a time that was sought. The user is then the one who moves it, so it is not reduced. */
+  isScrubbed = false;
   firstTrack = 0;
   trackless: TracklessPart | undefined = undefined;
   /** Tracks that are neither done nor dropped. */

@@ -53,7 +53,10 @@ export const SHARE_STAGE = 16;
 export const CLOSE_STAGE = 17;
 /** Says whether to report after every tick, and not only when there are events. Operands: on. */
 export const REPORT_TICKS = 18;
-/** Asks for keyframe plans. Operands: a list of the refs to run ahead, then a list of slot and channel mask, one for each plan. */
+/**
+ * Asks for keyframe plans. Operands: a list of the refs to run ahead, then a list with, for each plan, a slot, a
+ * channel mask, and a list of other channel and tolerance.
+ */
 export const FORECAST = 19;
 /**
  * INIT_NODE, LOAD and START in one, for a fresh run at speed 1 on one target. Operands: run, program,
@@ -85,8 +88,6 @@ export const MOST_PATCHED = 65_536;
 
 /** Node flag: the node is written through an adapter, which must get all its changes in one record. */
 export const ADAPTED = 1;
-/** Node flag: the node's transforms jump to their ends. */
-export const REDUCED = 2;
 /** Node flag: the node is an element, which must not be written a channel before a step moves that. */
 export const ELEMENT = 4;
 
@@ -96,6 +97,8 @@ export const PAUSED = 1;
 export const FRESH = 2;
 /** Run flag: the run carries on a motion, with its velocity. */
 export const TAKEOVER = 4;
+/** Run flag, for a start: the run takes elements' transforms straight to their ends. */
+export const REDUCED = 8;
 
 // A step is sent as: its head, its number of parameters, its duration, its subject if it is of a kind
 // that has one, its channels, its parameters, its bindings if it has any, then its children.

@@ -35,10 +35,19 @@ export interface SentCustom {
   readonly definition?: AnyDefinition | undefined;
 }
 
-/** The motion of one element's transform, or of its opacity. */
-export interface Motion {
-  /** The channels whose values each key holds, lowest first. */
+/** A channel beyond the known ones, and how far keyframes may be from it. */
+export type PlannedChannel = readonly [channel: number, tolerance: number];
+
+/** Some channels of one element, to be planned as one animation. */
+export interface PlanTarget {
+  readonly slot: number;
+  /** Known channels, unless there are `others`. The mask then means something only to the page. */
   readonly mask: number;
+  readonly others: readonly PlannedChannel[] | undefined;
+}
+
+/** The motion of one property of one element. Each key holds the values of `others`, or of `mask`, lowest first. */
+export interface Motion extends Omit<PlanTarget, 'slot'> {
   /** The engine's clock at the first key. */
   readonly clock: number;
   /** How far the clock moves in one unit of the keys' times. */

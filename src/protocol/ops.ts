@@ -23,10 +23,13 @@ export const CUSTOM = 15;
 export const SWITCH = 16;
 export const FOLLOW = 17;
 export const LOOK_AT = 18;
-export const DELAY = 19;
-export const CALL = 20;
-export const REMOVE = 21;
-export const TIMER = 22;
+export const MIX = 19;
+export const MIX_FROM = 20;
+// The leaves from here on write no channel.
+export const DELAY = 21;
+export const CALL = 22;
+export const REMOVE = 23;
+export const TIMER = 24;
 
 // The steps that have children.
 export const SEQUENCE = 128;
@@ -47,3 +50,14 @@ export const TOGGLE = 2;
 export function hasSubject(op: number): boolean {
   return op === CALL || op === TARGETED || op === FOLLOW || op === LOOK_AT || op === CUSTOM;
 }
+
+/** Whether a step is an `enter`: a `from` with one more parameter than it has channels. */
+export function isEntrance(
+  op: number,
+  { channels, params }: { channels: readonly number[]; params: readonly unknown[] },
+): boolean {
+  return (op === FROM || op === MIX_FROM) && params.length > channels.length;
+}
+
+/** The parameters of a DELAY that is part of a stagger. What follows it still counts as the head of its action. */
+export const STAGGERED: readonly number[] = [1];

@@ -27,29 +27,40 @@ const MOST_DEPTH = 8;
 /** A velocity is measured over this long. */
 const MOMENT_SECONDS = 1e-6;
 
-/** Channels as bits, which other channels share: all that a step writes, and those that it does more than add to. */
-type Written = [all: number, taken: number];
+/** The channels that a step writes, and how it writes each. */
+type Written = Map<number, number>;
+const ADDS = 0;
+const TAKES = 1;
+const ENTERS = 2;
+
+function isMix(kind: number): boolean {
+  return kind === op.MIX || kind === op.MIX_FROM;
+}
 
 /** What a step writes, if it can be posed. */
-function posedChannels({ op: kind, channels, children, duration }: Recipe): Written | undefined {
-  const isKnown = kind <= op.TWEEN || kind === op.TABLE || kind === op.SPRING;
-  let all = 0;
+function posedChannels(step: Recipe): Written | undefined {
+  const { op: kind, channels, children, duration } = step;
+  const isKnown = kind <= op.TWEEN || kind === op.TABLE || kind === op.SPRING || isMix(kind);
+  const written: Written = new Map();
   for (const channel of channels) {
     if (channel === VISIBLE) continue;
     if (!isKnown) return undefined;
-    all |= 1 << (channel % 30);
+    written.set(channel, kind === op.BY ? ADDS : op.isEntrance(kind, step) ? ENTERS : TAKES);
   }
   if (kind === op.TARGETED || kind === op.REVERSE_TIME) return undefined;
-  let taken = kind === op.BY ? 0 : all;
   for (const child of children) {
     const own = posedChannels(child);
     if (!own || (kind === op.REPEAT && duration && !child.duration)) return undefined;
-    taken |= own[1];
-    // The parts of a spawn are posed one after another, which is right for a shared channel only if they all add.
-    if (kind === op.SPAWN && all & own[0] & taken) return undefined;
-    all |= own[0];
+    for (const [channel, how] of own) {
+      const earlier = written.get(channel);
+      // An entrance shows its start ahead of its turn in the first lap only, and other steps then start from that.
+      if (how === ENTERS && (kind === op.REPEAT || earlier !== undefined)) return undefined;
+      // The parts of a spawn are posed one after another, which is right for a shared channel only if they all add.
+      if (kind === op.SPAWN && earlier !== undefined && earlier + how !== ADDS) return undefined;
+      written.set(channel, Math.max(earlier ?? ADDS, how));
+    }
   }
-  return [all, taken];
+  return written;
 }
 
 /** Whether an action only adds to its channels, so that it leaves other runs' steps in force. */
@@ -74,6 +85,24 @@ function poseToEnd(step: Recipe, state: Pose): void {
   if (!before) return;
   pose(step, duration - MOMENT_SECONDS, before);
   state.velocities = state.values.map((value, id) => (value - before.values[id]) / MOMENT_SECONDS);
+}
+
+function showEntrances(step: Recipe, state: Pose): void {
+  if (op.isEntrance(step.op, step) && amountAt(step.duration, state.row))
+    step.channels.forEach((id, at) => (state.values[id] = amountAt(step.params[at], state.row)));
+  for (const child of step.children) showEntrances(child, state);
+}
+
+function poseMix(step: Recipe, time: number, duration: number, state: Pose): void {
+  const { channels, params } = step;
+  const { values } = state;
+  const spring = step.subject as SpringSampler | undefined;
+  const part = spring?.(step, time, state, 0) ?? (duration ? time / duration : 1);
+  if (step.op === op.MIX_FROM && part === 1) return;
+  for (let index = 0; index < channels.length; index += 2) {
+    values[channels[index + 1]] = values[channels[index]];
+    values[channels[index]] = (params[index] as number) + part;
+  }
 }
 
 function poseLeaf(step: Recipe, time: number, duration: number, state: Pose): void {
@@ -114,7 +143,7 @@ export function pose(step: Recipe, time: number, state: Pose): void {
   const { row } = state;
   const duration = amountAt(step.duration, row);
   const [child] = children;
-  if (!child) return poseLeaf(step, time, duration, state);
+  if (!child) return (isMix(kind) ? poseMix : poseLeaf)(step, time, duration, state);
   if (kind === op.SEQUENCE) {
     let turn = 0;
     for (; turn < children.length - 1; turn++) {
@@ -124,6 +153,7 @@ export function pose(step: Recipe, time: number, state: Pose): void {
       time -= length;
     }
     pose(children[turn], time, state);
+    while (++turn < children.length) showEntrances(children[turn], state);
   } else if (kind === op.SPAWN) {
     for (const each of children) {
       const length = amountAt(each.duration, row);

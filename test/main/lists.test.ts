@@ -50,7 +50,7 @@ describe.each(transports)('lists of targets on the %s transport', (transport) =>
     const runtime = manualRuntime(transport);
     const list = [{ x: 0, y: 0 }];
     expect(() => runtime.schedule(() => {}, { target: list })).toThrow(/not a list/);
-    expect(() => runtime.play(targeted(list, moveBy(1, { x: 1 })))).toThrow(/not a list/);
+    expect(() => runtime.play(targeted(list.values(), moveBy(1, { x: 1 })))).toThrow(/not a list/);
     expect(() => runtime.run({ x: 0, y: 0 }, follow(list))).toThrow(/not a list/);
   });
 });

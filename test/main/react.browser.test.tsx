@@ -369,5 +369,5 @@ test("under StrictMode, a late child's from on its parent's scope ends where it 
   const { style } = container.querySelector('p')!;
   expect(style.opacity).toBe('0');
   await runtime.advance(1);
-  expect(style.opacity).toBe('1');
+  expect(style.opacity).toBe('');
 });

@@ -7,7 +7,7 @@ import {
   SCALE_X,
   SCALE_Z,
   VISIBLE,
-  Z,
+  channelId,
   channelName,
   clampOutput,
   visibleAtRest,
@@ -35,7 +35,7 @@ import {
 } from '../../kernel/seams.js';
 import { createRing, type BatchRing } from './batch-ring.js';
 import type { BlendBinaries } from './blend.js';
-import { checkColumns, type Columns } from './columns.js';
+import { checkColumns, hasColour, type Columns } from './columns.js';
 import { Crowd } from './crowd.js';
 import { BatchHandle, RowHandle } from './handles.js';
 import type { RowWriter } from './row-writer.js';
@@ -134,7 +134,7 @@ export class BatchStore extends FixedStore<RunClaim> {
   }
 
   translatorFor(where: string): Translator {
-    return numberTranslator(where, !this.columns[Z]);
+    return numberTranslator(where, (name) => !!this.columns[channelId(where, name)]);
   }
 
   private columnOf(where: string, channel: number): Float32Array {
@@ -163,14 +163,25 @@ export class BatchStore extends FixedStore<RunClaim> {
 
   writeSlot(slot: number, values: ChannelValues): void {
     for (const [channel, value] of values)
-      if (this.columns[channel]) this.columns[channel][slot] = clampOutput(channel, value);
+      if (this.columns[channel])
+        this.columns[channel][slot] = clampOutput(channel, value, hasColour(this.columns));
     this.wrote = true;
   }
 
   prepareSet(values: unknown): { channels: ChannelSet; apply(): void } {
     this.kernel.stores.storeOf('set', this.whole);
-    const columns = checkColumns('set', values, this.size, (id) => this.columnOf('set', id));
+    const columns = checkColumns('set', this.spreadScale(values), this.size, (id) =>
+      this.columnOf('set', id),
+    );
     return { channels: channelSetOf(columns.keys()), apply: () => this.setAll(columns) };
+  }
+
+  /** Gives a `scale` to each axis that the batch has, unless it has a channel of that name. */
+  private spreadScale(values: unknown): unknown {
+    const { scale, ...others } = (values ?? {}) as Record<string, unknown>;
+    if (scale === undefined) return values;
+    const axes = Object.keys(this.translatorFor('set').translate('scale', 1, 'set'));
+    return { ...Object.fromEntries(axes.map((axis) => [axis, scale])), ...others };
   }
 
   saveAll(channels: readonly number[]): () => void {
@@ -210,14 +221,16 @@ export class BatchStore extends FixedStore<RunClaim> {
     const column = this.columns[channel];
     if (!column || !where) return;
     this.wrote = true;
+    const isColoured = hasColour(this.columns);
     const isClamped = channel >= OPACITY && channel < FIRST_OTHER;
     if (typeof where === 'number' && typeof values === 'number')
-      column.fill(clampOutput(channel, values));
+      column.fill(clampOutput(channel, values, isColoured));
     else if (typeof where === 'number' && typeof values !== 'number' && !isClamped)
       column.set(values);
     else {
       for (let row = 0; row < this.size; row++)
-        if (amountAt(where, row)) column[row] = clampOutput(channel, amountAt(values, row));
+        if (amountAt(where, row))
+          column[row] = clampOutput(channel, amountAt(values, row), isColoured);
     }
   }
 

@@ -34,12 +34,13 @@ export class Blender {
   }
 
   /** The values of the section whose own begin at `frame.f32[at]`. They last until the next call. */
-  blend(frame: Frame, at: number, rows: number, channel: number): Float32Array {
+  blend(frame: Frame, at: number, rows: number, channel: number, hasColour: boolean): Float32Array {
     const { memory, module, results, out } = this;
     const isInPlace = this.hasInMemory(frame);
     if (!isInPlace) memory.set(this.sectionAt(frame, at, 2 * rows), out / 4);
     module.interpolate(out, isInPlace ? frame.f32.byteOffset + 4 * at : out, rows, this.tickLeft);
-    if (channel >= OPACITY && channel <= BLUE) module.clamp(out, rows, channel > OPACITY ? 255 : 1);
+    if (channel >= OPACITY && channel <= (hasColour ? BLUE : OPACITY))
+      module.clamp(out, rows, channel > OPACITY ? 255 : 1);
     if (!results.has(rows)) results.set(rows, memory.subarray(out / 4, out / 4 + rows));
     return results.get(rows) as Float32Array;
   }

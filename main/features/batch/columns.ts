@@ -1,5 +1,5 @@
 import { PerRow, checkAmount, copyRows, type Amount } from '../../../src/actions/per-row.js';
-import { channelId } from '../../../src/channels.js';
+import { BLUE, GREEN, RED, channelId } from '../../../src/channels.js';
 import { checkObject, refuse } from '../../../src/check.js';
 
 /** Values for a whole batch, by channel id: one number for all the rows, or one for each. */
@@ -31,4 +31,9 @@ export function checkColumns(
   }
   if (!columns.size) refuse(where, 'values', 'an object with at least one channel', values);
   return columns;
+}
+
+/** Whether a batch's `r`, `g` and `b` are a colour. Its columns are by channel id. */
+export function hasColour(columns: readonly Float32Array[]): boolean {
+  return !!(columns[RED] && columns[GREEN] && columns[BLUE]);
 }

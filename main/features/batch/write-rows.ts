@@ -18,6 +18,7 @@ import {
 } from '../../../src/protocol/frame.js';
 import { CHUNK_ROWS } from '../../../src/simd/layout.js';
 import { FEWEST_BLENDED, type Blender, type FindBlender } from './blend.js';
+import { hasColour } from './columns.js';
 
 /** What keeps the page from writing stale or unclaimed values. Other readers have none. */
 export interface RowGate {
@@ -57,13 +58,14 @@ function writeDense(
   // A row's value is at `values` + the row, and its earlier one is `rows` further on.
   const values = 2 * (at + DENSE_HEAD_WORDS) - first;
   const part = channel === VISIBLE ? 0 : tickLeft;
+  const isColoured = hasColour(columns);
   const singled = gate?.singledIn(first / CHUNK_ROWS) ?? NO_ROWS;
   for (let index = 0; index < singled.length; index++) kept[index] = column[singled[index]];
   if (singled.length < rows && (!gate || gate.admitsCrowd(channel))) {
     if (channel === VISIBLE)
       gate?.crowdVisible?.set(f32.subarray(values + first, values + first + rows), first);
     if (blender && rows >= FEWEST_BLENDED && channel !== VISIBLE)
-      column.set(blender.blend(frame, values + first, rows, channel), first);
+      column.set(blender.blend(frame, values + first, rows, channel, isColoured), first);
     else if (channel < OPACITY || channel >= FIRST_OTHER) {
       for (let row = first; row < first + rows; row++)
         column[row] = between(f32[values + row], f32[values + rows + row], part);
@@ -72,6 +74,7 @@ function writeDense(
         column[row] = clampOutput(
           channel,
           between(f32[values + row], f32[values + rows + row], part),
+          isColoured,
         );
     }
   }
@@ -80,7 +83,7 @@ function writeDense(
     const value = between(f32[values + row], f32[values + rows + row], part);
     const isAdmitted = gate.admits(row, channel);
     if (isAdmitted && channel === VISIBLE) gate.noteVisible(row, value);
-    column[row] = isAdmitted ? clampOutput(channel, value) : kept[index];
+    column[row] = isAdmitted ? clampOutput(channel, value, isColoured) : kept[index];
   }
 }
 
@@ -94,6 +97,7 @@ function writeRecords(
 ): number {
   const key = i32[2 * at];
   const channels = channelsPerRecord(key);
+  const isColoured = hasColour(columns);
   const head = headWords(channels);
   const end = at + 1 + i32[2 * at + 1] * (head + channels);
   for (let index = 0, mask = key; index < channels; index++, mask &= mask - 1) {
@@ -105,7 +109,7 @@ function writeRecords(
       if (gate && !gate.admits(row, channel)) continue;
       const value = f64[record + head + index] - f32[2 * record + 1 + index] * part;
       if (channel === VISIBLE) gate?.noteVisible(row, value);
-      column[row] = clampOutput(channel, withoutLongTurns(channel, value));
+      column[row] = clampOutput(channel, withoutLongTurns(channel, value), isColoured);
     }
   }
   return end;

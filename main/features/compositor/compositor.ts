@@ -12,11 +12,20 @@ import {
 } from '../../kernel/seams.js';
 import { headStart, isPlainStart } from './head-start.js';
 import { NativeAnimation } from './native-animation.js';
-import { PROPERTY_MASKS, Router, maskOfProperty, propertyId, slotOfProperty } from './route.js';
+import {
+  PROPERTY_MASKS,
+  bitOf,
+  keyOfProperty,
+  maskOf,
+  maskOfProperty,
+  propertyId,
+  slotOfProperty,
+} from './native-properties.js';
+import { Router } from './route.js';
 import { Sketches, type Sketch } from './sketches.js';
 
 /**
- * Keeps elements' transforms and opacities on the compositor. When a task has changed the future of one, the
+ * Keeps elements' transforms, opacities and paints on the compositor. When a task has changed the future of one, the
  * page shows at once as much of that as it can work out. The `Planner`, which is loaded later, gets the rest
  * from the engine.
  */
@@ -46,21 +55,22 @@ export class Compositor {
     kernel.observe({
       started: (run) => objects.styledCount && this.start(run),
       retimed: (run, ref) => this.retime(run, ref),
-      invalidated: (store, slot, { mask }) => this.interrupt(store, slot, mask),
-      willSet: (target, { mask }) => router.tellOthers(target, mask),
+      invalidated: (store, slot, channels) =>
+        this.animations.size && this.interrupt(store, slot, maskOf(channels)),
+      velocityOf: (store, slot, channel) => this.velocityOf(store, slot, channel),
+      willSet: (target, channels) => router.tellOthers(target, maskOf(channels)),
       releasing(store, slot) {
         if (store === objects && objects.kinds[slot] === STYLED)
           router.setMoving(objects.targetAt(slot), store.claimsOn(slot).length > 1);
       },
       released: (store, slot, { channels }, how) =>
-        this.release(store, slot, channels.mask, how === 'finished'),
+        this.animations.size && this.release(store, slot, maskOf(channels), how === 'finished'),
       ending: (run) => void this.loading.delete(run),
       changesDone: () => this.update(),
     });
     router.onOtherRuntime = (slot, mask) => {
       this.interrupt(objects, slot, mask);
-      this.noteChange(propertyId(slot, 0));
-      this.noteChange(propertyId(slot, 1));
+      for (const index of PROPERTY_MASKS.keys()) this.noteChange(propertyId(slot, index));
     };
   }
 
@@ -76,7 +86,7 @@ export class Compositor {
     const { objects } = kernel.stores;
     eachClaim(kernel, run, ALL_TARGETS, (store, slot, { channels }) => {
       if (store !== objects || objects.kinds[slot] !== STYLED) return;
-      this.router.setMoving(objects.targetAt(slot), true, channels.mask);
+      this.router.setMoving(objects.targetAt(slot), true, maskOf(channels));
       this.sketches.noteOverlap(slot, channels, run);
       // The run may be an obstacle to what its element was doing.
       this.eachAnimation(store, slot, EVERY_CHANNEL, (_, id) => this.noteChange(id));
@@ -91,8 +101,10 @@ export class Compositor {
     for (const id of properties) {
       if (animations.has(id)) continue;
       const element = kernel.stores.objects.targetAt(slotOfProperty(id)) as Element;
-      const name = maskOfProperty(id) === PROPERTY_MASKS[0] ? 'transform' : 'opacity';
-      animations.set(id, new NativeAnimation(kernel, element, name, kernel.connection.seq));
+      animations.set(
+        id,
+        new NativeAnimation(kernel, element, keyOfProperty(id), kernel.connection.seq),
+      );
       this.noteChange(id);
     }
     const isNative = properties.length > 0;
@@ -124,6 +136,17 @@ export class Compositor {
     });
   }
 
+  private velocityOf(store: Store, slot: number, channel: number): number | undefined {
+    let velocity: number | undefined;
+    this.eachAnimation(
+      store,
+      slot,
+      bitOf(channel),
+      (animation) => (velocity = animation.velocityOf(channel)),
+    );
+    return velocity;
+  }
+
   /** Leaves some channels of an element where they are, and voids the plans that were asked for so far. */
   private interrupt(store: Store, slot: number, mask: number): void {
     this.eachAnimation(store, slot, mask, (animation, id) => {
@@ -132,7 +155,7 @@ export class Compositor {
       animation.validFrom = this.kernel.connection.seq;
       this.noteChange(id);
       for (const { run, channels } of this.claimsOn(id))
-        if (channels.mask & mask) this.noteChange(id, run);
+        if (maskOf(channels) & mask) this.noteChange(id, run);
     });
   }
 
@@ -150,11 +173,11 @@ export class Compositor {
     }
     if (!animations.size) return;
     eachClaim(kernel, run, ref, (store, slot, { channels }) =>
-      this.eachAnimation(store, slot, channels.mask, (animation, id) => {
+      this.eachAnimation(store, slot, maskOf(channels), (animation, id) => {
         const { motion, rates } = animation;
         const ratio = run.rate / (rates.get(run) ?? NaN);
         const holds = !run.rate || !run.activity || run.keepsFramesOff(store.refOf(slot));
-        if (holds || ratio < 0) return this.interrupt(store, slot, channels.mask);
+        if (holds || ratio < 0) return this.interrupt(store, slot, maskOf(channels));
         // A plan that is on its way was made for the old rate. The animation plays on until there is another.
         const wasPlanned = animation.plannedSeq >= animation.validFrom;
         animation.validFrom = kernel.connection.seq;
@@ -196,12 +219,13 @@ export class Compositor {
 
   claimsOn(id: number): RunClaim[] {
     const claims = this.kernel.stores.objects.claimsOn(slotOfProperty(id));
-    return claims.filter(({ channels }) => channels.mask & maskOfProperty(id));
+    return claims.filter(({ channels }) => maskOf(channels) & maskOfProperty(id));
   }
 
   claimedMask(id: number): number {
     return (
-      this.claimsOn(id).reduce((all, { channels }) => all | channels.mask, 0) & maskOfProperty(id)
+      this.claimsOn(id).reduce((all, { channels }) => all | maskOf(channels), 0) &
+      maskOfProperty(id)
     );
   }
 
@@ -233,10 +257,10 @@ export class Compositor {
 
   /** The sketches of `runs` on an element that are moving, and that are either exact or new. */
   private usableSketches(slot: number, animation: NativeAnimation, runs: Set<Run>): Sketch[] {
-    return this.sketches.on(slot).filter(({ run, isExact }) => {
+    return this.sketches.on(slot).filter(({ run, isExact, isReduced }) => {
       const isNew = run.firstSeq === this.kernel.connection.seq && !animation.rates.has(run);
       const isMoving = run.activity && run.rate && !run.controls.isFinishing;
-      return runs.has(run) && (isExact || isNew) && isMoving && !run.group?.overruns;
+      return runs.has(run) && (isExact || isNew) && isMoving && !isReduced && !run.group?.overruns;
     });
   }
 

@@ -1,13 +1,13 @@
 import { amountAt } from '../../../src/actions/per-row.js';
 import { clampOutput } from '../../../src/channels.js';
 import { BOUNCE, CSS_STEPS, ELASTIC } from '../../../src/easing/families.js';
-import { toleranceOf } from '../../../src/fit/plan.js';
 import type { Motion } from '../../../src/protocol/messages.js';
 import { EASE, FROM, TWEEN } from '../../../src/protocol/ops.js';
 import { fitCurve } from '../../../src/sketch/fit-curve.js';
 import { onlyAdds } from '../../../src/sketch/pose.js';
 import { channelsIn, type Kernel } from '../../kernel/seams.js';
 import { motionAt, type NativeAnimation } from './native-animation.js';
+import { channelsOf, maskOf, nativeTolerance, paintChannels } from './native-properties.js';
 import { sketchAt, type Sketch } from './sketches.js';
 
 /** Motion that is not one plain tween is fitted this far ahead, which is for the engine to go on from. */
@@ -47,8 +47,14 @@ export function headStart(
   const { motion: old, mask: oldMask } = animation;
   const now = clock.now();
   const tick = clock.line.scale || 1;
-  const mask = sketches.reduce((all, { info }) => all | info.mask, oldMask) & propertyMask;
-  const channels = channelsIn(mask);
+  const mask = sketches.reduce((all, { info }) => all | maskOf(info), oldMask) & propertyMask;
+  const others = paintChannels(
+    mask,
+    sketches.map(({ info }) => info),
+  );
+  // A paint's blends cannot be laid over one another here, so only the engine plans one that has several runs.
+  if (others && (oldMask || sketches.length > 1 || !sketches[0].isExact)) return undefined;
+  const channels = channelsOf({ mask, others });
   const oldChannels = channelsIn(old?.mask ?? 0);
 
   /** The values by channel id, with each sketch laid over the motion before it. */
@@ -117,9 +123,16 @@ export function headStart(
       const values = valuesAt(first + ticks * tick);
       return channels.map((channel) => clampOutput(channel, values[channel]));
     },
-    channels.map((channel) => toleranceOf(channel) * TOLERANCE_FRACTION),
+    channels.map((channel) => nativeTolerance(channel) * TOLERANCE_FRACTION),
     length,
     plain ? length / 12 : tickRate / 60,
   );
-  return { mask, clock: first, unit: tick, keys, after: length < horizon ? 'rest' : 'more' };
+  return {
+    mask,
+    others,
+    clock: first,
+    unit: tick,
+    keys,
+    after: length < horizon ? 'rest' : 'more',
+  };
 }

@@ -1,11 +1,11 @@
-import { CHANNELS } from '../../../src/channels.js';
+import { channelName } from '../../../src/channels.js';
 import { valuesAt } from '../../../src/fit/key.js';
-import { toleranceOf } from '../../../src/fit/plan.js';
 import type { Motion } from '../../../src/protocol/messages.js';
-import { channelsIn, type Kernel } from '../../kernel/seams.js';
-import { inlineText, locate, propertyOf, textOf, writeText } from '../dom/property.js';
-import { transformWriter } from '../dom/transform.js';
+import type { Kernel } from '../../kernel/seams.js';
+import { locate, propertyOf } from '../dom/properties.js';
+import { keyframeKey } from '../dom/style.js';
 import { skipTransition } from '../dom/transitions.js';
+import { bitOf, channelsOf, nativeTolerance } from './native-properties.js';
 
 /** The values of a motion's channels at a clock, lowest channel first. */
 export function motionAt({ keys, clock, unit, after }: Motion, at: number): number[] {
@@ -18,11 +18,14 @@ export function motionAt({ keys, clock, unit, after }: Motion, at: number): numb
   );
 }
 
-/** By channel id, each channel's place in its property's numbers. */
-const PLACES = /* @__PURE__ */ CHANNELS.map((name) => locate(name)[1]);
+/** A channel's place in its property's numbers. */
+const placeOf = (channel: number): number => locate(channelName(channel))![1];
+
+/** A velocity is measured over this part of a tick. */
+const MOMENT = 1e-3;
 
 /**
- * One element's transform or opacity, and the one Web Animation that may be covering its inline
+ * One property of one element, and the one Web Animation that may be covering its inline
  * style. Under an animation, frames go on updating the property's numbers but write nothing.
  */
 export class NativeAnimation {
@@ -42,7 +45,7 @@ export class NativeAnimation {
   constructor(
     private readonly kernel: Kernel,
     private readonly element: Element,
-    private readonly name: string,
+    private readonly key: string,
     public validFrom: number,
   ) {}
 
@@ -55,14 +58,14 @@ export class NativeAnimation {
     base: readonly number[],
     slack?: boolean,
   ): (values: readonly number[]) => number[] {
-    const channels = channelsIn(this.motion!.mask);
-
+    const channels = channelsOf(this.motion!);
+    const [places, bits] = [channels.map(placeOf), channels.map(bitOf)];
     return (values) => {
       const numbers = [...base];
       channels.forEach((channel, at) => {
-        const place = PLACES[channel];
-        const near = slack && Math.abs(values[at] - base[place]) <= toleranceOf(channel);
-        if (this.mask & (1 << channel) && !near) numbers[place] = values[at];
+        const place = places[at];
+        const near = slack && Math.abs(values[at] - base[place]) <= nativeTolerance(channel);
+        if (this.mask & bits[at] && !near) numbers[place] = values[at];
       });
       return numbers;
     };
@@ -72,25 +75,36 @@ export class NativeAnimation {
   private readonly shown = (base: readonly number[]): number[] =>
     this.merger(base, this.kernel.screen?.showing)(motionAt(this.motion!, this.kernel.clock.now()));
 
+  /** The units a second by which the animation is moving a channel, if it is the one that shows it. */
+  velocityOf(channel: number): number | undefined {
+    const { motion, kernel } = this;
+    if (!motion || !this.animation || !(this.mask & bitOf(channel))) return undefined;
+    const index = channelsOf(motion).indexOf(channel);
+    const [here, next] = [0, MOMENT].map(
+      (ahead) => motionAt(motion, kernel.clock.now() + ahead)[index],
+    );
+    return ((next - here) / MOMENT) * kernel.tickRate * kernel.clock.line.scale || 0;
+  }
+
   /** Puts a motion on screen, in place of any other. */
   show(motion: Motion, mask: number): void {
-    const { element, name, animation } = this;
+    const { element, key, animation } = this;
     const { keys, unit, after } = motion;
     const { tickMs, scale } = this.kernel.clock.line;
-    const property = propertyOf(element, name, true);
+    const property = propertyOf(element, key, true);
     property.shown = this.shown;
     this.motion = motion;
     this.mask = mask;
     this.unitMs = (unit * tickMs) / (scale || 1);
     const merge = this.merger(property.numbers);
-    const poses = keys.map(([, values]) => merge(values));
-    const write = name === 'opacity' ? String : transformWriter(poses);
+    const texts = property.keyframesOf(keys.map(([, values]) => merge(values)));
+    const name = keyframeKey(property.name);
     const [last] = keys[keys.length - 1];
     this.animation = element.animate(
       keys.map(([time, , ease], index) => ({
         offset: time / last,
         easing: ease ? `cubic-bezier(${1 / 3},${ease[0]},${2 / 3},${ease[1]})` : 'linear',
-        [name]: write(poses[index]),
+        [name]: texts[index],
       })),
       { duration: last * this.unitMs, iterations: after === 'loop' ? Infinity : 1, fill: 'both' },
     );
@@ -116,20 +130,20 @@ export class NativeAnimation {
 
   /** Writes the values on screen inline. With `isLast`, the animation is about to end. */
   commit(isLast = false): void {
-    const { element, name, animation } = this;
+    const { element, key, animation } = this;
     if (!animation) return;
-    const property = propertyOf(element, name);
+    const property = propertyOf(element, key);
     let numbers = this.shown(property.numbers);
-    if (inlineText(property) !== property.seen) {
+    if (property.inline !== property.seen) {
       // The user has changed the style under the animation: their other channels stay.
-      const ours = channelsIn(this.motion!.mask).map((channel) => PLACES[channel]);
+      const ours = channelsOf(this.motion!).map(placeOf);
       animation.cancel();
       this.animation = property.shown = undefined;
-      numbers = propertyOf(element, name).numbers.map((theirs, index) =>
-        ours.includes(index) ? numbers[index] : theirs,
-      );
+      numbers = property
+        .refresh()
+        .numbers.map((theirs, index) => (ours.includes(index) ? numbers[index] : theirs));
     }
-    writeText(property, textOf({ ...property, numbers }));
+    property.write(numbers);
     // While the animation goes on, `numbers` keeps the engine's exact values, which no later frame repeats.
     if (isLast || !this.animation) property.numbers = numbers;
     skipTransition(property);
@@ -139,7 +153,7 @@ export class NativeAnimation {
   cancel(): void {
     this.commit(true);
     if (!this.animation) return;
-    propertyOf(this.element, this.name).shown = undefined;
+    propertyOf(this.element, this.key).shown = undefined;
     this.animation.cancel();
     this.animation = undefined;
   }

@@ -1,9 +1,17 @@
-import { HORIZON_SECONDS, toleranceOf } from '../../../src/fit/plan.js';
-import type { KeyframePlan, Motion } from '../../../src/protocol/messages.js';
-import { channelsIn, resolveReady, setRoute, type Kernel, type Run } from '../../kernel/seams.js';
+import { HORIZON_SECONDS } from '../../../src/fit/plan.js';
+import type { KeyframePlan, Motion, PlanTarget } from '../../../src/protocol/messages.js';
+import { resolveReady, setRoute, type Kernel, type Run } from '../../kernel/seams.js';
 import type { Compositor } from './compositor.js';
 import { motionAt } from './native-animation.js';
-import { PROPERTY_MASKS, maskOfProperty, propertyId, slotOfProperty } from './route.js';
+import {
+  PROPERTY_MASKS,
+  channelsOf,
+  maskOfProperty,
+  nativeTolerance,
+  paintChannels,
+  propertyId,
+  slotOfProperty,
+} from './native-properties.js';
 
 /** How long `ready` and callbacks wait for a frame, since a page that is out of sight renders none. */
 const FRAME_TIMEOUT_MS = 500;
@@ -17,7 +25,8 @@ const STALE_MS = 20;
 /** Whether a plan shows nothing that a motion does not, going by the keys of both and the points between. */
 function agrees(motion: Motion, plan: KeyframePlan): boolean {
   if (motion.mask !== plan.mask || motion.after !== 'rest' || plan.after !== 'rest') return false;
-  const tolerances = channelsIn(plan.mask).map(toleranceOf);
+  if (String(channelsOf(motion)) !== String(channelsOf(plan))) return false;
+  const tolerances = channelsOf(plan).map(nativeTolerance);
   return [motion, plan].every(({ keys, clock, unit }) =>
     keys.every(([time], index) =>
       [time, (time + (keys[index + 1]?.[0] ?? time)) / 2].every((at) => {
@@ -110,7 +119,7 @@ export class Planner {
     }
     if (!unplanned.size) return;
     // Elements that the same nodes move, as a timeline's are, share one forecast.
-    const requests = new Map<string, { refs: number[]; plans: [slot: number, mask: number][] }>();
+    const requests = new Map<string, { refs: number[]; plans: PlanTarget[] }>();
     for (const id of unplanned) {
       if (!animations.has(id)) continue;
       const slot = slotOfProperty(id);
@@ -123,7 +132,11 @@ export class Planner {
         plans: [],
       };
       requests.set(key, request);
-      request.plans.push([slot, compositor.claimedMask(id)]);
+      const others = paintChannels(
+        mask,
+        compositor.claimsOn(id).map(({ channels }) => channels),
+      );
+      request.plans.push({ slot, mask: compositor.claimedMask(id), others });
       // A plan that is on its way lacks this change, and would take back its head start.
       animations.get(id)!.validFrom = this.kernel.connection.seq;
     }
@@ -135,7 +148,7 @@ export class Planner {
   private receive(plans: readonly KeyframePlan[]): void {
     const { compositor } = this;
     for (const plan of plans) {
-      const id = propertyId(plan.slot, +(plan.mask === PROPERTY_MASKS[1]));
+      const id = propertyId(plan.slot, Math.max(PROPERTY_MASKS.indexOf(plan.mask), 0));
       const animation = compositor.animations.get(id);
       if (!animation || plan.seq < animation.plannedSeq) continue;
       animation.plannedSeq = plan.seq;

@@ -1,4 +1,4 @@
-import { OPACITY, channelName } from '../../../src/channels.js';
+import { channelName } from '../../../src/channels.js';
 import { ALL_TARGETS } from '../../../src/protocol/commands.js';
 import { CUSTOM, FOLLOW, LOOK_AT } from '../../../src/protocol/ops.js';
 import type { RuntimeOptions } from '../../api/types.js';
@@ -9,21 +9,18 @@ import {
   writesAny,
   type Kernel,
   type Run,
+  type RunClaim,
 } from '../../kernel/seams.js';
+import {
+  PROPERTY_MASKS,
+  bitOf,
+  isPaint,
+  maskOf,
+  paintObstacle,
+  propertyId,
+} from './native-properties.js';
 
-/** The channels of each property that a compositor animates: transform, then opacity. */
-export const PROPERTY_MASKS = [(1 << OPACITY) - 1, 1 << OPACITY] as const;
-const BOTH_PROPERTIES = (2 << OPACITY) - 1;
 const NEEDS_FRAMES = 'onUpdate needs every frame';
-
-/** Names one property of the element in a slot. `index` is of PROPERTY_MASKS. */
-export function propertyId(slot: number, index: number): number {
-  return 2 * slot + index;
-}
-
-// These two take a `propertyId` apart.
-export const slotOfProperty = (id: number): number => id >> 1;
-export const maskOfProperty = (id: number): number => PROPERTY_MASKS[id & 1];
 
 /** For each element, the routers of the runtimes that have a run on it. */
 const routersByElement = /* @__PURE__ */ new WeakMap<object, Set<Router>>();
@@ -61,14 +58,16 @@ export class Router {
     const { objects } = kernel.stores;
     const element = objects.targetAt(slot);
     if (kernel.manual) return 'the clock is manual';
-    if (options.compositor === false) return '"compositor" is false';
+    const isUnwanted = ({ run, channels }: RunClaim): boolean =>
+      !!(maskOf(channels) & mask) && (run.settings.compositor ?? options.compositor) === false;
+    if (objects.claimsOn(slot).some(isUnwanted)) return '"compositor" is false';
     if (options.autoApply === false) return '"autoApply" is false';
     if (!('animate' in element)) return 'the element has no animate()';
     for (const { run, channels, named } of objects.claimsOn(slot)) {
       const has = (op: number): boolean => (named ? run.hasOp(op) : channels.ops.has(op));
       // Running a node ahead runs all its actions, and a user's code may not give the same twice.
       if (has(CUSTOM)) return 'a custom action on the element cannot be computed ahead';
-      if (!(channels.mask & mask)) continue;
+      if (!(maskOf(channels) & mask)) continue;
       if (has(FOLLOW) || has(LOOK_AT)) return 'follow and lookAt cannot be computed ahead';
       if (run.settings.onUpdate) return NEEDS_FRAMES;
     }
@@ -76,9 +75,10 @@ export class Router {
     const contested = this.othersOn(element).some(({ kernel: { stores } }) =>
       stores.objects
         .claimsOn(stores.objects.find(element))
-        .some(({ channels }) => channels.mask & mask),
+        .some(({ channels }) => maskOf(channels) & mask),
     );
-    return contested ? 'another runtime moves the element' : undefined;
+    if (contested) return 'another runtime moves the element';
+    return isPaint(mask) ? paintObstacle(element, mask) : undefined;
   }
 
   /**
@@ -95,14 +95,18 @@ export class Router {
         movesOthers ||= writesAny(channels);
         return;
       }
+      const claimed = maskOf(channels);
       PROPERTY_MASKS.forEach((mask, index) => {
-        if (!(channels.mask & mask)) return;
+        if (!(claimed & mask)) return;
         const obstacle = this.obstacle(slot, mask);
         if (obstacle) reason ??= obstacle;
         else properties.push(propertyId(slot, index));
       });
-      const [other] = channelsIn(channels.mask & ~BOTH_PROPERTIES, channels.others);
-      if (other) reason ??= `"${channelName(other)}" is neither a transform nor opacity`;
+      const other = channelsIn(channels.mask, channels.others).find((channel) =>
+        PROPERTY_MASKS.every((mask) => !(bitOf(channel) & mask)),
+      );
+      const name = other && channelName(other).replace(/#\w+$/, '');
+      if (name) reason ??= `"${name}" is neither a transform nor opacity`;
     });
     if (properties.length && movesOthers) reason ??= 'not all its targets are elements';
     if (properties.length && run.settings.onUpdate) reason ??= NEEDS_FRAMES;

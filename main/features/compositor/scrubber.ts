@@ -105,7 +105,10 @@ export class Scrubber {
   private show(run: Run): void {
     const { kernel } = this;
     const { objects } = kernel.stores;
-    if (run.group?.overruns) return;
+    // With reduced motion, only a run that is held shows the true values of the time that is sought.
+    const isReduced =
+      !run.paused && !!run.rate && objects.styled.reducesMotion(run.settings.reducedMotion);
+    if (run.group?.overruns || isReduced) return;
     this.requestBake(run);
     const time = timeOf(kernel, run, -Infinity);
     const baked = this.bakes.get(run)?.cells;

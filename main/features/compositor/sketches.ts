@@ -28,6 +28,8 @@ export interface Sketch {
   readonly velocities: number[];
   /** Whether the run has had its channels to itself, so that the sketch gives their very values. */
   isExact: boolean;
+  /** Whether the run has reduced motion, so that the sketch is right only for a seek. */
+  readonly isReduced: boolean;
 }
 
 /** A sketch's values, by channel id, at a time of its run. */
@@ -96,7 +98,8 @@ export class Sketches {
 
   private add(run: Run, prepared: PreparedRun): void {
     const { objects } = this.kernel.stores;
-    if (run.outcome || this.kernel.manual || objects.styled.reducesMotion()) return;
+    if (run.outcome || this.kernel.manual) return;
+    const isReduced = objects.styled.reducesMotion(run.settings.reducedMotion);
     prepared.targets?.forEach((target, row) => {
       const slot = run.refs[row];
       const action = recipeAt(prepared, row);
@@ -116,6 +119,7 @@ export class Sketches {
         start,
         velocities: [],
         isExact: others.length < 2,
+        isReduced,
       };
       this.bySlot.set(slot, [...this.on(slot), sketch]);
     });

@@ -1,79 +1,90 @@
 import { CHANNELS } from '../../../src/channels.js';
 import type { StyledAdapter } from '../../kernel/seams.js';
-import { inOnePass, pass } from './pass.js';
-import { locate, propertiesOf, propertyOf, textOf, writeText, type Property } from './property.js';
-import { nameOf, translate } from './translate.js';
+import { Mixer, VALUE_AT } from './mixer.js';
+import { afterPass, inOnePass } from './pass.js';
+import { channelOf, knownProperty, locate, propertyOf } from './properties.js';
+import type { Property } from './property.js';
+import { isElement } from './style.js';
+import { knownChannelsOf, nameOf, takesText, textTranslator } from './translate.js';
 
 /** What the next `flush` writes. */
-const pending = /* @__PURE__ */ new Map<Property, string>();
+export const unwritten = /* @__PURE__ */ new Set<Property>();
 
-/** How many runtimes have a slot for each element. */
-const retained = /* @__PURE__ */ new WeakMap<Element, number>();
-
-function release(element: Element): void {
-  // The call in progress may have read the element for a run that is about to replace the last one.
-  if (pass) return void pass.afterwards.push(() => release(element));
-  const count = (retained.get(element) ?? 1) - 1;
-  retained.set(element, count);
-  if (count) return;
-  for (const property of propertiesOf(element)) {
-    // Text such as `auto` or `2rem` may mean other numbers by the next run.
-    if (property.spellings.size) property.own = false;
-    property.spellings.clear();
-  }
+/** The mixer that a user's key means, if the key is not a known channel. */
+function mixerFor(target: object, key: string): Mixer | undefined {
+  const isText = isElement(target)
+    ? !knownChannelsOf(key).length
+    : typeof Reflect.get(target, key) === 'string' || takesText(target, key, []);
+  const name = isText && nameOf(target, key);
+  return name ? (propertyOf(target, name) as Mixer) : undefined;
 }
 
-/** Animates HTML and SVG elements, of any window. What it knows of an element is shared by all runtimes. */
-export const elementAdapter: Omit<StyledAdapter<Element>, 'reducesMotion'> = {
-  matches: (target) => (target as Partial<Node>).nodeType === 1 && 'style' in target,
+/** Animates HTML and SVG elements of any window, and the text that plain objects hold. */
+export const elementAdapter: Omit<StyledAdapter, 'reducesMotion'> = {
+  matches: isElement,
 
-  read(element, channel) {
-    const [key, index] = locate(channel);
-    // Channels that `translate` made are named after their property; a user's key may not be.
-    const named = /^[@.]|#/.test(channel) || key !== channel || key === 'opacity';
-    const name = named ? key : nameOf(element, key);
-    if (!name) return undefined;
-    const { numbers, shown } = propertyOf(element, name);
-    return (shown?.(numbers) ?? numbers)[index];
+  read(target, channel) {
+    const [key, index] = locate(channel) ?? [];
+    if (!key) return undefined;
+    const { numbers, shown } = propertyOf(target, key);
+    return (shown?.(numbers) ?? numbers)[index!] ?? 0;
   },
 
-  write(element, values, changed) {
-    const touched = new Set<Property>();
-    let property: Property | undefined;
+  shownNumber: (target, key) => mixerFor(target, key)?.shownNumber,
+
+  channelFor(target, key) {
+    const mixer = mixerFor(target, key);
+    return mixer
+      ? channelOf(mixer.name, VALUE_AT)
+      : isElement(target)
+        ? knownChannelsOf(key)[0]
+        : undefined;
+  },
+
+  write(target, values, changed) {
+    let lastKey: string | undefined;
+    let property!: Property;
     for (const channel of [...CHANNELS.filter((known) => changed[known]), ...changed.others]) {
-      const [name, index] = locate(channel);
-      if (property?.name !== name) touched.add((property = propertyOf(element, name, true)));
-      // A media element throws on a volume beyond 0..1, which an easing may overshoot to.
-      const isVolume = name === '.volume' && 'paused' in element;
-      property.numbers[index] = isVolume
-        ? Math.min(Math.max(values[channel], 0), 1)
-        : values[channel];
-      property.own = true;
+      const [key, index] = locate(channel)!;
+      if (key !== lastKey) {
+        property =
+          (unwritten.has(knownProperty(target, key)!) && knownProperty(target, key)) ||
+          propertyOf(target, key, true);
+        if (!property.shown) unwritten.add(property);
+        lastKey = key;
+      }
+      property.numbers[index] = values[channel];
     }
-    for (property of touched) if (!property.shown) pending.set(property, textOf(property));
   },
 
   flush(onError) {
-    if (!pending.size) return;
-    for (const [property, text] of pending) {
-      pending.delete(property);
+    if (!unwritten.size) return;
+    const write = (property: Property): void => {
+      // A setter may have flushed already.
+      if (!unwritten.delete(property)) return;
+      const { target, runs } = property;
       try {
-        writeText(property, text);
+        property.write();
       } catch (error) {
-        // The element has kept another value than `numbers`, so the next reader must ask the element.
-        property.own = false;
-        onError(property.element, error);
+        onError(
+          target,
+          error,
+          (channel) => knownProperty(target, locate(channel)?.[0] ?? '') === property,
+        );
       }
-    }
+      if (!runs.size) afterPass(() => property.rest(false));
+    };
+    // Whether an element is displayed decides what its other values measure.
+    for (const property of unwritten) if (property.name === 'display') write(property);
+    Mixer.prepare([...unwritten].filter((property) => property instanceof Mixer));
+    for (const property of unwritten) write(property);
   },
 
-  translate,
+  takesText,
 
-  remove: (element) => element.remove(),
+  translatorFor: textTranslator,
 
-  retain: (element) => void retained.set(element, (retained.get(element) ?? 0) + 1),
-
-  release,
+  remove: (element) => (element as Element).remove(),
 
   inOnePass,
 };

@@ -1,15 +1,15 @@
 import type { RuntimeOptions } from '../../api/types.js';
 import type { Kernel, StyledAdapter } from '../../kernel/seams.js';
 import { elementAdapter } from './adapter.js';
-import { dropTransitions } from './transitions.js';
+import { PropertyClaims } from './claims.js';
 
 /** The element adapter as one runtime has it. */
 export function elementAdapterFor({ reducedMotion = 'user' }: RuntimeOptions): StyledAdapter {
   let preference: MediaQueryList | undefined;
   return {
     ...elementAdapter,
-    reducesMotion() {
-      if (reducedMotion !== 'user') return reducedMotion === 'always';
+    reducesMotion(choice = reducedMotion) {
+      if (choice !== 'user') return choice === 'always';
       preference ??= globalThis.matchMedia?.('(prefers-reduced-motion: reduce)');
       return !!preference?.matches;
     },
@@ -17,5 +17,5 @@ export function elementAdapterFor({ reducedMotion = 'user' }: RuntimeOptions): S
 }
 
 export function installDom(kernel: Kernel): void {
-  kernel.observe({ changesDone: dropTransitions });
+  new PropertyClaims(kernel);
 }

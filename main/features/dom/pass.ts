@@ -1,7 +1,5 @@
 interface Pass {
-  /** What takes back each change to a property, if the call throws. */
-  readonly undoers: (() => void)[];
-  /** What is put off until the call is over, such as hiding an element that was shown to be measured. */
+  /** What is put off until the call is over, such as tidying up after a run that has been replaced. */
   readonly afterwards: (() => void)[];
 }
 
@@ -14,15 +12,16 @@ export let pass: Pass | undefined;
  */
 export function inOnePass<T>(call: () => T): T {
   const outer = pass;
-  const { undoers, afterwards } = (pass = { undoers: [], afterwards: [] } as Pass);
+  const { afterwards } = (pass = { afterwards: [] } as Pass);
   try {
     return call();
-  } catch (error) {
-    for (const undo of undoers.reverse()) undo();
-    throw error;
   } finally {
-    undoers.length = 0;
     pass = outer;
     for (const finish of afterwards.splice(0)) finish();
   }
+}
+
+export function afterPass(finish: () => void): void {
+  if (pass) pass.afterwards.push(finish);
+  else finish();
 }

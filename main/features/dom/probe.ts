@@ -1,73 +1,72 @@
-import { pass } from './pass.js';
+// Asking the browser what a value would come to. Unlike an inline style, an animation starts no transition
+// and wakes no observer, so that is what carries the value.
 
-/** An element with an inline style: HTML, SVG or MathML. */
-export type Styled = Element & ElementCSSInlineStyle;
+import { parseColor, type Rgba } from '../../../src/color.js';
+import { computed, declare, dependsOnLayout, isLive, keyframeKey } from './style.js';
 
-/** A property's computed value. The element's own window is asked, since it may be in a frame. */
-export const computed = (element: Element, name: string): string =>
-  (element.ownerDocument.defaultView ?? globalThis)
-    .getComputedStyle(element)
-    .getPropertyValue(name)
-    .trim();
-
-/** A detached element with one declaration. Its style is empty if the browser refuses the text. */
-export function declare(element: Element, name: string, text: string): HTMLElement {
-  const scratch = element.ownerDocument.createElementNS('http://www.w3.org/1999/xhtml', 'i');
-  scratch.style.setProperty(name, text);
-  return scratch;
+/** A property of an element, with a value or a point between two. */
+export interface Question {
+  readonly element: Element;
+  readonly name: string;
+  readonly start: string;
+  readonly end?: string;
+  readonly progress?: number;
 }
 
-/** Returns what puts an inline declaration back, with its priority, or the shorthand that it came from. */
-export function saveInline(element: Styled, name: string): () => void {
-  const { style } = element;
-  // The parts of a shorthand that uses var() have no text of their own.
-  for (const [, shorthand] of style.cssText.matchAll(/([\w-]+): [^;]*var\(/g)) {
-    if (
-      !style.getPropertyValue(name) &&
-      declare(element, shorthand, 'inherit').style.getPropertyValue(name)
-    )
-      name = shorthand;
+/** Returns what undoes any scrolling that a change of size has forced on the elements or those around them. */
+function saveScrolling(elements: readonly Element[]): () => void {
+  const seen = new Set<Node>();
+  const scrolled: [Element, top: number, left: number][] = [];
+  for (const element of elements) {
+    for (
+      let node: Node | null = element;
+      node && !seen.has(node);
+      node = node.parentNode ?? (node as ShadowRoot).host
+    ) {
+      const { scrollTop, scrollLeft } = node as Element;
+      seen.add(node);
+      if (scrollTop || scrollLeft) scrolled.push([node as Element, scrollTop, scrollLeft]);
+    }
   }
-  const text = style.getPropertyValue(name);
-  const priority = style.getPropertyPriority(name);
-  return () => style.setProperty(name, text, priority);
+  return () => {
+    for (const [element, top, left] of scrolled) {
+      if (element.scrollTop !== top || element.scrollLeft !== left)
+        element.scrollTo({ top, left, behavior: 'instant' });
+    }
+  };
 }
 
-/** Measures an element, showing for that moment whatever hides it. */
-export function whileShown<T>(element: Element, measure: () => T): T {
-  const restorers: (() => void)[] = [];
-  let node: Node | null = element.checkVisibility?.() === false ? element : null;
-  for (; node; node = node.parentNode ?? (node as ShadowRoot).host) {
-    if (node.nodeType !== 1 || computed(node as Element, 'display') !== 'none') continue;
-    restorers.push(saveInline(node as Styled, 'display'));
-    (node as Styled).style.setProperty('display', 'block', 'important');
-  }
-  const measured = measure();
-  if (pass) pass.afterwards.push(...restorers);
-  else for (const restore of restorers) restore();
-  return measured;
+function pose({ element, name, start, end, progress = 0 }: Question): Animation {
+  const keyframes = { [keyframeKey(name)]: [start, end ?? start] };
+  if (end === undefined) return element.animate(keyframes, 1);
+  // Half-way through, this curve is at the progress, which may be beyond 0..1.
+  const height = (progress - 0.125) / 0.75;
+  const easing = `cubic-bezier(${1 / 3},${height},${2 / 3},${height})`;
+  return element.animate(keyframes, { duration: 2, delay: -1, easing });
 }
 
-/** What `read` would compute to if the element had this declaration. */
-export function probe(element: Element, name: string, text: string, read = name): string {
-  let undo: () => void;
-  if (element.isConnected && 'animate' in element) {
-    // Unlike an inline style, an animation starts no transition and wakes no observer.
-    const key = name.replace(/(?<=\w)-(\w)/g, (_, letter: string) => letter.toUpperCase());
-    const animation = element.animate({ [key]: [text, text] }, { fill: 'both' });
-    undo = () => animation.cancel();
-  } else {
-    const root = element.ownerDocument.documentElement;
-    element = root.appendChild(declare(element, name, text));
-    undo = () => element.remove();
-  }
-  const result = computed(element, read);
-  undo();
+/** The computed values, with all the questions in force at once, for one layout. The elements must be live. */
+export function probeAll(questions: readonly Question[]): string[] {
+  const resized = questions.filter(({ name }) => dependsOnLayout(name));
+  const restoreScrolling = saveScrolling(resized.map(({ element }) => element));
+  const animations = questions.map((question) => (question.start ? pose(question) : undefined));
+  const answers = questions.map(({ element, name }) => computed(element, name));
+  for (const animation of animations) animation?.cancel();
+  restoreScrolling();
+  return answers;
+}
+
+/** What a property would compute to if the element had this declaration. */
+export function probe(element: Element, name: string, text: string): string {
+  if (isLive(element)) return probeAll([{ element, name, start: text }])[0];
+  const scratch = element.ownerDocument.documentElement.appendChild(declare(element, name, text));
+  const result = computed(scratch, name);
+  scratch.remove();
   return result;
 }
 
 /** Pixels in one of a length unit, as `name` sees it; NaN for what is no length. */
-export function pixelsPer(element: Element, unit: string, name: string): number {
+export function pixelsPer(element: Element, unit: string, name?: string): number {
   const property = name === 'font-size' ? name : 'text-indent';
   const text = 100 + unit;
   if (!declare(element, property, text).style.length) return NaN;
@@ -78,21 +77,18 @@ export function pixelsPer(element: Element, unit: string, name: string): number 
   return { rem: 16, em: 16, vw: innerWidth / 100, vh: innerHeight / 100 }[unit] ?? NaN;
 }
 
-/** Red, green and blue in 0..255 and alpha in 0..1, of a colour in any spelling. */
-export function toColor(element: Element, text: string): number[] | undefined {
-  if (!/^rgba?\([\d., ]+\)$/.test(text)) {
-    if (!declare(element, 'color', text).style.length) return undefined;
-    text = probe(element, 'outline-color', text);
-    // Newer colour spaces compute to themselves, but a mix computes to the space it is made in.
-    if (!text.startsWith('rgb')) {
-      const mix = `color-mix(in srgb,${text},${text})`;
-      // The mix is computed on a detached element, because an animation would turn the result into Oklab again.
-      text = probe(declare(element, 'color', mix), 'color', mix);
-    }
-  }
-  const scale = text.startsWith('color(srgb ') ? 255 : text.startsWith('rgb') ? 1 : 0;
-  const [r, g, b, alpha = 1] = text.match(/-?[\d.]+(e-?\d+)?/g)?.map(Number) ?? [];
-  return scale && b! + alpha + r! + g! > -Infinity
-    ? [...[r!, g!, b!].map((part) => Math.min(Math.max(part * scale, 0), 255)), alpha]
-    : undefined;
+/** A colour in any spelling, clipped to sRGB. */
+export function toColor(element: Element | undefined, text: string): Rgba | undefined {
+  const simple = parseColor(text);
+  if (simple || !element || !declare(element, 'color', text).style.length) return simple;
+  // No page has a reason to mark `flood-color` as important, which would beat the probe.
+  text = probe(element, 'animate' in element ? 'flood-color' : 'color', text);
+  if (text.startsWith('rgb')) return parseColor(text);
+  // Newer colour spaces compute to themselves, but a mix computes to the space it is made in. It is computed
+  // on a detached element, because an animation would turn the result into Oklab again.
+  const mix = `color-mix(in srgb,${text},${text})`;
+  const [, parts] =
+    /^color\(srgb (.*)\)$/.exec(probe(declare(element, 'color', mix), 'color', mix)) ?? [];
+  const [r, g, b, alpha = 1] = parts?.split(/[ /]+/).map(Number) ?? [];
+  return parseColor(`rgb(${255 * r} ${255 * g} ${255 * b} / ${alpha})`);
 }

@@ -1,36 +1,69 @@
-import { saveInline } from './probe.js';
-import { inlineText, keyOf, locate, propertyOf, textOf, writeText } from './property.js';
+import { channelId, channelName } from '../../../src/channels.js';
+import { ChannelProperty } from './channel-property.js';
+import { saveText } from './inline.js';
+import { channelOf, knownProperty, locate, propertyOf } from './properties.js';
+import type { Property } from './property.js';
+import { isElement } from './style.js';
 
-/** Returns what puts some channels of an element back as they are now, inline styles included. */
-export function saveStyle(element: Element, channels: readonly string[]): () => void {
-  const saved = channels.map((channel) => {
-    const [name, index] = locate(channel);
-    const property = propertyOf(element, name);
-    const { origin, shown } = property;
-    const numbers = shown?.(property.numbers) ?? property.numbers;
-    const present = [inlineText(property), shown ? '' : keyOf(numbers)] as const;
-    const putBack = /^[@.]/.test(name) ? undefined : saveInline(property.element, name);
-    return { property, index, number: numbers[index]!, texts: [origin!, present], putBack };
-  });
-  return () => {
-    for (const { property, index, number } of saved) property.numbers[index] = number;
-    for (const { property, texts, putBack } of saved) {
-      // Another run may have moved the property's other channels, and those stay.
-      const before = texts.find(([, numbers]) => numbers === keyOf(property.numbers));
-      writeText(property, before?.[0] ?? textOf(property));
-      if (before?.[0] === texts[1][0]) putBack?.();
-      // Text that was there before may have another shape.
-      if (before && (!before[0] || property.shape)) property.own = false;
+/** Where a channel of a target is in its properties. A plain object has them only for text. */
+function placeOf(target: object, channel: number): [Property, index: number] | undefined {
+  const [key, index] = locate(channelName(channel)) ?? [];
+  if (!key || !(isElement(target) || knownProperty(target, key))) return undefined;
+  return [propertyOf(target, key), index!];
+}
+
+/**
+ * Returns what puts some channels of a target back as they are now, inline styles included. That is given what
+ * sets the channels' numbers.
+ */
+export function saveTexts(
+  target: object,
+  channels: readonly number[],
+): (setNumbers: () => void) => void {
+  const goals: (() => unknown)[] = [];
+  const saved = new Map<
+    Property,
+    { text: string; origin: Property['origin']; putBack: () => void }
+  >();
+  for (const channel of channels) {
+    const [property, index] = placeOf(target, channel) ?? [];
+    if (!property) continue;
+    goals.push(property.saveGoal(index!));
+    if (saved.has(property)) continue;
+    const { name, origin, shown, numbers } = property;
+    const isNumeric = name[0] === '.' && typeof Reflect.get(target, name.slice(1)) === 'number';
+    // Under an animation the inline text is out of date, so only the origin's can be put back.
+    const text = shown ? origin.text : property.textOf(numbers);
+    saved.set(property, {
+      text,
+      origin,
+      putBack: shown ? origin.restore : saveText(target, name, isNumeric),
+    });
+  }
+  return (setNumbers) => {
+    for (const restoreGoal of goals) restoreGoal();
+    setNumbers();
+    for (const [property, { text, origin, putBack }] of saved) {
+      // Another run may have moved the other channels of a transform, and those stay.
+      const now = property instanceof ChannelProperty ? property.textOf(property.numbers) : text;
+      if (now !== text && now !== origin.text) continue;
+      (now === text ? putBack : origin.restore)();
+      property.seen = property.inline;
+      property.isCurrent = property.isWritten = false;
     }
   };
 }
 
-/** Returns what teaches an element again the user's text for a channel's present value, which is forgotten when its last run ends. */
-export function saveSpelling(element: Element, channel: string): () => void {
-  const property = propertyOf(element, locate(channel)[0], true);
-  const key = keyOf(property.numbers);
-  const text = property.spellings.get(key);
-  return () => {
-    if (text !== undefined) property.spellings.set(key, text);
-  };
+/** Returns what makes a channel's present value a goal again. That gives the other channels that must be set with it. */
+export function saveGoal(
+  target: object,
+  channel: number,
+): () => [channel: number, value: number][] {
+  const [property, index] = placeOf(target, channel) ?? [];
+  const restore = property?.saveGoal(index!);
+  return () =>
+    Array.from(restore?.() ?? [], ([at, value]) => [
+      channelId('run', channelOf(property!.name, at)),
+      value,
+    ]);
 }

@@ -1,8 +1,12 @@
+import { decompose } from './decompose.js';
+import { measure } from './measure.js';
+import { addTerms, parseTerms, splitOutside, type Terms } from './spelling.js';
+
 /** The transform channels, in the order of their CSS functions. */
 export const TRANSFORM_CHANNELS: readonly string[] =
   /* @__PURE__ */ 'x y z rotationX rotationY rotation skewX skewY scaleX scaleY scaleZ'.split(' ');
 
-const IDENTITY: readonly number[] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1];
+export const IDENTITY: readonly number[] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1];
 
 /** Each function we write: its name, and the range of channels that it takes. */
 const FUNCTIONS: readonly (readonly [name: string, first: number, end: number])[] = [
@@ -16,110 +20,108 @@ const FUNCTIONS: readonly (readonly [name: string, first: number, end: number])[
   ['scaleZ', 10, 11],
 ];
 
-/** The unit in which a transform channel is written. */
+/** The unit of a transform channel's number. */
 export const unitOf = (index: number): string => (index < 3 ? 'px' : index < 8 ? 'deg' : '');
 
-/** Keeps CSS text short, and free of the noise of binary fractions. */
-export const round = (value: number): number => Math.round(value * 1e5) / 1e5;
+const IDENTITY_TEXTS = /* @__PURE__ */ IDENTITY.map((value, index) => value + unitOf(index));
+
+/** An element's own `perspective()`. No channel stands for it, so it is written back as it was. */
+export interface Perspective {
+  readonly text: string;
+  readonly isFirst: boolean;
+}
 
 /**
- * Writes channels as a transform list, without the functions that change nothing in any of
- * `poses`. The keyframes of one animation must share a list, or the browser blends them as
+ * Writes poses, which have a text for each channel, as transform lists. It leaves out the functions that change
+ * nothing in any of them. The keyframes of one animation must share a list, or the browser blends them as
  * matrices and loses whole turns.
  */
-export function transformWriter(
-  poses: readonly (readonly number[])[],
-): (pose: readonly number[]) => string {
+export function formatTransforms(
+  poses: readonly (readonly string[])[],
+  perspective?: Perspective,
+): string[] {
   const used = FUNCTIONS.filter(([, first, end]) =>
-    poses.some((pose) => pose[first] !== IDENTITY[first] || pose[end - 1] !== IDENTITY[end - 1]),
+    poses.some(
+      (pose) => pose[first] !== IDENTITY_TEXTS[first] || pose[end - 1] !== IDENTITY_TEXTS[end - 1],
+    ),
   );
-  return (pose) =>
-    used
-      .map(([name, first, end]) => {
-        const values = pose.slice(first, end).map((value) => round(value) + unitOf(first));
-        return `${name}(${values.join(', ')})`;
-      })
-      .join(' ') || 'none';
+  const place = perspective?.isFirst ? 0 : used.filter(([, first]) => first < 3).length;
+  return poses.map((pose) => {
+    const list = used.map(([name, first, end]) => `${name}(${pose.slice(first, end).join(', ')})`);
+    if (perspective) list.splice(place, 0, perspective.text);
+    return list.join(' ') || 'none';
+  });
 }
 
-type Vector = [number, number, number];
+/** The channels that one function of a transform sets, each with its text. A matrix has none. */
+function argumentsOf(call: string): [index: number, text: string][] | undefined {
+  const [, name, given, list] =
+    /^(translate|rotate|skew|scale)([xyz]|3d)?\((.*)\)$/is.exec(call) ?? [];
+  const first = { translate: 0, rotate: 3, skew: 6, scale: 8 }[name?.toLowerCase()];
+  if (first === undefined) return undefined;
+  let texts = splitOutside(list, /,/y);
+  let axis = given?.toLowerCase() ?? (first === 3 ? 'z' : '');
+  if (first === 3 && axis === '3d') {
+    axis = 'xyz'[['1,0,0', '0,1,0', '0,0,1'].indexOf(texts.slice(0, 3).join())];
+    if (!axis) return undefined;
+    texts = texts.slice(3);
+  }
+  if (first === 8 && !axis) texts[1] ??= texts[0];
+  return texts.map((text, at) => [first + Math.max('xyz'.indexOf(axis), 0) + at, text]);
+}
 
-const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const cross = ([a, b, c]: Vector, [d, e, f]: Vector): Vector => [
-  b * f - c * e,
-  c * d - a * f,
-  a * e - b * d,
-];
-const divide = (vector: Vector, by: number): Vector => vector.map((part) => part / by) as Vector;
-// Adding zero turns -0 into 0, and so half a turn into 180 rather than -180.
-const angle = (y: number, x: number): number => (Math.atan2(y + 0, x) * 180) / Math.PI;
-
-/** Splits the numbers of `matrix()` or `matrix3d()` into channels. Perspective is dropped. */
-function decompose(numbers: number[]): number[] {
-  const flat = numbers.length < 16;
-  const column = (index: number): Vector =>
-    (flat
-      ? [...numbers.slice(index * 2, index * 2 + 2), 0]
-      : numbers.slice(index * 4, index * 4 + 3)) as Vector;
-  const right = column(0);
-  const down = column(1);
-  const out: Vector = flat ? [0, 0, 1] : column(2);
-  // A mirror goes to the axis that points backwards, so that `scaleX(-1)` is not half a turn.
-  const mirrored = dot(cross(right, down), out) < 0;
-  const flipX = mirrored && right[0] < down[1];
-  const scaleX = Math.hypot(...right) * (flipX ? -1 : 1);
-  const xAxis: Vector = scaleX ? divide(right, scaleX) : [1, 0, 0];
-  const normal = cross(xAxis, down);
-  const scaleY = Math.hypot(...normal) * (mirrored && !flipX ? -1 : 1);
-  const zAxis: Vector = scaleY ? divide(normal, scaleY) : [0, 0, 1];
-  const yAxis = cross(zAxis, xAxis);
-  // Of the two Euler triples for one orientation, `rotateY(180deg)` wants the one past 90 degrees.
-  const side = zAxis[2] < 0 && xAxis[0] < 0 ? -1 : 1;
-  const cosY = Math.hypot(zAxis[1], zAxis[2]);
-  const edgeOn = cosY < 1e-5;
-  return [
-    ...column(flat ? 2 : 3),
-    edgeOn ? angle(yAxis[2], yAxis[1]) : angle(-zAxis[1] * side, zAxis[2] * side),
-    angle(zAxis[0], cosY * side),
-    edgeOn ? 0 : angle(-yAxis[0] * side, xAxis[0] * side),
-    scaleY && angle(dot(xAxis, down) / scaleY, 1),
-    0,
-    scaleX,
-    scaleY,
-    dot(out, zAxis),
-    // Computed matrices have six digits: what lies beyond is noise.
-  ].map((value) => Math.round(value * 1e4) / 1e4 + 0);
+export interface ParsedTransform {
+  readonly pose: number[];
+  /** By channel, the text that its number came from. */
+  readonly terms: (Terms | undefined)[];
+  readonly perspective: Perspective | undefined;
 }
 
 /**
- * Reads a transform as channels. A list in our own order and units is taken as it stands, which
- * keeps what a matrix would lose: whole turns, and the angle of something scaled to nothing. Any
- * other list is handed to `resolve`, for the browser to multiply out.
+ * Reads a transform list as channels. One in our own order is taken as it stands, which keeps what a matrix would
+ * lose: units, whole turns, and the angle of something scaled to nothing. Any other is multiplied out.
  */
-export function parseTransform(text: string, resolve?: () => string): number[] {
+export function parseTransform(element: Element, text: string): ParsedTransform {
   const pose = [...IDENTITY];
-  let exact = /\(/.test(text);
+  const terms: (Terms | undefined)[] = [];
+  /** The same functions, in units that need no element. */
+  const plainCalls: string[] = [];
+  let perspective: Perspective | undefined;
+  let isInOrder = true;
   let last = -1;
-  for (const [, name, axis, list] of text.matchAll(/(matrix|[a-z]+?)([xyz]|3d)?\(([^)]*)/gi)) {
-    const values = list!.split(',');
-    if (name === 'matrix' && !resolve) return decompose(values.map(parseFloat));
-    const base = { translate: 0, rotate: 3, skew: 6, scale: 8 }[name!];
-    if (base === undefined || (base === 3 && axis === '3d')) {
-      exact = false;
+  for (const call of text.includes('(') ? splitOutside(text, /(?<=\))\s*/y) : []) {
+    if (/^perspective/i.test(call)) {
+      perspective = { text: call, isFirst: last < 0 };
       continue;
     }
-    if (name === 'scale' && !axis) values[1] ??= values[0]!;
-    let index = base + Math.max('xyz'.indexOf(axis?.toLowerCase() ?? (base === 3 ? 'z' : 'x')), 0);
-    // `skewX() skewY()` is not the same as `skew()` of both.
-    if (last === 6 && index === 7) exact = false;
-    for (const value of values) {
-      const number = parseFloat(value);
-      const plain = !number || value.trim() === number + unitOf(index);
-      exact &&= plain && index > last && number === number;
-      if (plain && Number.isFinite(number) && index < 11) pose[index] = number;
-      last = index++;
+    const given = argumentsOf(call);
+    const own = [...IDENTITY_TEXTS];
+    for (const [index, argument] of given ?? []) {
+      const parsed = parseTerms(argument, unitOf(index));
+      const value = measure(element, parsed, unitOf(index), index);
+      if (!Number.isFinite(value) || (value === IDENTITY[index] && !/var|%/.test(argument)))
+        continue;
+      // Moves add up in any order. `skewX() skewY()` is not the same as `skew()` of both.
+      isInOrder &&=
+        index < 3 ? last < 3 : index > last && !(last === 6 && index === 7 && given!.length < 2);
+      last = Math.max(last, index);
+      own[index] = value + unitOf(index);
+      pose[index] = index < 8 ? pose[index] + value : value;
+      terms[index] = index < 8 && terms[index] ? addTerms(terms[index], parsed) : parsed;
     }
+    isInOrder &&= !!given;
+    plainCalls.push(given ? formatTransforms([own])[0].replace('none', '') : call);
   }
-  const resolved = exact ? '' : resolve?.();
-  return resolved ? parseTransform(resolved) : pose;
+  // jsdom has no matrices.
+  if (isInOrder || !globalThis.DOMMatrix) return { pose, terms, perspective };
+  decompose([...new DOMMatrix(plainCalls.join(' ').trim()).toFloat64Array()]).forEach(
+    (value, index) => {
+      const away = value - pose[index];
+      const turns = unitOf(index) === 'deg' ? Math.round(away / 360) : 0;
+      if (Math.abs(away - 360 * turns) < 1e-3) return;
+      pose[index] = value;
+      terms[index] = undefined;
+    },
+  );
+  return { pose, terms, perspective };
 }

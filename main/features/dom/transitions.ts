@@ -1,6 +1,8 @@
 import { channelName } from '../../../src/channels.js';
-import { elementAdapter } from './adapter.js';
-import { inlineText, locate, propertyOf, type Property } from './property.js';
+import { isCss } from './inline.js';
+import { propertyAt } from './properties.js';
+import type { Property } from './property.js';
+import { computed, isElement } from './style.js';
 
 // A CSS transition would play a write that is meant to show at once: the start of a `from`, or, in
 // Firefox and WebKit, the values put inline from under an animation.
@@ -8,24 +10,26 @@ import { inlineText, locate, propertyOf, type Property } from './property.js';
 const written = /* @__PURE__ */ new Set<Property>();
 
 export function skipTransition(property: Property): void {
-  written.add(property);
+  if (isCss(property.name)) written.add(property);
 }
 
 /** `skipTransition` by channel ids. A target that is no element is left alone. */
 export function skipTransitions(target: object, channels: readonly number[]): void {
-  if (!elementAdapter.matches(target)) return;
-  for (const channel of channels)
-    written.add(propertyOf(target as Element, locate(channelName(channel))[0], true));
+  if (!isElement(target)) return;
+  for (const channel of channels) skipTransition(propertyAt(target, channelName(channel), true));
 }
 
 /** Finding the transitions costs a style pass, so it is done once for all of a task's writes. */
 export function dropTransitions(): void {
   if (!written.size) return;
-  for (const property of written) {
-    if (inlineText(property) !== property.seen) continue;
-    for (const animation of property.element.getAnimations?.() ?? []) {
-      if ((animation as CSSTransition).transitionProperty === property.name) animation.cancel();
-    }
-  }
+  // Listing an element's animations takes time for each one in the document, so only those that may have a transition are asked.
+  const suspects = [...written].filter(
+    ({ target, inline, seen }) =>
+      inline === seen && /[1-9]/.test(computed(target as Element, 'transition-duration')),
+  );
   written.clear();
+  for (const { target, name } of suspects) {
+    for (const animation of (target as Element).getAnimations?.() ?? [])
+      if ((animation as CSSTransition).transitionProperty === name) animation.cancel();
+  }
 }

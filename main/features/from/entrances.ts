@@ -1,5 +1,7 @@
 import { amountAt } from '../../../src/actions/per-row.js';
 import { channelName } from '../../../src/channels.js';
+import { isEntrance } from '../../../src/protocol/ops.js';
+import { POSITION } from '../../../src/protocol/position.js';
 import {
   channelSetOf,
   infoOf,
@@ -15,10 +17,11 @@ import {
   type Run,
   type StartHooks,
 } from '../../kernel/seams.js';
-import { elementAdapter } from '../dom/adapter.js';
-import { saveSpelling } from '../dom/save.js';
+import { saveGoal } from '../dom/save.js';
+import type { Styled } from '../dom/style.js';
 import { skipTransitions } from '../dom/transitions.js';
 import { fromStepsOf, type FromStep } from './from-steps.js';
+import { removeStartStyle } from './server-style.js';
 
 /** A `from` on one channel of an object, which may not have reached its goal. */
 interface Entrance {
@@ -26,8 +29,8 @@ interface Entrance {
   readonly goal: number;
   /** The run's time after which other steps have the channel. */
   readonly until: number;
-  /** On an element, this makes the goal be written as the text that was there. */
-  readonly restoreSpelling: (() => void) | undefined;
+  /** This makes the goal be written as the text that was there, and gives the other numbers of that text. */
+  readonly restoreGoal: ReturnType<typeof saveGoal>;
   /** The step's run, until that ends. */
   run: Run | undefined;
   /** The value that the channel was left on, if the run was stopped on the way. */
@@ -40,6 +43,11 @@ interface Entrance {
 const LAYOUT_STEP = 0.02;
 
 const ALL_NODES = -1;
+
+/** Of the channels that stand for one text, only its position is followed. */
+function isFollowed(channel: number): boolean {
+  return !/#\w+$/.test(channelName(channel)) || channelName(channel).endsWith(POSITION);
+}
 
 /** Visits each `from` that takes time, for each target. A node of a whole store is given by its index alone, or ALL_NODES. */
 function eachFrom(
@@ -58,6 +66,12 @@ function eachFrom(
         visit(from, index, from.namedTarget ?? prepared.targets?.[index]);
     }
   }
+}
+
+function startValuesOf({ step, hidden }: FromStep, index: number): Map<number, number> {
+  const values = new Map(step.channels.map((id, at) => [id, amountAt(step.params[at], index)]));
+  for (const channel of hidden) values.delete(channel);
+  return values;
 }
 
 /**
@@ -87,17 +101,34 @@ export class Entrances implements StartHooks {
 
   /** Puts at their goals the channels that an earlier `from` has not brought in. */
   beforeLaunch(prepared: PreparedRun): void {
+    this.removeStartStyles(prepared);
     eachFrom(prepared, ({ step, leading }, _index, target) => {
       const entrances = target && this.entrances.get(target);
       if (!entrances) return;
       for (const channel of step.channels) {
         const entrance = entrances.get(channel);
         if (!entrance || !this.isUnfinished(entrance, target, channel, leading)) continue;
-        entrance.restoreSpelling?.();
-        setValues(this.kernel, target, new Map([[channel, entrance.goal]]));
+        setValues(
+          this.kernel,
+          target,
+          new Map([...entrance.restoreGoal(), [channel, entrance.goal]]),
+        );
         entrances.set(channel, { ...entrance, run: undefined, stoppedOn: NaN, cutShort: true });
       }
     });
+  }
+
+  private removeStartStyles(prepared: PreparedRun): void {
+    const starts = new Map<object, { values: Map<number, number>; hasFrom: boolean }>();
+    eachFrom(prepared, (from, index, target) => {
+      if (!from.leading || !target || !(target as Partial<Styled>).style?.length) return;
+      const own = starts.get(target) ?? { values: new Map<number, number>(), hasFrom: false };
+      for (const [channel, value] of startValuesOf(from, index)) own.values.set(channel, value);
+      own.hasFrom ||= !isEntrance(from.step.op, from.step);
+      starts.set(target, own);
+    });
+    for (const [target, { values, hasFrom }] of starts)
+      if (removeStartStyle(target, values, hasFrom)) this.kernel.stores.revision++;
   }
 
   private isUnfinished(
@@ -127,30 +158,41 @@ export class Entrances implements StartHooks {
   afterLaunch(run: Run, prepared: PreparedRun): void {
     const { kernel } = this;
     const { wholeStore, delays } = prepared;
-    eachFrom(prepared, ({ step, leading, writers }, index, target) => {
+    // All goals are read before any start is shown, which spares a computed style for each element.
+    const shown = new Map<object, Map<number, number>>();
+    eachFrom(prepared, (from, index, target) => {
+      const { step, leading, hidden, writers } = from;
       const { channels, params, duration } = step;
       if (wholeStore && index === ALL_NODES) {
         if (!leading) return;
         for (const slot of wholeStore.slots)
           invalidate(kernel, wholeStore, slot, channelSetOf(channels), run);
-        return channels.forEach((id, at) => wholeStore.showAll(id, params[at], duration));
+        return channels.forEach(
+          (id, at) => hidden.includes(id) || wholeStore.showAll(id, params[at], duration),
+        );
       }
       const store = target ? kernel.stores.find(target) : wholeStore;
       const slot = target ? store?.find(target) : index;
-      // The setter of an earlier target may have stopped the run.
+      // The getter of an earlier target may have stopped the run.
       if (run.outcome || !store || slot === undefined) return;
       const end = (delays?.[index] ?? 0) + amountAt(duration, index);
       for (const channel of target && !store.whole ? channels : []) {
         const alone = writers.get(channel) === 1;
-        if (alone || leading) this.remember(run, target as object, channel, alone ? Infinity : end);
+        if ((alone || leading) && isFollowed(channel) && !hidden.includes(channel))
+          this.remember(run, target as object, channel, alone ? Infinity : end);
       }
       if (!leading) return;
-      const values = new Map(channels.map((id, at) => [id, amountAt(params[at], index)]));
+      const values = startValuesOf(from, index);
       invalidate(kernel, store, slot, channelSetOf(channels), run);
-      if (!target) return wholeStore?.writeSlot(slot, values);
-      showValues(kernel, target, values);
-      skipTransitions(target, channels);
+      if (target) shown.set(target, new Map([...(shown.get(target) ?? []), ...values]));
+      else wholeStore?.writeSlot(slot, values);
     });
+    for (const [target, values] of shown) {
+      // The setter of an earlier target may have stopped the run.
+      if (run.outcome) return;
+      showValues(kernel, target, values);
+      skipTransitions(target, [...values.keys()]);
+    }
   }
 
   private remember(run: Run, target: object, channel: number, until: number): void {
@@ -159,10 +201,7 @@ export class Entrances implements StartHooks {
     if (!entrances.get(channel)?.cutShort && this.runsWriting(target, channel).length > 1)
       return void entrances.delete(channel);
     const goal = this.read(target, channel);
-    const restoreSpelling = elementAdapter.matches(target)
-      ? saveSpelling(target as Element, channelName(channel))
-      : undefined;
-    const entrance: Entrance = { goal, until, restoreSpelling, run };
+    const entrance: Entrance = { goal, until, restoreGoal: saveGoal(target, channel), run };
     this.entrances.set(target, entrances.set(channel, entrance));
     this.kernel.runs.whenEnded(run, (outcome) => {
       entrance.run = undefined;

@@ -1,4 +1,5 @@
 import type { Recipe } from '../../../src/actions/action.js';
+import { firstValuesOf } from '../../../src/actions/compose.js';
 import { amountAt, type Amount } from '../../../src/actions/per-row.js';
 import { REVERSE_TIME, SEQUENCE, TARGETED } from '../../../src/protocol/ops.js';
 import {
@@ -10,34 +11,39 @@ import {
   type Store,
 } from '../../kernel/seams.js';
 import { skipTransitions } from '../dom/transitions.js';
-import { isPreamble } from './from-steps.js';
+import { leadsOn } from './from-steps.js';
 
 /** Values by channel, for each named target. The key of the run's own target is `undefined`. */
 type FirstKeys = Map<object | undefined, Map<number, Amount>>;
 
-/** The values with which the `keyframes` at the head of an action begin. */
+/** Visits the `keyframes` and `fromTo` steps at the head of an action. */
+export function eachKeyedHead(
+  step: Recipe,
+  visit: (step: Recipe, namedTarget: object | undefined) => void,
+  namedTarget?: object,
+): void {
+  const { op, children } = step;
+  if (op === REVERSE_TIME) return;
+  if (step.feature === showFirstKeys) visit(step, namedTarget);
+  for (const child of children) {
+    eachKeyedHead(child, visit, op === TARGETED ? (step.subject as object) : namedTarget);
+    if (op === SEQUENCE && !leadsOn(step, child)) break;
+  }
+}
+
+/** The values with which the steps at the head of an action begin. */
 function firstKeysOf(action: Recipe, row: number): [found: FirstKeys, isForAllRows: boolean] {
   const found: FirstKeys = new Map();
   let isForAllRows = true;
-  function visit(step: Recipe, target: object | undefined): void {
-    const { op, channels, params, children, duration } = step;
-    if (op === REVERSE_TIME) return;
-    const isKeyframes = step.feature === showFirstKeys;
-    // Keyframes that take no time show nothing first, and that may be so for some rows only.
-    if (isKeyframes && typeof duration !== 'number') isForAllRows &&= !duration.includes(0);
-    if (isKeyframes && amountAt(duration, row)) {
-      // A table is its stops, and then as many values for each channel.
-      const count = params.length / (channels.length + 1);
-      const values = found.get(target) ?? new Map<number, Amount>();
-      channels.forEach((id, index) => values.set(id, params[(index + 1) * count]));
-      found.set(target, values);
-    }
-    for (const child of children) {
-      visit(child, op === TARGETED ? (step.subject as object) : target);
-      if (op === SEQUENCE && !isPreamble(child)) break;
-    }
-  }
-  visit(action, undefined);
+  eachKeyedHead(action, (step, target) => {
+    const { channels, duration } = step;
+    // A step that takes no time shows nothing first, and that may be so for some rows only.
+    if (typeof duration !== 'number') isForAllRows &&= !duration.includes(0);
+    if (!amountAt(duration, row)) return;
+    const values = found.get(target) ?? new Map<number, Amount>();
+    firstValuesOf(step).forEach((value, index) => values.set(channels[index], value));
+    found.set(target, values);
+  });
   return [found, isForAllRows];
 }
 
@@ -47,7 +53,7 @@ function handOverSingledRows({ handOvers }: PreparedRun, store: Store): void {
     for (const slot of store.slots) handOvers.push([older, store.refOf(slot)]);
 }
 
-/** Sets the targets to the first values of leading `keyframes`, which the run then takes for its start. */
+/** Sets the targets to the first values of leading `keyframes` and `fromTo` steps, which the run then takes for its start. */
 export const showFirstKeys: ActionFeature = (kernel) => ({
   beforeLaunch(prepared: PreparedRun): void {
     const { count, recipes, targets, wholeStore, request } = prepared;

@@ -6,8 +6,8 @@ import { springTakeover } from './takeover.js';
 
 /**
  * Springs to values, taking over their present velocity. A newer `springTo` on the same properties
- * ends this one, so it can be started again on every pointer move. It lasts until a ten-thousandth
- * of the distance is left, and ends exactly on the goal.
+ * ends this one, so it can be started again on every pointer move. It lasts for its `duration`, or
+ * until only `rest` of the distance is left, and ends exactly on the goal.
  * @example runtime.run(card, springTo({ x: 200 }, { stiffness: 300, damping: 20 }));
  */
 export function springTo<Key extends string>(

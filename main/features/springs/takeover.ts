@@ -1,5 +1,5 @@
 import type { Recipe } from '../../../src/actions/action.js';
-import { SPAWN, SPRING, TARGETED } from '../../../src/protocol/ops.js';
+import { MIX, SPAWN, SPRING, TARGETED } from '../../../src/protocol/ops.js';
 import {
   eachOlderClaim,
   indicesOf,
@@ -19,7 +19,7 @@ import {
 } from '../../kernel/seams.js';
 
 function isOnlySprings({ ops }: ActionInfo): boolean {
-  return ops.has(SPRING) && ops.list.every((op) => [SPRING, SPAWN, TARGETED].includes(op));
+  return ops.has(SPRING) && ops.list.every((op) => [SPRING, MIX, SPAWN, TARGETED].includes(op));
 }
 
 function beginsWithSpring({ op, children }: Recipe): boolean {

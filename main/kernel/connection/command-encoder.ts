@@ -3,6 +3,7 @@ import type { CustomSubject } from '../../../src/actions/custom.js';
 import { amountAt, type Amount } from '../../../src/actions/per-row.js';
 import { CommandWriter } from '../../../src/protocol/command-writer.js';
 import * as code from '../../../src/protocol/commands.js';
+import type { PlanTarget } from '../../../src/protocol/messages.js';
 import { CUSTOM, hasSubject } from '../../../src/protocol/ops.js';
 
 /** What the engine is told of a run when it starts, and when its clock is set. */
@@ -20,6 +21,8 @@ export interface StartTargets {
   readonly programs: readonly number[];
   readonly delays: ArrayLike<number> | undefined;
   readonly pausedRefs: ReadonlyMap<number, unknown> | undefined;
+  /** Whether the elements among them have reduced motion. */
+  readonly isReduced: boolean;
 }
 
 /** Gives the number that stands for a step's callback or target. It must write no command. */
@@ -124,8 +127,16 @@ export class CommandEncoder {
     this.writer.push(code.SET, ref, channel, value);
   }
 
-  private writeStart(command: number, run: RunHeader, takesOver: boolean): void {
-    const flags = (run.paused ? code.PAUSED : 0) | (takesOver ? code.TAKEOVER : code.FRESH);
+  private writeStart(
+    command: number,
+    run: RunHeader,
+    takesOver: boolean,
+    isReduced: boolean,
+  ): void {
+    const flags =
+      (isReduced ? code.REDUCED : 0) |
+      (run.paused ? code.PAUSED : 0) |
+      (takesOver ? code.TAKEOVER : code.FRESH);
     this.writer.push(command, run.id, run.rate, flags, run.duration);
   }
 
@@ -134,10 +145,10 @@ export class CommandEncoder {
     run: RunHeader,
     takesOver: boolean,
     stage: number,
-    { programs, delays, pausedRefs }: StartTargets,
+    { programs, delays, pausedRefs, isReduced }: StartTargets,
   ): void {
     const { writer } = this;
-    this.writeStart(code.START_ROWS, run, takesOver);
+    this.writeStart(code.START_ROWS, run, takesOver, isReduced);
     writer.push(stage, programs[0], writer.attach(delays), pausedRefs?.size ?? 0);
     pausedRefs?.forEach((_, ref) => writer.push(ref));
   }
@@ -145,10 +156,10 @@ export class CommandEncoder {
   start(
     run: RunHeader,
     takesOver: boolean,
-    { refs, programs, delays, pausedRefs }: StartTargets,
+    { refs, programs, delays, pausedRefs, isReduced }: StartTargets,
   ): void {
     const { writer } = this;
-    this.writeStart(code.START, run, takesOver);
+    this.writeStart(code.START, run, takesOver, isReduced);
     writer.push(refs.length);
     for (let index = 0; index < refs.length; index++) {
       const ref = refs[index];
@@ -251,14 +262,14 @@ export class CommandEncoder {
     this.writer.push(code.KEEP_CLOCK);
   }
 
-  forecast(
-    refs: readonly number[],
-    plans: readonly (readonly [slot: number, mask: number])[],
-  ): void {
+  forecast(refs: readonly number[], plans: readonly PlanTarget[]): void {
     const { writer } = this;
     writer.push(code.FORECAST, refs.length);
     for (const ref of refs) writer.push(ref);
     writer.push(plans.length);
-    for (const [slot, mask] of plans) writer.push(slot, mask);
+    for (const { slot, mask, others = [] } of plans) {
+      writer.push(slot, mask, others.length);
+      for (const [channel, tolerance] of others) writer.push(channel, tolerance);
+    }
   }
 }

@@ -1,5 +1,6 @@
 import type { Recipe } from '../../../src/actions/action.js';
 import type { Label } from '../../../src/actions/labels.js';
+import { COLOUR_MASK } from '../../../src/channels.js';
 import * as op from '../../../src/protocol/ops.js';
 import { NO_OTHERS, addChannel, channelSetOf, type ChannelSet } from '../targets/channel-set.js';
 import { NO_OPS, type OpSet } from './op-set.js';
@@ -27,7 +28,7 @@ const XYZ = 7;
 
 function emptyInfo(): ActionInfo {
   // prettier-ignore
-  return { mask: 0, others: NO_OTHERS, reads: 0, ops: NO_OPS, relative: false, rows: UNLIMITED_ROWS, namedTargets: undefined, features: undefined, findLabel: undefined };
+  return { mask: 0, others: NO_OTHERS, reads: 0, tints: false, ops: NO_OPS, relative: false, rows: UNLIMITED_ROWS, namedTargets: undefined, features: undefined, findLabel: undefined };
 }
 
 /** The info of a run that has no action: one that has not been launched, or has ended. */
@@ -57,6 +58,7 @@ function addStep(info: ActionInfo, action: Recipe, step: Recipe, channels: Chann
   const { op: kind, children, subject, params, duration, feature } = step;
   for (let index = 0; index < step.channels.length; index++)
     addChannel(channels, step.channels[index]);
+  if (step.name === 'tintTo' || step.name === 'tintBy') channels.tints = true;
   info.ops = info.ops.with(kind);
   info.relative ||= isRelative(step);
   if (typeof duration !== 'number') info.rows = Math.min(info.rows, duration.length);
@@ -80,10 +82,20 @@ function labelFinder(action: Recipe, { find }: Label): ActionInfo['findLabel'] {
   return (name) => find(action, name);
 }
 
-/** Whether an action needs nothing of the page but a claim on known channels of its own target. */
-export function isSimple({ others, rows, namedTargets, features, findLabel }: ActionInfo): boolean {
+/** Whether an action needs nothing of the page but a claim on known channels of its own target, none of which may be a colour. */
+export function isSimple({
+  mask,
+  others,
+  rows,
+  namedTargets,
+  features,
+  findLabel,
+}: ActionInfo): boolean {
   return (
-    others === NO_OTHERS && rows === UNLIMITED_ROWS && !(namedTargets ?? features ?? findLabel)
+    others === NO_OTHERS &&
+    !(mask & COLOUR_MASK) &&
+    rows === UNLIMITED_ROWS &&
+    !(namedTargets ?? features ?? findLabel)
   );
 }
 

@@ -34,6 +34,8 @@ export interface Screen {
   clockWritten(seq: number, recomputedSeq: number): number;
   /** Whether the effects of a command message are on screen. */
   hasShown(seq: number): boolean;
+  /** The units a second by which the frame on screen moves a channel. */
+  velocityOf(stage: number, slot: number, channel: number): number;
   stats(): ScreenStats;
   /** Shows the values for the timestamp of one of the user's own frames. */
   apply(now: number): void;
@@ -62,6 +64,8 @@ export class Kernel {
   readonly runs: RunRegistry;
   readonly rootScope = new RunScope();
   readonly observers = noObservers();
+  /** What the user has been warned of, so that nothing is said twice. */
+  readonly warned = new Set<string>();
   screen: Screen | undefined;
   private readonly startHooks = new Map<ActionFeature, StartHooks>();
 

@@ -90,7 +90,9 @@ export function launch(kernel: Kernel, run: Run, prepared: PreparedRun, starts: 
   const pausedRefs = run.group?.refs && run.group.pausedAt;
   if (!run.paused) recomputeOverlap(kernel, run);
   setClock(kernel, run, 0, takesOver);
-  const started = { refs, programs, delays, pausedRefs };
+  const { styledCount, styled } = stores.objects;
+  const isReduced = styledCount > 0 && styled.reducesMotion(run.settings.reducedMotion);
+  const started = { refs, programs, delays, pausedRefs, isReduced };
   if (wholeStore && slots) connection.commands.startRows(run, takesOver, wholeStore.stage, started);
   else connection.commands.start(run, takesOver, started);
   runs.recount(run);

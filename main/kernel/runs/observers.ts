@@ -31,6 +31,10 @@ export interface Observer {
   released(store: TargetStore<RunClaim>, slot: number, claim: RunClaim, how: Departure): void;
   /** A run is about to end. It still has its claims. */
   ending(run: Run, how: Departure): void;
+  /** A `callFunc` of a run has been called. */
+  called(run: Run): void;
+  /** The velocity that a channel has on screen, in units a second, if the feature is the one that shows it. */
+  velocityOf(store: TargetStore<RunClaim>, slot: number, channel: number): number | undefined;
   /** A TIMER step of a run has fired, `seconds` after it last did. */
   fired(run: Run, seconds: number): void;
   /** A report has come from the engine. Its frames have been taken in, and its events have not. */
@@ -50,6 +54,6 @@ export function noObservers(): Observers {
   // prettier-ignore
   return {
     willChange: [], willSet: [], launched: [], started: [], sought: [], retimed: [], invalidated: [],
-    releasing: [], released: [], ending: [], fired: [], received: [], eventLimit: [], changesDone: [], closed: [],
+    releasing: [], released: [], ending: [], called: [], velocityOf: [], fired: [], received: [], eventLimit: [], changesDone: [], closed: [],
   };
 }

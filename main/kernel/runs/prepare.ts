@@ -11,7 +11,6 @@ import {
 import { checkNumber, refuse, refuseLimit } from '../../../src/check.js';
 import { LIMITS } from '../../../src/limits.js';
 import type { ChannelSet } from '../targets/channel-set.js';
-import { STYLED } from '../targets/object-store.js';
 import { StartValues } from '../targets/store.js';
 import { UNLIMITED_ROWS, infoOf } from './action-info.js';
 import type { Kernel } from './kernel.js';
@@ -47,8 +46,6 @@ export function prepare({ stores }: Kernel, request: RunRequest): PreparedRun {
   const count = targets?.length ?? wholeStore?.size ?? 0;
   if (targets && stores.objects.size + count > LIMITS.nodes) refuseLimit(where, 'nodes');
   const common = typeof action === 'function' ? undefined : recipeOf(where, action);
-  const translatorFor = (target: object): Translator =>
-    stores.storeOf(where, target).translatorFor(where, target);
   const delays = delaysOf(request, count);
   const recipes: Recipe[] = [];
   let duration = 0;
@@ -58,12 +55,19 @@ export function prepare({ stores }: Kernel, request: RunRequest): PreparedRun {
   for (let index = 0; index < distinct; index++) {
     const target = targets?.[index] ?? given;
     let recipe = common ?? recipeOf(where, (action as (index: number) => unknown)(index));
-    const { translatedFor } = recipe;
-    if (translatedFor === FOR_ALL || (translatedFor && stores.objects.kindOf(target) === STYLED))
-      recipe = translateRecipe(recipe, target, translatorFor);
-    const { rows, namedTargets } = infoOf(recipe);
+    const { rows } = infoOf(recipe);
     if (rows <= index || (common && rows !== count && rows !== UNLIMITED_ROWS))
       refuse(where, 'perRow', `${count} numbers long, one for each target`, rows);
+    const { translatedFor } = recipe;
+    if (
+      translatedFor === FOR_ALL ||
+      (translatedFor && stores.objects.holdsText(target, infoOf(recipe)))
+    ) {
+      const translatorFor = (aim: object): Translator =>
+        stores.storeOf(where, aim).translatorFor(where, aim, index);
+      recipe = translateRecipe(recipe, target, translatorFor);
+    }
+    const { namedTargets } = infoOf(recipe);
     if (recipe !== previous) {
       for (const named of namedTargets?.keys() ?? []) {
         stores.wholeStoreOf(where, named)?.refuseWhole(where);

@@ -1,10 +1,10 @@
 // Ending runs, and setting values. They are in one file because each may cause the other: a stopped blink
 // sets its target's visibility, and a target that throws when it is set has its runs stopped.
 
-import { VISIBLE, visibleAtRest } from '../../../src/channels.js';
+import { VISIBLE, channelName, visibleAtRest } from '../../../src/channels.js';
 import { ALL_TARGETS } from '../../../src/protocol/commands.js';
 import { BLINK } from '../../../src/protocol/ops.js';
-import { channelSetOf } from '../targets/channel-set.js';
+import { channelSetOf, writtenChannels } from '../targets/channel-set.js';
 import type { ChannelValues } from '../targets/store.js';
 import { slotOf } from '../targets/stores.js';
 import { NO_ACTION } from './action-info.js';
@@ -113,12 +113,31 @@ export function stopRunsOn(kernel: Kernel, target: object): void {
   }
 }
 
+/** Stops the runs that write the channels on which a target has refused a value, and says whether there were any. */
+function stopRefusedRuns(
+  kernel: Kernel,
+  target: object,
+  isRefused: (channel: string) => boolean,
+): boolean {
+  const { objects } = kernel.stores;
+  const slot = objects.find(target);
+  const refused = objects
+    .claimsOn(slot)
+    .filter(({ channels }) => writtenChannels(channels).map(channelName).some(isRefused));
+  for (const { run, named } of refused) dropTarget(kernel, run, named ? ALL_TARGETS : slot!);
+  return refused.length > 0;
+}
+
 /** Stops the runs on the targets that were found destroyed or that threw, and reports the errors. */
 export function stopLostTargets(kernel: Kernel): void {
   const { lost } = kernel.stores.objects;
   if (!lost.length) return;
-  for (const { target, errors } of lost.splice(0)) {
-    stopRunsOn(kernel, target);
+  const refusing = new Set<object>();
+  for (const { target, errors, isRefused } of lost.splice(0)) {
+    if (!isRefused) stopRunsOn(kernel, target);
+    // A run that has had several values refused at once is reported once.
+    else if (!stopRefusedRuns(kernel, target, isRefused) && refusing.has(target)) continue;
+    refusing.add(target);
     for (const error of errors) kernel.report(error);
   }
 }

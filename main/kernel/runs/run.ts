@@ -1,3 +1,4 @@
+import type { ReducedMotion } from '../targets/adapter.js';
 import { writesAny, type ChannelSet } from '../targets/channel-set.js';
 import type { Claim } from '../targets/claim.js';
 import { NO_ACTION, type ActionInfo } from './action-info.js';
@@ -11,6 +12,8 @@ export type Outcome = 'finished' | 'stopped';
 export interface RunSettings {
   readonly tag?: string | undefined;
   readonly keep?: boolean | undefined;
+  readonly reducedMotion?: ReducedMotion | undefined;
+  readonly compositor?: boolean | undefined;
   readonly onUpdate?: ((target: never) => void) | undefined;
   /** Whether `playbacks` and `stats` leave the run out. */
   readonly unlisted?: boolean | undefined;

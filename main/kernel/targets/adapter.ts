@@ -1,4 +1,4 @@
-import type { Role } from '../../../src/actions/action.js';
+import type { Given, Translator } from '../../../src/actions/action.js';
 import type { Channel } from '../../../src/channels.js';
 
 /**
@@ -42,24 +42,33 @@ export interface Adapter<T extends object = object> {
   destroyed?(target: T): boolean;
 }
 
+/** Whether transforms jump to their ends: as the user prefers, always or never. */
+export type ReducedMotion = 'user' | 'always' | 'never';
+
 /**
- * The seam for targets whose values are text, as elements' are. Such an adapter turns text into numbers on
- * channels of its own making, and its `write` turns the numbers back.
+ * The seam for values that are text: all of those of the targets that it matches, and those of a plain object's
+ * keys that it takes. Such an adapter turns text into numbers on channels of its own making, and its `write` turns
+ * the numbers back. On a plain object, the name of such a channel passes `isTextChannel`.
  */
-export interface StyledAdapter<T extends object = object> extends Adapter<T> {
-  /**
-   * Turns a value given to `to`, `by`, `from`, `keyframes`, `springTo` or `set` into numbers on one
-   * or more channels, and throws, naming `key`, if it cannot be animated. Called for CSS text and
-   * for every key that is not a known channel.
-   */
-  translate(target: T, key: string, value: number | string, role: Role): Record<string, number>;
-  /** Makes the writes that `write` has only queued. A target that throws does not keep the others from being written. */
-  flush(onError: (target: T, error: unknown) => void): void;
-  /** A runtime has given the target a slot. Each call is followed by one of `release`. */
-  retain(target: T): void;
-  release(target: T): void;
-  /** Makes a call that reads targets, and takes back what `translate` changed if the call throws. */
+export interface StyledAdapter extends Adapter {
+  /** Its translator throws, naming the key, for a value that cannot be animated. `row` is the target's index in its run. */
+  translatorFor(target: object, row: number): Translator;
+  /** Whether a key of a plain object needs this adapter, as it is or for these values. */
+  takesText(target: object, key: string, values: readonly Given[]): boolean;
+  /** The number that a user's key shows, if the key stands for text. */
+  shownNumber(target: object, key: string): number | undefined;
+  /** The channel of the first number of a user's key, if the adapter makes one for it. */
+  channelFor(target: object, key: string): string | undefined;
+  /** Makes the writes that `write` has only queued. A value that is refused does not keep the others from being written. */
+  flush(
+    onError: (target: object, error: unknown, isRefused: (channel: string) => boolean) => void,
+  ): void;
+  /** Makes a call that reads and starts targets, in which their styles are taken to stay as they are. */
   inOnePass<Result>(call: () => Result): Result;
-  /** Whether a target that is given a slot now has its transforms jump to their ends. */
-  reducesMotion(): boolean;
+  /** Whether a run that starts now has reduced motion. Its own `choice` comes before the runtime's. */
+  reducesMotion(choice?: ReducedMotion): boolean;
+}
+
+export function isTextChannel(name: string): boolean {
+  return name[0] === '.' && /#\w+$/.test(name);
 }

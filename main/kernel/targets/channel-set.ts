@@ -8,6 +8,8 @@ export interface ChannelSet {
   others: readonly number[];
   /** The known channels that it only reads, as `follow` does. */
   reads: number;
+  /** Whether a tint is among the steps, which makes a colour of `r`, `g` and `b` on any target. */
+  tints?: boolean;
 }
 
 /** In place of a mask: all the known channels, and the others too. */

@@ -1,5 +1,6 @@
-import type { Translator } from '../../../src/actions/action.js';
+import type { Given, Translator } from '../../../src/actions/action.js';
 import {
+  COLOUR_MASK,
   FIRST_OTHER,
   SCALE_Z,
   channelName,
@@ -9,14 +10,15 @@ import {
 } from '../../../src/channels.js';
 import { isNumber, refuse } from '../../../src/check.js';
 import { withRoom } from '../../../src/grow.js';
-import { ADAPTED, ELEMENT, REDUCED } from '../../../src/protocol/commands.js';
+import { ADAPTED, ELEMENT } from '../../../src/protocol/commands.js';
 import type { Connection } from '../connection/connection.js';
 import type { Adapter, FrameValues, StyledAdapter } from './adapter.js';
 import { changedOf } from './changed.js';
 import { EVERY_CHANNEL, type ChannelSet } from './channel-set.js';
 import type { Claim } from './claim.js';
+import { numberTranslator } from './number-translator.js';
 import { plainAdapter } from './plain-adapter.js';
-import { TargetStore, numberTranslator, type ChannelValues, type StartValues } from './store.js';
+import { TargetStore, type ChannelValues, type StartValues } from './store.js';
 
 // A target's kind is its adapter's index in `adapters`. The user's adapters follow these two.
 export const PLAIN = 0;
@@ -25,9 +27,17 @@ export const STYLED = 1;
 // A slot's marks.
 const LACKS_SCALE_Z = 1;
 const LOST = 2;
+const LACKS_COLOUR = 4;
 
 /** The values that `load` is sending. No user code runs while this is in use. */
 const loaded = /* @__PURE__ */ new Float64Array(FIRST_OTHER);
+
+/** A target whose runs must stop. If it has only refused a value, those that write no such channel go on. */
+interface Loss {
+  readonly target: object;
+  readonly errors: unknown[];
+  readonly isRefused?: (channel: string) => boolean;
+}
 
 /** Stage 0: every target that is an object of its own. A target has a slot only while a run claims it. */
 export class ObjectStore<C extends Claim> extends TargetStore<C> {
@@ -39,7 +49,7 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
   /** How many slots have a target of the STYLED kind. */
   styledCount = 0;
   /** The targets that were found destroyed, or that threw, and whose runs have not been stopped yet. */
-  readonly lost: { readonly target: object; readonly errors: unknown[] }[] = [];
+  readonly lost: Loss[] = [];
   /** The slots that are followed or looked at, each with the values that the engine was last given. */
   readonly watched = new Map<number, number[]>();
   private readonly slotOf = new Map<object, number>();
@@ -52,7 +62,7 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     userAdapters: readonly Adapter[],
   ) {
     super(0, connection);
-    this.adapters = [plainAdapter, styled, ...userAdapters];
+    this.adapters = [plainAdapter(styled), styled, ...userAdapters];
   }
 
   get size(): number {
@@ -97,32 +107,56 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     return this.has(target, 'scaleZ');
   }
 
-  translatorFor(where: string, target: object): Translator {
+  /** Whether some channels of a target have a colour among them, and not just a radius `r` or a gravity `g`. */
+  private isColour(target: object, { mask, tints }: Pick<ChannelSet, 'mask' | 'tints'>): boolean {
+    return (
+      !!tints ||
+      (mask & COLOUR_MASK) === COLOUR_MASK ||
+      ['r', 'g', 'b'].every((name) => this.has(target, name))
+    );
+  }
+
+  hasColour(slot: number): boolean {
+    return !(this.marks[slot] & LACKS_COLOUR);
+  }
+
+  /** Whether any of these channels of a target is held as text. */
+  holdsText(target: object, { others }: ChannelSet): boolean {
     const kind = this.kindOf(target);
-    if (kind === STYLED)
-      return { flat: true, translate: (...given) => this.styled.translate(target, ...given) };
-    const isColoured = (): boolean => kind !== PLAIN && this.has(target, 'r');
-    return numberTranslator(where, !this.has(target, 'z'), isColoured);
+    if (kind !== PLAIN) return kind === STYLED;
+    return others.some((channel) => this.styled.takesText(target, channelName(channel), []));
+  }
+
+  translatorFor(where: string, target: object, row: number): Translator {
+    const { styled } = this;
+    const kind = this.kindOf(target);
+    if (kind === STYLED) return styled.translatorFor(target, row);
+    const numbers = numberTranslator(where, (name) => this.has(target, name), kind !== PLAIN);
+    if (kind !== PLAIN) return numbers;
+    const pick = (key: string, ...values: Given[]): Translator =>
+      styled.takesText(target, key, values) ? styled.translatorFor(target, row) : numbers;
+    return {
+      flat: numbers.flat,
+      translate: (key, value, role) => pick(key, value).translate(key, value, role),
+      translateEnds: (...given) => pick(...given).translateEnds(...given),
+    };
   }
 
   /** It puts in `out` the target's kind, its marks, the values of the known channels, then those of the others. */
-  readStart(
-    where: string,
-    target: object,
-    { mask, reads, others }: ChannelSet,
-    out: StartValues,
-  ): void {
+  readStart(where: string, target: object, channels: ChannelSet, out: StartValues): void {
+    const { mask, reads, others } = channels;
     const kind = this.kindOf(target);
     const adapter = this.adapters[kind];
     const { numbers } = out;
     const lost = !!adapter.destroyed?.(target);
     const marksAt = numbers.length + 1;
-    numbers.push(kind, lost ? LOST : 0);
+    const lacksColour = mask & COLOUR_MASK && !this.isColour(target, channels);
+    numbers.push(kind, lost ? LOST : lacksColour ? LACKS_COLOUR : 0);
     // One loop takes the known channels and then the others. Every target of a list comes through here.
     for (let left = mask | reads, other = 0; left || other < others.length; left &= left - 1) {
       const channel = left ? lowestChannel(left) : others[other++];
       const given = lost ? 0 : adapter.read(target, channelName(channel));
-      if (channel === SCALE_Z && given === undefined) numbers[marksAt] = LACKS_SCALE_Z;
+      if (channel === SCALE_Z && given === undefined) numbers[marksAt] |= LACKS_SCALE_Z;
       numbers.push(checkValue(where, channel, given));
     }
   }
@@ -133,10 +167,10 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     let slot = this.find(target);
     if (slot === undefined) {
       slot = this.occupy(target, kind);
-      const reduced = kind === STYLED && this.styled.reducesMotion();
-      this.connection.commands.initNode(slot, nodeFlagsOf(kind) | (reduced ? REDUCED : 0));
+      this.connection.commands.initNode(slot, nodeFlagsOf(kind));
     }
-    this.marks[slot] |= marks & LACKS_SCALE_Z;
+    if (claim.channels.mask & COLOUR_MASK) this.marks[slot] &= ~LACKS_COLOUR;
+    this.marks[slot] |= marks & ~LOST;
     if (marks & LOST) this.lose(target);
     this.load(slot, claim.channels, starts);
     this.addClaim(slot, claim);
@@ -182,19 +216,13 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     this.claims[slot] = undefined;
     this.connection.slotCount = this.targets.length;
     this.slotOf.set(target, slot);
-    if (kind === STYLED) {
-      this.styledCount++;
-      this.styled.retain(target);
-    }
+    if (kind === STYLED) this.styledCount++;
     return slot;
   }
 
   protected override freeSlot(slot: number): void {
     const target = this.targetAt(slot);
-    if (this.kinds[slot] === STYLED) {
-      this.styledCount--;
-      this.styled.release(target);
-    }
+    if (this.kinds[slot] === STYLED) this.styledCount--;
     this.slotOf.delete(target);
     this.watched.delete(slot);
     this.targets[slot] = undefined;
@@ -229,9 +257,18 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     this.lost.push({ target, errors });
   };
 
+  /** Notes that a target has refused a value. Its other channels go on being written. */
+  readonly noteRefusal = (
+    target: object,
+    error: unknown,
+    isRefused: (channel: string) => boolean,
+  ): void => {
+    this.lost.push({ target, errors: [error], isRefused });
+  };
+
   /** Makes the writes that the styled adapter has queued. */
   flush(): void {
-    this.styled.flush(this.lose);
+    this.styled.flush(this.noteRefusal);
   }
 
   writeNow(target: object, values: ChannelValues): void {
@@ -240,18 +277,18 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     const byName: Record<string, number> = {};
     const others: string[] = [];
     let mask = 0;
-    for (const [channel, value] of values) {
-      byName[channelName(channel)] = clampOutput(channel, value);
+    for (const channel of values.keys()) {
       if (channel < FIRST_OTHER) mask |= 1 << channel;
       else others.push(channelName(channel));
     }
+    const hasColour = !(mask & COLOUR_MASK) || this.isColour(target, { mask });
+    for (const [channel, value] of values)
+      byName[channelName(channel)] = clampOutput(channel, value, hasColour);
     // A setter may be calling this in the middle of a frame, whose errors are not the caller's.
     this.flush();
     adapter.write(target, byName as FrameValues, changedOf(mask, others));
     this.wrote = true;
-    const errors: unknown[] = [];
-    this.styled.flush((_, error) => errors.push(error));
-    if (errors.length) throw errors[0];
+    this.flush();
   }
 }
 
@@ -263,6 +300,9 @@ export function nodeFlagsOf(kind: number): number {
 function checkValue(where: string, channel: number, given: number | undefined): number {
   const value = given === undefined ? defaultOf(channel) : given;
   if (isNumber(value)) return value;
-  const wanted = 'a finite number on the target';
-  return refuse(where, channelName(channel), wanted, value, 'Give the target a start value.');
+  const remedy =
+    typeof value === 'string'
+      ? 'To blend text, give the goal as text.'
+      : 'Give the target a start value.';
+  return refuse(where, channelName(channel), 'a finite number on the target', value, remedy);
 }

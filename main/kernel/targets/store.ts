@@ -1,7 +1,6 @@
 import type { Translator } from '../../../src/actions/action.js';
 import type { Amount } from '../../../src/actions/per-row.js';
 import { BLINKING } from '../../../src/channels.js';
-import { refuse } from '../../../src/check.js';
 import { STAGE_SIZE } from '../../../src/protocol/commands.js';
 import type { Frame } from '../../../src/protocol/frame.js';
 import type { Connection } from '../connection/connection.js';
@@ -65,7 +64,8 @@ export abstract class TargetStore<C extends Claim> {
   abstract claim(target: object, claim: C, starts: StartValues): number;
   /** A uniform scale includes scaleZ only where the target has it. */
   abstract hasScaleZ(target: object): boolean;
-  abstract translatorFor(where: string, target: object): Translator;
+  /** `row` is the target's index in its run. */
+  abstract translatorFor(where: string, target: object, row: number): Translator;
   /** Writes values to a target at once. It throws what the target throws. */
   abstract writeNow(target: object, values: ChannelValues): void;
 
@@ -162,21 +162,4 @@ export abstract class FixedStore<C extends Claim> extends TargetStore<C> {
   writeNow(target: object, values: ChannelValues): void {
     this.writeSlot(this.find(target) as number, values);
   }
-}
-
-/** The translator of a target that takes only numbers. On a coloured one, `tint` is r, g and b in one integer. */
-export function numberTranslator(
-  where: string,
-  flat: boolean,
-  isColoured?: () => boolean,
-): Translator {
-  return {
-    flat,
-    translate(key, value, role) {
-      if (typeof value !== 'number')
-        refuse(where, key, 'a number', value, 'Only elements take text.');
-      if (key !== 'tint' || role === 'change' || !isColoured?.()) return { [key]: value };
-      return { r: (value >> 16) & 255, g: (value >> 8) & 255, b: value & 255 };
-    },
-  };
 }

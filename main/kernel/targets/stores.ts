@@ -82,7 +82,13 @@ export class Stores<C extends Claim> {
 
   checkNotList(where: string, target: object): void {
     if (this.listOf(where, target)[0] !== target)
-      refuse(where, 'target', 'one target, not a list', target, 'Give each its own.');
+      refuse(
+        where,
+        'target',
+        'one target, not a list',
+        target,
+        'Give targeted() an array of them.',
+      );
   }
 }
 

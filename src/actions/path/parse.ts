@@ -31,6 +31,7 @@ const COMMAND = /[mlhvcsqtaz]/iy;
 const NUMBER = /[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
 const FLAG = /[01]/y;
 const ARGUMENT_AHEAD = /(?=[\d.,+-])/y;
+const COMMA_BEFORE_COMMAND = /,(?=\s*[mlhvcsqtaz])/iy;
 
 class Scanner {
   readonly #text: string;
@@ -49,6 +50,7 @@ class Scanner {
 
   hasArgument(): boolean {
     this.#take(SPACES);
+    if (this.#afterArgument) this.#take(COMMA_BEFORE_COMMAND);
     return this.#take(ARGUMENT_AHEAD) !== undefined;
   }
 

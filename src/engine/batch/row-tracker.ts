@@ -108,7 +108,7 @@ export class RowTracker {
     };
     cursor.changeToVelocity = 0;
     giveVelocities();
-    root.preview(cursor);
+    runner.preview(root);
     if (rowRun.isPrimed && !delay) {
       root.prime(cursor);
       runner.heap.words[track + TIME] = PRIMED;

@@ -87,8 +87,8 @@ export class Compiler {
   hasSwitches = false;
   /** Whether the action turns in space, so that its Euler angles may wrap or flip. */
   turnsInSpace = false;
-  /** The leading `from` steps that have yet to be compiled. They show their values before their turns. */
-  private readonly previewed = new Set<Step>();
+  /** The entrances and leading `from` steps that have yet to be compiled. They show their values before their turns. */
+  private readonly previewed = new Set<Leaf>();
   /** How many easings, yoyos and reversals are around the step being compiled. */
   private warps = 0;
   private compiledSteps = 0;
@@ -114,18 +114,22 @@ export class Compiler {
   }
 
   /** Does what `Step.preview` does. */
-  private preview(step: Step, values: Map<number, Quantity>): void {
-    if (!step.hasFroms) return;
+  private preview(step: Step, values: Map<number, Quantity>, isAtHead = true): void {
+    if (!(isAtHead ? step.hasFroms : step.hasEntrances)) return;
     if (step instanceof From && !this.isInstant(step)) {
+      const isShared = ({ channels }: Leaf): boolean =>
+        channels.some((channel) => step.channels.includes(channel));
+      need(!step.hasEntrances || ![...this.previewed].some(isShared));
       this.previewed.add(step);
       step.channels.forEach((channel, index) =>
         values.set(this.outputOf(channel), this.inputs.numberOf(step, index)),
       );
     }
     for (const child of step.children) {
-      this.preview(child, values);
+      this.preview(child, values, isAtHead);
       if (step instanceof Spawn) continue;
-      if (child.children.length || child.writes & ~(1 << VISIBLE) || !this.isInstant(child)) return;
+      isAtHead &&= !child.children.length && !(child.writes & ~(1 << VISIBLE));
+      isAtHead &&= this.isInstant(child);
     }
   }
 

@@ -7,6 +7,7 @@ import { ON, TOGGLE } from '../../protocol/ops.js';
 import { Blink, Frames, Switch } from '../steps/discrete.js';
 import type { Leaf } from '../steps/leaf.js';
 import { By, From, Multiply, To, TurnTo, Tween, shortestTurn } from '../steps/linear.js';
+import { MixFrom } from '../steps/mix.js';
 import { Bezier, Jump, Spline, Spring, Table } from '../steps/nonlinear.js';
 import { Orbit, Pose } from '../steps/spatial.js';
 import { Choices, Stops } from './lookup.js';
@@ -307,7 +308,7 @@ function switched(leaf: Leaf, { fixed, start }: LeafInputs): Quantity {
   return derive(start(0), ZERO, (visible) => 1 - clampOutput(VISIBLE, visible));
 }
 
-/** It throws NO_FORMULA for a leaf that reads another node, or runs a user's code. */
+/** It throws NO_FORMULA for a leaf that reads another node, runs a user's code or blends text. */
 export function compileLeaf(leaf: Leaf, inputs: LeafInputs): LeafFormula {
   const { param, start } = inputs;
   const straight = (ends: (index: number) => Quantity[], shares = true): LeafFormula => ({
@@ -316,6 +317,7 @@ export function compileLeaf(leaf: Leaf, inputs: LeafInputs): LeafFormula {
   });
   if (leaf instanceof By || leaf instanceof To) return straight((at) => [start(at), param(at)]);
   if (leaf instanceof Tween) return straight((at) => [param(2 * at), param(2 * at + 1)]);
+  if (leaf instanceof MixFrom) throw NO_FORMULA;
   if (leaf instanceof From) return straight((at) => [param(at), start(at)], false);
   if (leaf instanceof TurnTo) {
     return straight((at) => {

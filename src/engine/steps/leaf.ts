@@ -106,7 +106,7 @@ export abstract class Leaf extends Step {
     const { cursor, terms } = builder;
     const { cells, slot } = cursor;
     const { channels, owns } = this;
-    if (cursor.reduced || !builder.beginStep(this)) return false;
+    if ((cursor.reduces && cursor.isElement) || !builder.beginStep(this)) return false;
     const t = builder.eased;
     for (let index = 0; index < channels.length; index++) {
       if (!this.polynomial(cursor, index, terms) || !(Math.abs(terms[1]) < LARGEST_VALUE))
@@ -204,13 +204,16 @@ export abstract class Leaf extends Step {
 
   /** Writes the values at the time that the step is moving from, which `cursor.progress` gives. */
   protected evaluatePrevious(cursor: Cursor, at: number, out: Float64Array): void {
+    const { reduces } = cursor;
+    cursor.reduces = cursor.reducedBefore;
     this.evaluate(cursor, at, out);
+    cursor.reduces = reduces;
   }
 
   /** As `sample`, except that reduced motion takes transform channels straight to their ends. */
   protected evaluate(cursor: Cursor, at: number, out: Float64Array): void {
     this.sample(cursor, at, out);
-    if (!cursor.reduced || cursor.progress <= 0) return;
+    if (!cursor.reduces || !cursor.isElement || cursor.progress <= 0) return;
     cursor.progress = 1;
     this.sample(cursor, at, samples.spare);
     for (let index = 0; index < this.channels.length; index++) {
@@ -227,7 +230,7 @@ export abstract class Leaf extends Step {
     const { before, after } = samples;
     // These are read once because `this` has many shapes here, which makes each read slow.
     const { channels, owns, readsStart, duration } = this;
-    const jump = starting || cursor.jumping || cursor.reduced || !duration;
+    const jump = starting || cursor.jumping || (cursor.reduces && cursor.isElement) || !duration;
     for (let index = 0; index < channels.length; index++) {
       if (before[index] === after[index]) continue;
       const cell = cells.find(slot, channels[index]);

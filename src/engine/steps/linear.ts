@@ -64,9 +64,10 @@ export class TurnTo extends Linear {
   }
 }
 
-/** Goes from its parameters to the values that it finds. */
+/** Goes from its parameters to the values that it finds. One more parameter makes it an entrance. */
 export class From extends Linear {
   override hasFroms = true;
+  override hasEntrances = this.params.length > this.channels.length;
 
   protected ends(heap: Float64Array, at: number, index: number): void {
     line[0] = this.params[index];
@@ -88,13 +89,18 @@ export class From extends Linear {
 
   override preview(cursor: Cursor): void {
     const at = cursor.base + this.offset;
-    if (!this.duration) return;
+    if (!this.duration || (cursor.isPastHead && !this.hasEntrances)) return;
     this.readStart(cursor, at);
     cursor.heap[at + this.channels.length] = 1;
     for (let index = 0; index < this.channels.length; index++) {
-      this.jumpToValueBeforeTurn(cursor, index);
-      // A cell may still name a step that has ended and had this address, and would seem to be taken already.
       const cell = cursor.cells.find(cursor.slot, this.channels[index]);
+      const hidden = cursor.hiddenValues.get(cursor.cellId(cell));
+      if (hidden === undefined)
+        cursor.hiddenValues.set(cursor.cellId(cell), cursor.heap[at + index]);
+      // Where an earlier step shows its start already, an entrance goes to the value that was hidden.
+      if (hidden !== undefined && this.hasEntrances) cursor.heap[at + index] = hidden;
+      else this.jumpToValueBeforeTurn(cursor, index);
+      // A cell may still name a step that has ended and had this address, and would seem to be taken already.
       if (cursor.cells.owners[cell] === at) cursor.cells.owners[cell] = 0;
     }
   }

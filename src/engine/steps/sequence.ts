@@ -1,7 +1,14 @@
 import { VISIBLE } from '../../channels.js';
 import { EPSILON, type Cursor } from '../cursor.js';
 import { Series } from './series.js';
+import { Delay } from './signals.js';
 import type { Step, StepParts } from './step.js';
+
+/** A `from` still counts as first when only labels, callbacks, `show`, `hide` or a stagger come before it. */
+function isPreamble(step: Step): boolean {
+  if (step instanceof Delay && step.params.length) return true;
+  return !(step.duration || step.children.length || step.writes & ~(1 << VISIBLE));
+}
 
 /** Where it stands for a repeat whose laps are written out, it has that repeat's parameter. */
 export class Sequence extends Series {
@@ -31,14 +38,13 @@ export class Sequence extends Series {
     this.measure();
   }
 
-  /**
-   * A `from` still counts as first when only labels, callbacks, `show` or `hide` come before it.
-   */
   override preview(cursor: Cursor): void {
+    const { isPastHead } = cursor;
     for (const child of this.children) {
-      child.preview(cursor);
-      if (child.duration || child.children.length || child.writes & ~(1 << VISIBLE)) return;
+      if (!cursor.isPastHead || child.hasEntrances) child.preview(cursor);
+      cursor.isPastHead ||= !isPreamble(child);
     }
+    cursor.isPastHead = isPastHead;
   }
 
   protected turnAt(timeIo: Float64Array): number {

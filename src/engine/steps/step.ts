@@ -45,6 +45,8 @@ export abstract class Step {
   hasSignals = false;
   hasSprings = false;
   hasFroms = false;
+  /** Whether any of its `from` steps is an `enter`, which is previewed wherever it stands. */
+  hasEntrances = false;
 
   constructor({ duration, params, children }: StepParts) {
     this.duration = duration;
@@ -59,6 +61,7 @@ export abstract class Step {
       this.hasSignals ||= child.hasSignals;
       this.hasSprings ||= child.hasSprings;
       this.hasFroms ||= child.hasFroms;
+      this.hasEntrances ||= child.hasEntrances;
     }
   }
 
@@ -70,7 +73,7 @@ export abstract class Step {
     this.children[0]?.prime(cursor);
   }
 
-  /** Shows the start values of the `from` steps at its very start. */
+  /** Shows the start values of the `from` steps at its very start, and of its entrances. */
   preview(cursor: Cursor): void {
     this.children[0]?.preview(cursor);
   }

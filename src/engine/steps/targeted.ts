@@ -7,7 +7,7 @@ export class Targeted extends Step {
   constructor(
     parts: StepParts,
     private readonly ref: number,
-    private readonly reduced: boolean,
+    private readonly isElement: boolean,
   ) {
     super(parts);
     // The named target may turn out to be the run's own, so the child's known channels stay in the
@@ -17,13 +17,13 @@ export class Targeted extends Step {
   }
 
   private onTarget(cursor: Cursor, method: 'advance' | 'prime' | 'preview'): void {
-    const { cells, slot, reduced } = cursor;
+    const { cells, slot, isElement } = cursor;
     cursor.setTarget(this.ref);
-    cursor.reduced = this.reduced;
+    cursor.isElement = this.isElement;
     this.children[0][method](cursor);
     cursor.cells = cells;
     cursor.slot = slot;
-    cursor.reduced = reduced;
+    cursor.isElement = isElement;
   }
 
   advance(cursor: Cursor): void {

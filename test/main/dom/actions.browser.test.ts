@@ -95,7 +95,7 @@ describe.each(transports)('CSS values on the %s transport', (transport) => {
 
   test('a refused value starts nothing', () => {
     const runtime = manualRuntime(transport);
-    expect(() => runtime.run(box(), tw.to(1, { x: 5, display: 'none' }))).toThrow('"display"');
+    expect(() => runtime.run(box(), tw.to(1, { x: 5, display: 'gone' }))).toThrow('"display"');
     expect(runtime.playbacks()).toEqual([]);
   });
 });

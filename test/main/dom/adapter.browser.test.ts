@@ -1,9 +1,14 @@
 import fc from 'fast-check';
-import { afterEach, describe, expect, test } from 'vitest';
-import { elementAdapter as adapter } from '../../../main/features/dom/adapter.js';
-import { saveStyle } from '../../../main/features/dom/save.js';
-import { TRANSFORM_CHANNELS } from '../../../main/features/dom/transform.js';
-import { begin, flush, show, write } from './drive.js';
+import { ease, moveBy, rotateBy, to } from 'tickwright';
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { manualRuntime } from '../../support/runtimes.js';
+import { begin } from './drive.js';
+
+const TRANSFORM_CHANNELS =
+  'x y z rotationX rotationY rotation skewX skewY scaleX scaleY scaleZ'.split(' ');
+
+let runtime: ReturnType<typeof manualRuntime>;
+beforeEach(() => void (runtime = manualRuntime('inline')));
 
 const stage = document.body.appendChild(document.createElement('div'));
 stage.style.cssText = 'width: 400px; font-size: 10px';
@@ -19,7 +24,7 @@ const css = (element: Element, name: string) => getComputedStyle(element).getPro
 /** Browsers differ in which arguments they leave out. */
 const spelled = (transform: string) => Object.assign(new Image().style, { transform }).transform;
 const read = (element: Element, ...channels: string[]) =>
-  channels.map((channel) => adapter.read(element, channel));
+  channels.map((channel) => runtime.get(element, channel));
 
 describe('known channels', () => {
   test('start from the transform, opacity, colour and visibility of the style sheets', () => {
@@ -61,21 +66,29 @@ describe('known channels', () => {
         const element = inline ? box(declaration) : box('', declaration);
         const matrix = () => [...new DOMMatrix(css(element, 'transform')).toFloat64Array()];
         const before = matrix();
-        show(element, Object.fromEntries(TRANSFORM_CHANNELS.map((c) => [c, read(element, c)[0]!])));
+        runtime.set(
+          element,
+          Object.fromEntries(TRANSFORM_CHANNELS.map((c) => [c, read(element, c)[0]!])),
+        );
         matrix().forEach((value, index) => expect(value).toBeCloseTo(before[index], 2));
       }),
       { seed: 7, numRuns: 300 },
     );
   });
 
-  test('are written in one order, once, and only in flush', () => {
+  test('are written in one order, and once', () => {
     const element = box();
     const observer = new MutationObserver(() => {});
     observer.observe(element, { attributes: true });
-    write(element, { scaleX: 2, skewX: 5, rotation: 4, rotationY: 3, rotationX: 2, x: 1 });
-    write(element, { y: 9 });
-    expect(observer.takeRecords()).toHaveLength(0);
-    flush();
+    runtime.set(element, {
+      scaleX: 2,
+      skewX: 5,
+      rotation: 4,
+      rotationY: 3,
+      rotationX: 2,
+      x: 1,
+      y: 9,
+    });
     expect(observer.takeRecords()).toHaveLength(1);
     expect(element.style.transform).toBe(
       spelled(
@@ -84,20 +97,21 @@ describe('known channels', () => {
     );
   });
 
-  test('keep whole turns between runs, until the user changes the style', () => {
+  test('keep whole turns between runs, until the user changes the style', async () => {
     const element = box();
-    show(element, { rotation: 720, opacity: 0.5 });
-    adapter.release(element);
+    runtime.run(element, to(1, { rotation: 720, opacity: 0.5 }));
+    await runtime.advance(1);
     expect(read(element, 'rotation')).toEqual([720]);
     element.style.cssText = 'transform: translateY(8px)';
     expect(read(element, 'rotation', 'y', 'opacity')).toEqual([0, 8, 1]);
   });
 
-  test("a user's change to another channel survives the next frame", () => {
+  test("a user's change to another channel survives the next frame", async () => {
     const element = box();
-    show(element, { x: 1 });
+    runtime.run(element, moveBy(1, { x: 4 }));
+    await runtime.advance(0.25);
     element.style.transform = 'scale(3)';
-    show(element, { x: 2 });
+    await runtime.advance(0.25);
     expect(element.style.transform).toBe(spelled('translate(2px, 0px) scale(3, 3)'));
   });
 
@@ -111,17 +125,17 @@ describe('known channels', () => {
     ['scale', 2, { scaleX: 2, scaleY: 2 }],
     ['tint', 'rebeccapurple', { r: 102, g: 51, b: 153 }],
     ['tint', 'hsl(120 100% 50%)', { r: 0, g: 255, b: 0 }],
-    ['color', '#f008', { r: 255, g: 0, b: 0, 'color#3': expect.closeTo(0.53, 1) }],
+    ['color', '#f008', { r: 255, g: 0, b: 0 }],
   ])('%s takes %s', (key, value, expected) => {
-    expect(adapter.translate(box('width: 100px; height: 40px'), key, value, 'goal')).toEqual(
-      expected,
-    );
+    const element = box('width: 100px; height: 40px');
+    runtime.set(element, { [key]: value });
+    expect(read(element, ...Object.keys(expected))).toEqual(Object.values(expected));
   });
 
   test('tint takes colour spaces beyond sRGB, on a detached element too', () => {
     for (const element of [box(), document.createElement('p')]) {
-      const tint = adapter.translate(element, 'tint', 'oklch(62.8% 0.2577 29.23)', 'goal');
-      expect(Object.values(tint).map(Math.round)).toEqual([255, 0, 0]);
+      runtime.set(element, { tint: 'oklch(62.8% 0.2577 29.23)' });
+      expect(read(element, 'r', 'g', 'b').map(Math.round)).toEqual([255, 0, 0]);
     }
   });
 });
@@ -161,97 +175,104 @@ describe('other properties', () => {
     ['', '--myCount', 10, '--myCount', '5', '10'],
     ['--ink: black', '--ink', 'rgb(0 0 200)', '--ink', 'rgba(0, 0, 100, 1)', 'rgb(0 0 200)'],
     ['--to: 30px; width: 10px', 'width', 'var(--to)', 'width', '20px', 'var(--to)'],
-  ])('from "%s", %s goes to %s', (style, key, value, name, halfway, end) => {
+  ])('from "%s", %s goes to %s', async (style, key, value, name, halfway, end) => {
     const element = box(style);
     const at = begin(element, key, value);
-    at(0.5);
+    await at(0.5);
     expect(css(element, name)).toBe(halfway);
-    at(1);
+    await at(1);
     expect(element.style.getPropertyValue(name)).toBe(end);
   });
 
-  test('by takes away as well as adds', () => {
+  test('by takes away as well as adds', async () => {
     const element = box('width: 100px');
-    begin(element, 'width', '-2em', true)(1);
+    await begin(element, 'width', '-2em', true)(1);
     expect(element.style.width).toBe('80px');
   });
 
-  test('an overshoot below zero shows zero', () => {
+  test('an overshoot below zero shows zero', async () => {
     const element = box('width: 100px');
-    begin(element, 'width', 0)(1.1);
+    runtime.run(element, ease(to(1, { width: 0 }), 'backOut'));
+    await runtime.advance(0.625);
     expect(css(element, 'width')).toBe('0px');
   });
 
-  test('both spellings, and a shorthand, share their channels', () => {
+  test.each(['padding-left', 'padding'])('%s takes over from paddingLeft', async (key) => {
     const element = box();
-    const channels = (key: string) => Object.keys(adapter.translate(element, key, '1vh', 'goal'));
-    expect(channels('paddingLeft')).toEqual(channels('padding-left'));
-    expect(channels('padding')).toEqual(expect.arrayContaining(channels('paddingLeft')));
+    runtime.run(element, to(2, { paddingLeft: 100 }));
+    await runtime.advance(1);
+    runtime.run(element, to<string>(0.5, { [key]: '1em' }));
+    await runtime.advance(1);
+    expect(element.style.paddingLeft).toBe('1em');
   });
 
   test('converting a value changes no style and starts no transition', () => {
     const element = box('width: 10px; transition: all 9s');
     const before = element.outerHTML;
-    adapter.translate(element, 'width', 'calc(1vw + 10%)', 'goal');
+    runtime.run(element, to(1, { width: 'calc(1vw + 10%)' }));
     expect([element.outerHTML, element.getAnimations()]).toEqual([before, []]);
   });
 
-  test('a numeric field of the element is animated', () => {
+  test('a numeric field of the element is animated', async () => {
     const element = mount(
       '<p id="it" style="height: 9px; overflow: auto">a<br>b<br>c<br>d<br>e</p>',
     );
-    begin(element, 'scrollTop', 20)(0.5);
+    await begin(element, 'scrollTop', 20)(0.5);
     // A browser may snap a scroll position to a device pixel.
     expect(Math.round(element.scrollTop)).toBe(10);
   });
 
   test.each([
-    ['display', 'none'],
     ['widht', 10],
+    ['display', 'gone'],
+    ['x', 'var(--missing)'],
+    ['width', 'var(--missing)'],
+    ['x', '+=10'],
     ['width', 'red'],
     ['width', '1px; color: red'],
     ['--x', 'url(a1.png)'],
-    ['transform', 'rotate(4deg)'],
     ['x', '4deg'],
     ['rotation', '4px'],
     ['tint', 'reddish'],
-    ['maxHeight', '10px'],
     ['innerHTML', '1'],
     ['__proto__', 1],
   ])('%s: %s is refused by name', (key, value) => {
-    expect(() => adapter.translate(box(), key, value, 'goal')).toThrow(`"${key}"`);
+    expect(() => runtime.run(box(), to(1, { [key]: value }))).toThrow(`"${key}"`);
   });
 
-  test('random text is refused by name, or changes that one property to something finite', () => {
+  test('random text is refused by name, or changes that one property to something finite', async () => {
     const piece = fc.constantFrom(
-      ...'1 -2.5 .5 1e3 1e999 px % em deg ( ) calc( rgb( blur( var( --a , ; : ! " { } {N} # f00 red none auto + / * url( \\ constructor'.split(
+      ...'1 -2.5 .5 1e3 1e999 px % em deg ( ) calc( rgb( blur( var( --a , ; : ! " { } {N} # f00 red none auto + / * \\ constructor'.split(
         ' ',
       ),
       ' ',
     );
     const keys = fc.constantFrom('width', 'color', 'filter', '--a', 'x', 'tint', 'line-height');
     let accepted = 0;
-    fc.assert(
-      fc.property(keys, fc.array(piece, { maxLength: 5, size: 'max' }), (key, pieces) => {
-        const element = box();
-        let at;
-        try {
-          at = begin(element, key, pieces.join(''));
-        } catch (error) {
-          expect((error as Error).message).toContain(`"${key}"`);
-          expect(element.style).toHaveLength(0);
-          return;
-        }
-        accepted++;
-        for (const t of [0.5, 1]) {
-          at(t);
-          const unchanged = key === 'filter' && pieces.join('').trim() === 'none';
-          expect([...element.style]).toEqual(
-            unchanged ? [] : [{ x: 'transform', tint: 'color' }[key as 'x'] ?? key],
-          );
-          expect(element.style.cssText).not.toMatch(/NaN|undefined|Infinity/);
-        }
-      }),
+    await fc.assert(
+      fc.asyncProperty(
+        keys,
+        fc.array(piece, { maxLength: 5, size: 'max' }),
+        async (key, pieces) => {
+          const element = box();
+          try {
+            runtime.run(element, to(1, { [key]: pieces.join('') }));
+          } catch (error) {
+            expect((error as Error).message).toContain(`"${key}"`);
+            expect(element.style).toHaveLength(0);
+            return;
+          }
+          accepted++;
+          for (let half = 0; half < 2; half++) {
+            await runtime.advance(0.5);
+            // A value that switches, or that was there already, may have left nothing.
+            expect([{ x: 'transform', tint: 'color' }[key as 'x'] ?? key]).toEqual(
+              expect.arrayContaining([...element.style]),
+            );
+            expect(element.style.cssText).not.toMatch(/NaN|undefined|Infinity/);
+          }
+        },
+      ),
       { seed: 11, numRuns: 3000 },
     );
     expect(accepted).toBeGreaterThan(50);
@@ -268,16 +289,16 @@ describe('SVG', () => {
     ['<path id="it" d="M0,0L10-10"/>', 'd', 'M 2 2 L 20 20', 'd', 'M 1 1 L 15 5'],
     ['<polygon id="it" points="0,0 4,4"/>', 'points', '2,2 8,8', 'points', '1 1 6 6'],
     ['<svg id="it" viewBox="0 0 10 10"/>', 'viewBox', '0 0 20 30', 'viewBox', '0 0 15 20'],
-  ])('%s animates %s', (markup, key, value, attribute, halfway) => {
+  ])('%s animates %s', async (markup, key, value, attribute, halfway) => {
     const element = shape(markup);
-    begin(element, key, value)(0.5);
+    await begin(element, key, value)(0.5);
     expect(element.getAttribute(attribute)).toBe(halfway);
   });
 
-  test('presentation attributes start from their value and are written as styles', () => {
+  test('presentation attributes start from their value and are written as styles', async () => {
     const element = shape('<path id="it" fill="#00c800" stroke-dashoffset="10"/>');
-    begin(element, 'fill', 'black')(0.5);
-    begin(element, 'strokeDashoffset', 0)(0.5);
+    await begin(element, 'fill', 'black')(0.5);
+    await begin(element, 'strokeDashoffset', 0)(0.5);
     expect(css(element, 'fill')).toBe('rgb(0, 100, 0)');
     expect(css(element, 'stroke-dashoffset')).toBe('5px');
   });
@@ -288,35 +309,36 @@ describe('SVG', () => {
   });
 
   test.each(['attr:onclick', 'href', 'attr:style'])('%s is refused', (key) => {
-    expect(() => adapter.translate(shape('<a id="it"/>'), key, 1, 'goal')).toThrow(key);
+    expect(() => runtime.run(shape('<a id="it"/>'), to(1, { [key]: 1 }))).toThrow(key);
   });
 });
 
 test('an element of another window is matched and measured there', () => {
   const inner = mount<HTMLIFrameElement>('<iframe id="it"></iframe>').contentDocument!;
   inner.documentElement.style.fontSize = '7px';
-  expect(adapter.matches(inner.body)).toBe(true);
-  expect(adapter.translate(inner.body, 'x', '2rem', 'goal')).toEqual({ x: 14 });
+  runtime.set(inner.body, { x: '2rem' });
+  expect(read(inner.body, 'x')).toEqual([14]);
 });
 
-describe('saveStyle', () => {
-  test('puts back the inline styles, and their absence', () => {
+describe('revert', () => {
+  test('puts back the inline styles, and their absence', async () => {
     const element = box('width: 50%; transform: translateX(1em)', 'opacity: .5');
     const before = element.style.cssText;
-    const at = begin(element, 'width', 10);
-    const restore = saveStyle(element, ['x', 'opacity', 'width', 'width#1']);
-    at(1);
-    show(element, { x: 90, opacity: 1 });
-    restore();
+    const scope = runtime.scope();
+    scope.run(element, to(1, { width: 10, x: 90, opacity: 1 }));
+    await runtime.advance(1);
+    scope.revert();
     expect(element.style.cssText).toBe(before);
     expect(read(element, 'x', 'opacity')).toEqual([10, 0.5]);
   });
 
-  test('leaves the channels that it was not given', () => {
+  test('leaves the channels that the scope has not moved', async () => {
     const element = box();
-    const restore = saveStyle(element, ['x']);
-    show(element, { x: 90, rotation: 45 });
-    restore();
+    const scope = runtime.scope();
+    scope.run(element, moveBy(1, { x: 90 }));
+    runtime.run(element, rotateBy(1, 45));
+    await runtime.advance(1);
+    scope.revert();
     expect(element.style.transform).toBe('rotate(45deg)');
   });
 });

@@ -1,7 +1,8 @@
 // @vitest-environment jsdom
+import { assign, fadeOut, from, sequence, tintTo, to } from 'tickwright';
 import { expect, test } from 'vitest';
-import { elementAdapter as adapter } from '../../../main/features/dom/adapter.js';
-import { begin, show } from './drive.js';
+import { manualRuntime } from '../../support/runtimes.js';
+import { begin } from './drive.js';
 
 function box(style = '') {
   const element = document.body.appendChild(document.createElement('div'));
@@ -9,19 +10,21 @@ function box(style = '') {
   return element;
 }
 
-test('matches elements only', () => {
-  const targets = [box(), {}, { style: {} }, document];
-  expect(targets.map((target) => adapter.matches(target))).toEqual([true, false, false, false]);
+test('an object that only looks like an element is a plain one', () => {
+  const target = { style: {}, x: 0 };
+  manualRuntime('inline').set(target, { x: 4 });
+  expect(target).toEqual({ style: {}, x: 4 });
 });
 
 test('channels start from the style, or their defaults', () => {
+  const runtime = manualRuntime('inline');
   const element = box('transform: translate(4px, 5px) rotate(720deg); color: red');
   const channels = ['x', 'y', 'rotation', 'scaleX', 'opacity', 'r', 'visible'];
-  expect(channels.map((channel) => adapter.read(element, channel))).toEqual([
+  expect(channels.map((channel) => runtime.get(element, channel))).toEqual([
     4, 5, 720, 1, 1, 255, 1,
   ]);
-  expect(adapter.read(box(), 'g')).toBe(0);
-  show(element, { x: 9, opacity: 0.5, g: 9, visible: 0 });
+  expect(runtime.get(box(), 'g')).toBe(0);
+  runtime.set(element, { x: 9, opacity: 0.5, g: 9, visible: 0 });
   expect(element.style.transform).toBe('translate(9px, 5px) rotate(720deg)');
   expect(element.style.color).toBe('rgb(255, 9, 0)');
   expect([element.style.opacity, element.style.visibility]).toEqual(['0.5', 'hidden']);
@@ -42,27 +45,61 @@ test.each([
     'teal',
   ],
   ['', '--count', 4, '--count', '2', '4'],
-])('from "%s", %s goes to %s', (style, key, value, name, halfway, end) => {
+])('from "%s", %s goes to %s', async (style, key, value, name, halfway, end) => {
   const element = box(style);
   const at = begin(element, key, value);
-  at(0.5);
+  await at(0.5);
   expect(element.style.getPropertyValue(name)).toBe(halfway);
-  at(1);
+  await at(1);
   expect(element.style.getPropertyValue(name)).toBe(end);
 });
 
 test('colours and units are converted with no browser to ask', () => {
-  expect(adapter.translate(box(), 'tint', 'teal', 'goal')).toEqual({ r: 0, g: 128, b: 128 });
-  expect(adapter.translate(box(), 'tint', '#f00', 'goal')).toEqual({ r: 255, g: 0, b: 0 });
-  expect(adapter.translate(box(), 'x', '2rem', 'goal')).toEqual({ x: 32 });
-  expect(() => adapter.translate(box(), 'widht', 1, 'goal')).toThrow('"widht"');
-  expect(() => adapter.translate(box(), '--a', '1; color: red', 'goal')).toThrow('"--a"');
+  const runtime = manualRuntime('inline');
+  const element = box();
+  const read = (...channels: string[]) => channels.map((channel) => runtime.get(element, channel));
+  runtime.set(element, { tint: 'teal', x: '2rem' });
+  expect(read('r', 'g', 'b', 'x')).toEqual([0, 128, 128, 32]);
+  runtime.set(element, { tint: '#f00' });
+  expect(read('r', 'g', 'b')).toEqual([255, 0, 0]);
+  expect(() => runtime.set(element, { widht: 1 })).toThrow('"widht"');
+  expect(() => runtime.set(element, { '--a': '1; color: red' })).toThrow('"--a"');
 });
 
-test('SVG attributes are animated', () => {
+test.each([
+  ['height: 0px', 'height', 'auto'],
+  ['', 'width', 'fit-content'],
+  ['color: red', 'color', 'oklch(0.7 0.1 200)'],
+  ['background-color: red', 'background-color', 'var(--brand)'],
+])('from "%s", %s goes straight to %s, which needs a browser', async (style, key, value) => {
+  const element = box(style);
+  const at = begin(element, key, value);
+  for (const progress of [0.25, 1]) {
+    await at(progress);
+    expect(element.style.getPropertyValue(key)).toBe(value);
+  }
+});
+
+test('entrances, percentages and keywords end as they do in a browser', async () => {
+  const runtime = manualRuntime('inline');
+  const [entering, drawer, leaving, tinted] = [box(), box(), box(), box()];
+  runtime.run(entering, from(1, { height: 0, y: 20, opacity: 0 }));
+  runtime.run(drawer, to(1, { x: '100%' }));
+  runtime.run(leaving, sequence(fadeOut(1), assign({ display: 'none' })));
+  runtime.run(tinted, tintTo(1, 'oklch(0.7 0.1 200)'));
+  await runtime.advance(1);
+  expect([entering, drawer, leaving, tinted].map(({ style }) => style.cssText)).toEqual([
+    '',
+    'transform: translate(100%, 0px);',
+    'display: none; opacity: 0;',
+    'color: oklch(0.7 0.1 200);',
+  ]);
+});
+
+test('SVG attributes are animated', async () => {
   const parent = box();
   parent.innerHTML = '<svg><circle cx="10"/></svg>';
   const circle = parent.querySelector('circle')!;
-  begin(circle, 'cx', 20)(0.5);
+  await begin(circle, 'cx', 20)(0.5);
   expect(circle.getAttribute('cx')).toBe('15');
 });

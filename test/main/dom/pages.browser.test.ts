@@ -172,7 +172,7 @@ test('an outermost svg is sized and moved by its CSS box', async () => {
   const icon = page('<svg id="it" viewBox="0 0 1 1" style="width: 24px"><circle r="1" /></svg>');
   runtime.run(icon, tw.to(1, { width: 48, x: '100%' }));
   await runtime.advance(1);
-  expect([css(icon, 'width'), matrixOf(icon).e]).toEqual(['48px', 24]);
+  expect([css(icon, 'width'), matrixOf(icon).e]).toEqual(['48px', 48]);
 });
 
 test.each([
@@ -200,10 +200,17 @@ test('a from leaves the text that was there, not pixels', async () => {
 });
 
 test.each([{ clipPath: 'circle(0% at 50% 50%)' }, { lineHeight: 3 }])(
-  'a from that has no number to come back to is refused: %o',
-  (values) => {
+  'a from that has no number to come back to switches, as CSS does: %o',
+  async (values) => {
+    const runtime = manualRuntime('inline');
     const element = page('<p id="it" style="line-height: normal">text</p>');
-    expect(() => manualRuntime('inline').run(element, tw.from(1, values))).toThrow(/another form/);
+    runtime.run(element, tw.from<string>(1, values));
+    const first = element.style.cssText;
+    expect(first).not.toBe('line-height: normal;');
+    await runtime.advance(0.25);
+    expect(element.style.cssText).toBe(first);
+    await runtime.advance(0.5);
+    expect(element.style.cssText).toBe('line-height: normal;');
   },
 );
 
@@ -211,7 +218,8 @@ test('a percentage is of the box that a hidden element will have', () => {
   const element = page('<p id="it" style="width: 100px; display: none">text</p>');
   manualRuntime('inline').set(element, { x: '-100%' });
   expect(element.style.display).toBe('none');
-  expect(new DOMMatrix(element.style.transform).e).toBe(-100);
+  element.style.display = '';
+  expect(matrixOf(element).e).toBe(-100);
 });
 
 test('set takes a keyword, and a later run starts from it', async () => {
@@ -260,12 +268,12 @@ test('going to the none that is there only takes its time', async () => {
   expect(css(element, 'filter')).toBe('brightness(2)');
 });
 
-test('a hidden parent is shown once for all its children', () => {
+test('a hidden parent is not shown to measure a percentage', () => {
   const parent = page(`<div id="it" hidden>${'<p style="width: 30px">text</p>'.repeat(20)}</div>`);
   const observer = new MutationObserver(() => {});
   observer.observe(parent, { attributes: true });
   manualRuntime('inline').set(parent.children, { x: '100%' });
-  expect(observer.takeRecords()).toHaveLength(2);
-  expect(parent.getClientRects()).toHaveLength(0);
-  expect(new DOMMatrix((parent.lastChild as HTMLElement).style.transform).e).toBe(30);
+  expect(observer.takeRecords()).toHaveLength(0);
+  parent.hidden = false;
+  expect(matrixOf(parent.lastChild as Element).e).toBe(30);
 });

@@ -1,0 +1,153 @@
+// How to get from one text to another. It is decided when the step's turn comes, since `auto`, `var()` and
+// the like may mean something else by then.
+
+import { isCss } from './inline.js';
+import { probeAll, type Question } from './probe.js';
+import { dependsOnLayout, isLive } from './style.js';
+import { areAlike, neutralValue, type Value } from './value.js';
+
+/** One end of a blend. */
+export interface End {
+  readonly text: string;
+  /** Part of the way through another blend, this has the numbers that `text` rounds. */
+  readonly value?: Value;
+}
+
+/** A way is number by number, or the browser's own, or a switch from one text to the other at some progress. */
+export interface Way {
+  readonly values?: readonly [start: Value, goal: Value];
+  readonly switchAt?: number;
+  /** Whether it was found by asking the browser, whose answer may change. */
+  readonly isProbed?: boolean;
+}
+
+/** A blend that needs its way. */
+export interface Journey {
+  /** A field's text is not CSS, and has no element. */
+  readonly element: Element | undefined;
+  readonly name: string;
+  readonly start: End;
+  readonly goal: End;
+  parse(text: string): Value;
+}
+
+/** Whether a value's numbers mean what they say, with no need to ask the browser. */
+export function isLiteral({ shape, numbers, needsBrowser }: Value): boolean {
+  return numbers.length > 0 && !needsBrowser && !/(var|calc|env|attr)\(|currentcolor/i.test(shape);
+}
+
+/** Whether a value stands for no amount at all. A maximum of `none` does not, nor a `normal` line. */
+function isNothing(name: string, value: Value): boolean {
+  if (value.numbers.length) {
+    return name.endsWith('filter') && String(value.numbers) === String(neutralValue(value).numbers);
+  }
+  const hasNoZero =
+    /^(max-|line-height|font-|column-[cw]|flex|aspect|perspective|scale|transform)|-size$/;
+  return !value.shape || (/^(none|auto|normal)$/.test(value.shape) && !hasNoZero.test(name));
+}
+
+/** Shapes that clip everything when their numbers are zeros, which is not how `none` looks. */
+export const vanishes = ({ shape }: Value): boolean =>
+  /^(circle|ellipse|polygon|path|rect|xywh)/.test(shape);
+
+/** The two values in one shape, if they can be blended number by number. */
+function pair(name: string, start: Value, goal: Value): Way['values'] {
+  if (start.needsBrowser || goal.needsBrowser) return undefined;
+  const isBuiltIn = isCss(name) && !name.startsWith('--');
+  if (areAlike(start, goal, !isBuiltIn)) {
+    // The numbers of `color` are not weighted by its alpha, as the browser's are.
+    return name === 'color' && start.numbers[3] !== goal.numbers[3] ? undefined : [start, goal];
+  }
+  if (goal.numbers.length && isNothing(name, start)) return [neutralValue(goal), goal];
+  const fades = start.numbers.length && isNothing(name, goal) && !vanishes(start);
+  return fades && (goal.shape || isBuiltIn) ? [start, neutralValue(start)] : undefined;
+}
+
+/** The way that follows from the two texts alone, if there is one. */
+export function obviousWay({ element, name, start, goal, ...journey }: Journey): Way | undefined {
+  // As in CSS, an element is there for the whole of its way to or from being hidden.
+  if (name === 'display' || name === 'visibility' || name === 'content-visibility') {
+    const isHidden = ({ text }: End): boolean => /^(none|hidden|collapse)$/.test(text);
+    return { switchAt: isHidden(goal) ? 1 : isHidden(start) ? 0 : 0.5 };
+  }
+  const [from, to] = [start, goal].map(({ text, value }) => value ?? journey.parse(text));
+  const values = pair(name, from, to);
+  if (!element || !isCss(name)) return values ? { values } : { switchAt: 0.5 };
+  // Where the parent's height depends on its content, a percentage acts as `auto`.
+  const mayBeAuto = name === 'height' && !start.value && !from.numbers[1] !== !to.numbers[1];
+  return values && isLiteral(from) && isLiteral(to) && !(mayBeAuto && to.numbers[0])
+    ? { values }
+    : undefined;
+}
+
+/** The way on an element that no browser lays out. What needs a layout goes straight to its end. */
+function wayWithoutLayout(journey: Journey, resolve: (text: string) => string): Way {
+  const { name, start, goal } = journey;
+  const [from, to] = [start, goal].map(
+    ({ text, value }) => value ?? journey.parse(resolve(text) || text),
+  );
+  const isUnknown = !isLiteral(to) && to.shape !== 'none';
+  if (isUnknown && (dependsOnLayout(name) || to.shape.includes('('))) return { switchAt: 0 };
+  const values = pair(name, from, to);
+  return values ? { values } : { switchAt: 0.5 };
+}
+
+/**
+ * Finds the ways of blends that begin together. Each end is measured with those of the element's other blends
+ * in force, and all elements share each layout. `resolve` is for elements that are not live.
+ */
+export function findWays(
+  journeys: readonly Journey[],
+  resolve: (journey: Journey, text: string) => string,
+): Way[] {
+  const ways = journeys.map((journey) => {
+    const way = obviousWay(journey);
+    if (way || isLive(journey.element!)) return way;
+    return wayWithoutLayout(journey, (text) => resolve(journey, text));
+  });
+  const unsure = new Set(journeys.filter((_, index) => !ways[index]).map(({ element }) => element));
+  const asked = [...journeys.keys()].filter((index) => {
+    const { element, name } = journeys[index];
+    return unsure.has(element) && isCss(name) && name !== 'display';
+  });
+  const ask = (
+    indices: number[],
+    question: (journey: Journey) => Omit<Question, 'element' | 'name'>,
+  ): string[] =>
+    probeAll(
+      indices.map((index) => {
+        const { element, name } = journeys[index];
+        return { element: element!, name, ...question(journeys[index]) };
+      }),
+    );
+  const starts = ask(asked, ({ start }) => ({ start: start.text }));
+  const goals = ask(asked, ({ goal }) => ({ start: goal.text }));
+  const unlike: number[] = [];
+  asked.forEach((index, at) => {
+    if (ways[index]) return;
+    const journey = journeys[index];
+    const { name, start, goal } = journey;
+    const resolved = [
+      start.value ?? journey.parse(starts[at]),
+      goal.value ?? journey.parse(goals[at]),
+    ];
+    // An end that needs no resolving keeps its units, if the other has the same shape.
+    const [from, to] = [start, goal].map(({ text, value }, end) => {
+      const own = value ?? journey.parse(text);
+      const isAsGood = isLiteral(own) && own.shape === resolved[end].shape;
+      return isAsGood && !(name === 'height' && own.numbers[1]) ? own : resolved[end];
+    });
+    const values = pair(name, from, to) ?? pair(name, resolved[0], resolved[1]);
+    if (values) ways[index] = { values, isProbed: true };
+    else unlike.push(at);
+  });
+  const quarters = ask(
+    unlike.map((at) => asked[at]),
+    ({ start, goal }) => ({ start: start.text, end: goal.text, progress: 0.25 }),
+  );
+  unlike.forEach((at, index) => {
+    const blends = quarters[index] !== starts[at] && quarters[index] !== goals[at];
+    ways[asked[at]] = blends ? { isProbed: true } : { switchAt: 0.5, isProbed: true };
+  });
+  return ways as Way[];
+}
