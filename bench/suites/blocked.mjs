@@ -13,6 +13,9 @@ const ELEMENT_SCENES = [
   'spring',
   'path',
   'timeline',
+  'colour',
+  'wipe',
+  'filter',
 ];
 const CANVAS_SCENES = ['logic-on-page', 'logic-in-worker'];
 

@@ -1,6 +1,7 @@
 // The gallery shows this file's text beside each example, so what is shown is what runs.
 // examples.ts finds an example by its indented name.
 import {
+  assign,
   bezierBy,
   bezierTo,
   blink,
@@ -12,6 +13,7 @@ import {
   catmullRomTo,
   delay,
   ease,
+  enter,
   fadeIn,
   fadeOut,
   fadeTo,
@@ -21,6 +23,7 @@ import {
   followPath,
   frames,
   from,
+  fromTo,
   hide,
   jumpBy,
   jumpTo,
@@ -193,6 +196,9 @@ export const anyProperty: Family = {
   to: () => to(1, { x: 60, radius: 16 }),
   by: () => by(1, { x: 120, radius: -8 }),
   from: () => from(1, { y: -40, opacity: 0 }),
+  enter: () => sequence(delay(0.5), enter(1, { y: -40, opacity: 0 })),
+  fromTo: () => fromTo(1, { x: -60, scale: 0.5 }, { x: 60, scale: 1.5 }),
+  assign: () => sequence(delay(0.5), assign({ x: 60, radius: 16 }), delay(0.5)),
   keyframes: () => keyframes(2, { x: [-60, 60, 0], y: [0, -35, 35, 0] }),
   springTo: () => springTo({ x: 30 }, { stiffness: 120, damping: 7 }),
 };

@@ -20,6 +20,7 @@ const STARTS: Record<string, Record<string, number>> = {
   orbitCamera: { z: 60 },
   transformTo: { z: 0 },
   from: {},
+  enter: {},
   repeatForever: {},
   tween: {},
 };

@@ -36,7 +36,7 @@ test('the swarm moves on each transport, with as many nodes as the slider says',
 test('the gallery has a card for every action, and each plays and is plotted', async () => {
   const page = await open('/gallery/');
   const names = await page.locator('.card h3').allTextContents();
-  const notActions = ['attachBatch', 'createRuntime', 'perRow', 'staggerFrom'];
+  const notActions = ['attachBatch', 'createRuntime', 'perRow', 'staggerFrom', 'startStyle'];
   const code = await page.locator('.card code').allTextContents();
   const missing = Object.keys(tickwright).filter(
     (name) => !notActions.includes(name) && !code.some((text) => text.includes(`${name}(`)),

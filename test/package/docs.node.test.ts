@@ -1,4 +1,4 @@
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { exportsOf } from '../../scripts/declarations.mjs';
@@ -77,4 +77,14 @@ test('a wrong example would be caught', async () => {
   });
   expect(errors).toMatch(/easing\.ts.*error/);
   expect(errors).toMatch(/method\.ts.*error/);
+});
+
+test('the recipes in the docs are the ones that the tests run', () => {
+  const folder = join(root, 'test/main/pages/recipes');
+  const tested = readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'));
+  expect(
+    codeBlocks('docs/recipes.md')
+      .map(({ code }) => code)
+      .sort(),
+  ).toEqual(tested.sort());
 });

@@ -5,6 +5,11 @@ import { pick } from '../trial.js';
 
 const libraries = import.meta.glob<Scenes>('../screen/libraries/*.ts', { import: 'scenes' });
 
+function lookOf(box: HTMLElement): string {
+  const { backgroundColor, clipPath, filter } = getComputedStyle(box);
+  return [placeOf(box), backgroundColor, clipPath, filter].join();
+}
+
 /** Starts a scene, and proves that it moves while the thread is free. */
 export async function show(library: string, scene: string): Promise<void> {
   const scenes = await pick(libraries, `../screen/libraries/${library}.ts`)();
@@ -12,9 +17,9 @@ export async function show(library: string, scene: string): Promise<void> {
   await passFrames(1);
   await pick(scenes, scene)(box);
   await passFrames(3);
-  const before = placeOf(box);
+  const before = lookOf(box);
   await sleep(50);
-  if (placeOf(box) === before) throw new Error('The scene does not move even on a free thread.');
+  if (lookOf(box) === before) throw new Error('The scene does not move even on a free thread.');
 }
 
 export async function showCanvas(arrangement: string): Promise<void> {

@@ -52,4 +52,8 @@ export const scenes: scene.Scenes = {
     for (const stop of scene.STOPS) steps.to(box, { ...stop, duration: scene.STEP_SECONDS });
     steps.to(box, { rotation: 180 }, 0);
   },
+  colour: (box) => void gsap.to(box, { backgroundColor: scene.COLOUR }),
+  wipe: (box) =>
+    void gsap.fromTo(scene.widened(box), { clipPath: scene.WIPE[0] }, { clipPath: scene.WIPE[1] }),
+  filter: (box) => void gsap.fromTo(box, { filter: scene.FILTER[0] }, { filter: scene.FILTER[1] }),
 };

@@ -53,4 +53,7 @@ export const scenes: scene.Scenes = {
     const steps: AnimationSequence = scene.STOPS.map((stop) => [box, stop, step]);
     animate([...steps, [box, { rotate: 180 }, { ...steady, at: 0 }]]);
   },
+  colour: (box) => void animate(box, { backgroundColor: scene.COLOUR }, steady),
+  wipe: (box) => void animate(scene.widened(box), { clipPath: scene.WIPE }, steady),
+  filter: (box) => void animate(box, { filter: scene.FILTER }, steady),
 };

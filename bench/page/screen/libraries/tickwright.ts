@@ -4,6 +4,7 @@ import {
   ease,
   followPath,
   jumpBy,
+  keyframes,
   moveBy,
   moveTo,
   repeatForever,
@@ -12,6 +13,7 @@ import {
   springTo,
   targeted,
   timeline,
+  to,
   yoyo,
 } from 'tickwright';
 import { sleep } from '../../meter.js';
@@ -60,4 +62,8 @@ export const scenes: scene.Scenes = {
       ]),
     ).ready;
   },
+  colour: (box) => runtime.run(box, to(scene.SECONDS, { backgroundColor: scene.COLOUR })).ready,
+  wipe: (box) =>
+    runtime.run(scene.widened(box), keyframes(scene.SECONDS, { clipPath: scene.WIPE })).ready,
+  filter: (box) => runtime.run(box, keyframes(scene.SECONDS, { filter: scene.FILTER })).ready,
 };
