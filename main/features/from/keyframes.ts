@@ -22,6 +22,8 @@ import { showFirstKeys } from './first-keys.js';
 import { STRAIGHT, traceEasing, type Point } from './trace-easing.js';
 
 const WHERE = 'keyframes';
+/** With `perRow` values, a table has a number for each row at every point of the easings. */
+const MOST_TRACED_NUMBERS = 1_000_000;
 
 /**
  * When the values of {@link keyframes} are reached, and how.
@@ -104,7 +106,7 @@ function tableOf(
   return withFeature(recipeOf(WHERE, table(WHERE, seconds, stops, columns)), showFirstKeys);
 }
 
-/** A To step for each segment. A table would need a column of rows for every point of the easings. */
+/** A To step for each segment, where a table would be too large. */
 function sequenceOf(seconds: Seconds, key: string, segments: readonly Segment[]): Recipe {
   const whole = checkSeconds(WHERE, seconds);
   const steps = segments.map(({ start, end, from, to, easing = 'linear' }) => {
@@ -125,8 +127,9 @@ function keyframesOfKey(
   const entries = [segments[0].start, ...segments.map(({ end }) => end)].map(
     (value) => [key, value] as const,
   );
-  const hasRows = entries.some(([, value]) => typeof value === 'object');
-  if (hasRows && segments.some(({ easing }) => easing)) return sequenceOf(seconds, key, segments);
+  const rows = Math.max(0, ...new Set(entries.map(([, value]) => (typeof value === 'object' ? value!.length : 0))));
+  const points = segments.reduce((sum, { easing }) => sum + (easing ? trace(easing).length : 0), 0);
+  if (rows * points > MOST_TRACED_NUMBERS) return sequenceOf(seconds, key, segments);
   const plain = tableOf(
     seconds,
     segments,

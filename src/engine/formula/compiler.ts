@@ -72,6 +72,11 @@ function wait(duration: Quantity): Compiled {
   return { duration, part, byProgress: part, ends: NO_OUTPUTS, absolute: new Set(), takenAt: NO_OUTPUTS, jumpsAtStart: false, registers: 0 };
 }
 
+function countWriters(step: Step, channel: number): number {
+  const own = +(step instanceof Leaf && step.channels.includes(channel));
+  return step.children.reduce((count, child) => count + countWriters(child, channel), own);
+}
+
 /** What is left of `takenAt` inside an easing or a yoyo, where only time 0 is known on the outside. */
 function takenAtOnce({ takenAt }: Compiled): Outputs {
   return new Map([...takenAt].filter(([, moment]) => moment.is(0)));
@@ -88,7 +93,7 @@ export class Compiler {
   /** Whether the action turns in space, so that its Euler angles may wrap or flip. */
   turnsInSpace = false;
   /** The entrances and leading `from` steps that have yet to be compiled. They show their values before their turns. */
-  private readonly previewed = new Set<Leaf>();
+  private readonly previewed = new Set<Step>();
   /** How many easings, yoyos and reversals are around the step being compiled. */
   private warps = 0;
   private compiledSteps = 0;
@@ -117,9 +122,8 @@ export class Compiler {
   private preview(step: Step, values: Map<number, Quantity>, isAtHead = true): void {
     if (!(isAtHead ? step.hasFroms : step.hasEntrances)) return;
     if (step instanceof From && !this.isInstant(step)) {
-      const isShared = ({ channels }: Leaf): boolean =>
-        channels.some((channel) => step.channels.includes(channel));
-      need(!step.hasEntrances || ![...this.previewed].some(isShared));
+      // An entrance's goal is the value at the start of the run, which the steps before it would not keep.
+      need(!step.hasEntrances || step.channels.every((id) => countWriters(this.root, id) === 1));
       this.previewed.add(step);
       step.channels.forEach((channel, index) =>
         values.set(this.outputOf(channel), this.inputs.numberOf(step, index)),
