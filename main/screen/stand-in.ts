@@ -103,6 +103,10 @@ export class StandIn {
       ({ run, writtenAt }) =>
         !run.outcome && (run.firstSeq > answeredSeq || (writtenAt > 0 && reached < shown)),
     );
+    this.kernel.stores.objects.gatherWrites(() => this.writeDue(answeredSeq, shown));
+  }
+
+  private writeDue(answeredSeq: number, shown: number): void {
     for (const entry of this.entries) {
       const { run, clock, slot, delay } = entry;
       if (run.outcome || run.clock !== clock || !run.needsFrames || run.hasDropped(slot)) continue;

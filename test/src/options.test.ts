@@ -75,7 +75,14 @@ describe('keyframes', () => {
   test.each([2, 50_000])('take perRow values with an easing, on %i rows', async (rows) => {
     const runtime = manualRuntime('inline');
     const batch = runtime.batch(rows, { x: 9 });
-    runtime.run(batch, keyframes(2, { x: [0, tw.perRow(new Float32Array(rows).fill(8).fill(4, 0, 1)), 0] }, { easing: 'quadIn' }));
+    runtime.run(
+      batch,
+      keyframes(
+        2,
+        { x: [0, tw.perRow(new Float32Array(rows).fill(8).fill(4, 0, 1)), 0] },
+        { easing: 'quadIn' },
+      ),
+    );
     expect([...batch.values.x.slice(0, 2)]).toEqual([0, 0]);
     await runtime.advance(1.5);
     expect([...batch.values.x.slice(0, 2)]).toEqual([3, 6]);

@@ -127,7 +127,9 @@ export class Scrubber {
       if (values.size) writes.push([store.targetAt(slot), values]);
       else isWhole &&= !writesAny(claim.channels);
     });
-    for (const [element, values] of writes) showValues(kernel, element, values);
+    objects.gatherWrites(() => {
+      for (const [element, values] of writes) showValues(kernel, element, values);
+    });
     if (isWhole && writes.length) run.changeControls().timeOnScreen = time;
   }
 }

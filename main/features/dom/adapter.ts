@@ -6,6 +6,7 @@ import { channelOf, knownProperty, locate, propertyOf } from './properties.js';
 import type { Property } from './property.js';
 import { isElement } from './style.js';
 import { knownChannelsOf, nameOf, takesText, textTranslator } from './translate.js';
+import { writeMixers } from './write-mixers.js';
 
 /** What the next `flush` writes. */
 export const unwritten = /* @__PURE__ */ new Set<Property>();
@@ -74,10 +75,9 @@ export const elementAdapter: Omit<StyledAdapter, 'reducesMotion'> = {
       }
       if (!runs.size) afterPass(() => property.rest(false));
     };
-    // Whether an element is displayed decides what its other values measure.
-    for (const property of unwritten) if (property.name === 'display') write(property);
-    Mixer.prepare([...unwritten].filter((property) => property instanceof Mixer));
-    for (const property of unwritten) write(property);
+    const mixers = [...unwritten].filter((property) => property instanceof Mixer);
+    for (const property of unwritten) if (!(property instanceof Mixer)) write(property);
+    if (mixers.length) writeMixers(mixers, write);
   },
 
   takesText,

@@ -1,7 +1,7 @@
 import { measure } from './measure.js';
 import { pass } from './pass.js';
 import { Property, type Restored } from './property.js';
-import { Spelling, parseTerms, type Terms } from './spelling.js';
+import { Spelling, addTerms, parseTerms, type Terms } from './spelling.js';
 import { computed, saveInline, unresolved, type Styled } from './style.js';
 import { formatTransforms, parseTransform, unitOf, type Perspective } from './transform.js';
 import { round } from './value.js';
@@ -70,6 +70,15 @@ export class ChannelProperty extends Property {
     this.spellings[index].anchor(value, terms, true);
   }
 
+  /** Says that a step is going to add to a channel an amount, which was given as some terms. */
+  spellChange(index: number, amount: number, terms: Terms): void {
+    const base = this.baseUnit(index);
+    if (!amount || (terms.size === 1 && terms.has(base))) return;
+    const present = (this.shown?.(this.numbers) ?? this.numbers)[index];
+    const start = this.spellings[index]?.termsAt(present) ?? new Map([[base, present]]);
+    this.spell(index, present + amount, addTerms(start, terms));
+  }
+
   /** Says that a step is going to a channel's value, which was given as a number. */
   notePlain(index: number, value: number): void {
     this.spellings[index]?.anchor(value);
@@ -88,8 +97,7 @@ export class ChannelProperty extends Property {
     return pose;
   }
 
-  keyframesOf(poses: readonly (readonly number[])[]): string[] {
-    const { spellings } = this;
+  keyframesOf(poses: readonly (readonly number[])[], spellings = this.spellings): string[] {
     const texts = poses.map((pose) =>
       pose.map(
         (value, index) => spellings[index]?.textAt(value) ?? round(value) + this.baseUnit(index),
@@ -110,6 +118,15 @@ export class ChannelProperty extends Property {
     const text = this.textOf(numbers);
     if (this.origin.isWanted && text === this.origin.text) this.restore();
     else this.writeText(text);
+  }
+
+  /** Zero is the same in any unit. */
+  protected override isLikeOrigin(text: string): boolean {
+    const { numbers, origin } = this;
+    const spellings = this.spellings.map((spelling, index) =>
+      /^0[a-z%]*$/.test(spelling?.textAt(numbers[index]) ?? '') ? undefined : spelling,
+    );
+    return text === origin.text || this.keyframesOf([numbers], spellings)[0] === origin.text;
   }
 
   override rest(hasEnded: boolean): Restored | undefined {

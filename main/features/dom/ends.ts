@@ -2,9 +2,9 @@
 // the like may mean something else by then.
 
 import { isCss } from './inline.js';
-import { probeAll, type Question } from './probe.js';
+import { probe, probeAll, type Question } from './probe.js';
 import { dependsOnLayout, isLive } from './style.js';
-import { areAlike, neutralValue, type Value } from './value.js';
+import { AMOUNT, areAlike, neutralValue, type Value } from './value.js';
 
 /** One end of a blend. */
 export interface End {
@@ -16,6 +16,9 @@ export interface End {
 /** A way is number by number, or the browser's own, or a switch from one text to the other at some progress. */
 export interface Way {
   readonly values?: readonly [start: Value, goal: Value];
+  /** Whether the target takes only whole numbers. */
+  readonly isWhole?: boolean;
+  /** At 0 the goal shows all the way, and at 1 the start, however far an easing overshoots. */
   readonly switchAt?: number;
   /** Whether it was found by asking the browser, whose answer may change. */
   readonly isProbed?: boolean;
@@ -63,8 +66,25 @@ function pair(name: string, start: Value, goal: Value): Way['values'] {
   return fades && (goal.shape || isBuiltIn) ? [start, neutralValue(start)] : undefined;
 }
 
+const areWhole = (values: Way['values']): boolean =>
+  !!values?.every(
+    ({ numbers, units }) =>
+      numbers.every(Number.isInteger) && units.every((unit) => unit?.base !== 'px'),
+  );
+
+/** Whether the way between two lengths depends on the font size, as it does where just one of them is in `em`. */
+function followsFont([start, goal]: NonNullable<Way['values']>): boolean {
+  return start.units.some((unit, index) => {
+    const [from, to] = [unit!.name, goal.units[index]!.name];
+    const areBothThere = start.numbers[index] && goal.numbers[index];
+    return (
+      areBothThere && from !== to && [from, to].some((name) => /^(em|ex|ch|lh|cap|ic)$/.test(name))
+    );
+  });
+}
+
 /** The way that follows from the two texts alone, if there is one. */
-export function obviousWay({ element, name, start, goal, ...journey }: Journey): Way | undefined {
+function obviousWay({ element, name, start, goal, ...journey }: Journey): Way | undefined {
   // As in CSS, an element is there for the whole of its way to or from being hidden.
   if (name === 'display' || name === 'visibility' || name === 'content-visibility') {
     const isHidden = ({ text }: End): boolean => /^(none|hidden|collapse)$/.test(text);
@@ -72,7 +92,13 @@ export function obviousWay({ element, name, start, goal, ...journey }: Journey):
   }
   const [from, to] = [start, goal].map(({ text, value }) => value ?? journey.parse(text));
   const values = pair(name, from, to);
-  if (!element || !isCss(name)) return values ? { values } : { switchAt: 0.5 };
+  if (!element || !isCss(name)) {
+    // People read a label, so its numbers stay whole if both ends are, and are not cut apart at their commas.
+    const isLabel = name === '.textContent' || name === '.innerText';
+    if (!values || (isLabel && /\d,\d/.test(start.text + goal.text))) return { switchAt: 0.5 };
+    return { values, isWhole: isLabel && areWhole(values) };
+  }
+  if (start.text === goal.text && !to.numbers.length) return { switchAt: 0.5 };
   // Where the parent's height depends on its content, a percentage acts as `auto`.
   const mayBeAuto = name === 'height' && !start.value && !from.numbers[1] !== !to.numbers[1];
   return values && isLiteral(from) && isLiteral(to) && !(mayBeAuto && to.numbers[0])
@@ -81,10 +107,10 @@ export function obviousWay({ element, name, start, goal, ...journey }: Journey):
 }
 
 /** The way on an element that no browser lays out. What needs a layout goes straight to its end. */
-function wayWithoutLayout(journey: Journey, resolve: (text: string) => string): Way {
-  const { name, start, goal } = journey;
+function wayWithoutLayout(journey: Journey): Way {
+  const { element, name, start, goal } = journey;
   const [from, to] = [start, goal].map(
-    ({ text, value }) => value ?? journey.parse(resolve(text) || text),
+    ({ text, value }) => value ?? journey.parse((text && probe(element!, name, text)) || text),
   );
   const isUnknown = !isLiteral(to) && to.shape !== 'none';
   if (isUnknown && (dependsOnLayout(name) || to.shape.includes('('))) return { switchAt: 0 };
@@ -94,16 +120,25 @@ function wayWithoutLayout(journey: Journey, resolve: (text: string) => string): 
 
 /**
  * Finds the ways of blends that begin together. Each end is measured with those of the element's other blends
- * in force, and all elements share each layout. `resolve` is for elements that are not live.
+ * in force, and all elements share each layout.
  */
-export function findWays(
-  journeys: readonly Journey[],
-  resolve: (journey: Journey, text: string) => string,
-): Way[] {
-  const ways = journeys.map((journey) => {
+export function findWays(journeys: readonly Journey[]): Way[] {
+  const withFont = new Set(
+    journeys.filter(({ name }) => name === 'font-size').map(({ element }) => element),
+  );
+  /** By name, whether a custom property is registered as an integer. */
+  const integers = new Map<string, boolean>();
+  const ways = journeys.map((journey): Way | undefined => {
+    const { element, name } = journey;
     const way = obviousWay(journey);
-    if (way || isLive(journey.element!)) return way;
-    return wayWithoutLayout(journey, (text) => resolve(journey, text));
+    if (!element || !isCss(name) || !isLive(element)) return way ?? wayWithoutLayout(journey);
+    if (!way?.values) return way;
+    if (!name.startsWith('--'))
+      return withFont.has(element) && name !== 'font-size' && followsFont(way.values) ? {} : way;
+    if (way.values[1].shape !== AMOUNT || way.values[1].units[0]!.base || !areWhole(way.values))
+      return way;
+    if (!integers.has(name)) integers.set(name, probe(element, name, '0.5') !== '0.5');
+    return { ...way, isWhole: integers.get(name)! };
   });
   const unsure = new Set(journeys.filter((_, index) => !ways[index]).map(({ element }) => element));
   const asked = [...journeys.keys()].filter((index) => {

@@ -42,6 +42,12 @@ export interface Blend {
   run: object | null | undefined;
 }
 
+export interface Motion {
+  readonly mixer: Mixer;
+  readonly blend: Blend;
+  readonly progress: number;
+}
+
 /** Ids go round, so that a position keeps its precision. */
 const IDS = 2 ** 20;
 
@@ -187,12 +193,12 @@ export class Mixer extends Property {
     return blend;
   }
 
-  private journeyOf({ start, goal, found }: Blend): Journey {
+  journeyOf({ start, goal, found }: Blend): Journey {
     const { element, name, parse } = this;
     return { element, name, parse, start: start ?? found, goal: goal ?? found };
   }
 
-  private questionOf(blend: Blend, progress: number): Question {
+  questionOf(blend: Blend, progress: number): Question {
     const { start, goal } = this.journeyOf(blend);
     return { element: this.element!, name: this.name, start: start.text, end: goal.text, progress };
   }
@@ -203,17 +209,18 @@ export class Mixer extends Property {
     const { start = blend.found, goal = blend.found } = blend;
     const progress = progressOf(position);
     if (!isOnTheWay(blend, progress)) return progress === 1 ? goal : start;
-    blend.way ??= waysOf([this.journeyOf(blend)])[0];
-    const { values, switchAt } = blend.way;
+    blend.way ??= findWays([this.journeyOf(blend)])[0];
+    const { values, isWhole, switchAt } = blend.way;
     const isShared = start.nominal.shape === goal.nominal.shape;
     const nominal = isShared ? blendValues(start.nominal, goal.nominal, progress) : NO_VALUE;
     if (values) {
-      const value = blendValues(...values, progress);
+      let value = blendValues(...values, progress);
+      if (isWhole) value = { ...value, numbers: value.numbers.map(Math.round) };
       const hasNumbers = nominal.shape === value.shape;
       return { text: this.format(value), value, nominal: hasNumbers ? nominal : NO_VALUE };
     }
     if (switchAt !== undefined) {
-      const shown = progress < switchAt ? start : goal;
+      const shown = switchAt === 1 || (switchAt && progress < switchAt) ? start : goal;
       return shown === this.originState && !shown.nominal.numbers.length
         ? shown
         : { text: shown.text, nominal: NO_VALUE };
@@ -229,8 +236,11 @@ export class Mixer extends Property {
     if (name === '@d') return roundFlags(text);
     // An easing may overshoot to a negative size, and `z-index` takes whole numbers only.
     if (/^@(r[xy]?|width|height)$/.test(name) && text[0] === '-') return '0';
-    const isRefused = /^-?[a-z]/.test(name) && globalThis.CSS?.supports?.(name, text) === false;
-    return isRefused ? formatValue(name, value, true) : text;
+    const isRefused = (tried: string): boolean => globalThis.CSS?.supports?.(name, tried) === false;
+    if (!/^-?[a-z]/.test(name) || !isRefused(text)) return text;
+    const limited = formatValue(name, value, true);
+    // A fraction of a grid cannot be in calc().
+    return isRefused(limited) ? text.replace(/(?<![\w-])-[\d.]+/g, '0') : limited;
   }
 
   /** The state that some numbers show, with what the engine has added. */
@@ -309,29 +319,19 @@ export class Mixer extends Property {
     return true;
   }
 
-  /** Asks the browser all that some mixers will need for their numbers, in a few batches and not one by one. */
-  static prepare(mixers: readonly Mixer[]): void {
-    const moving: [Mixer, Blend, progress: number][] = [];
-    for (const mixer of mixers) {
-      const { numbers, origin, name } = mixer;
-      // Until the first write, the style sheets may have changed the value that the first step starts from.
-      if (!mixer.isCurrent && !origin.inline && isCss(name) && !(pass && pass === mixer.loadedIn))
-        origin.text = mixer.originState.text = mixer.originText('');
-      const blend = mixer.blendAt(numbers);
-      const progress = progressOf(numbers[POSITION_AT]);
-      if (blend && isOnTheWay(blend, progress)) moving.push([mixer, blend, progress]);
-    }
-    const starting = moving.filter(([, { way }]) => !way);
-    const ways = waysOf(starting.map(([mixer, blend]) => mixer.journeyOf(blend)));
-    starting.forEach(([, blend], index) => (blend.way = ways[index]));
-    const asking = moving.filter(([, { way }]) => !way!.values && way!.switchAt === undefined);
-    const answers = probeAll(
-      asking.map(([mixer, blend, progress]) => mixer.questionOf(blend, progress)),
-    );
-    asking.forEach(([, blend, progress], index) => (blend.answer = [progress, answers[index]]));
+  /** While the origin shows, a style sheet or a scroll may have changed the value that the first step starts from. */
+  refreshOrigin(): void {
+    if (this.isWritten || (pass && pass === this.loadedIn)) return;
+    const { inline } = this;
+    this.originState.text = this.originText(inline);
+    if (inline === this.origin.inline) this.origin.text = this.originState.text;
+    else this.takeOrigin((this.seen = inline), this.originState.text);
   }
-}
 
-function waysOf(journeys: readonly Journey[]): Way[] {
-  return findWays(journeys, ({ element, name }, text) => text && probe(element!, name, text));
+  /** The blend that the mixer is part of the way through, if any. */
+  get motion(): Motion | undefined {
+    const blend = this.blendAt(this.numbers);
+    const progress = progressOf(this.numbers[POSITION_AT]);
+    return blend && isOnTheWay(blend, progress) ? { mixer: this, blend, progress } : undefined;
+  }
 }

@@ -102,7 +102,9 @@ export class Spelling {
     for (const anchor of below && above ? [above] : this.anchors)
       if (anchor !== first && (!second || away(anchor) < away(second))) second = anchor;
     const part = second ? (value - first.value) / (second.value - first.value) : -Infinity;
-    if (second && part > -1) return addTerms(first.terms, second.terms, 1 - part, part);
+    // Two anchors that are nearly one would magnify any change in what they measure.
+    if (second && (part > -1 || away(second) >= 1))
+      return addTerms(first.terms, second.terms, 1 - part, part);
     return addTerms(first.terms, new Map([[this.base, value - first.value]]));
   }
 

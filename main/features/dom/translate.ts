@@ -7,14 +7,25 @@ import { POSITION_AT, VALUE_AT, type Mixer, type State } from './mixer.js';
 import { afterPass } from './pass.js';
 import { normalizePath } from './path-data.js';
 import { toColor } from './probe.js';
-import { channelOf, locate, propertyAt, propertyOf } from './properties.js';
+import { channelOf, knownProperty, locate, propertyAt, propertyOf } from './properties.js';
 import { addTerms, parseTerms } from './spelling.js';
-import { computed, declare, hasCssBox, isElement, type Styled } from './style.js';
+import { camelCase, computed, declare, hasCssBox, isElement, type Styled } from './style.js';
 import { TRANSFORM_CHANNELS } from './transform.js';
 import { AMOUNT, NO_VALUE, NUMBER } from './value.js';
 
 /** The fields of an element that hold text which is only ever text. */
 const TEXT_FIELDS = ['value', 'textContent', 'innerText'];
+
+/** These are attributes of SVG shapes, also in jsdom, which has no fields for them. */
+const GEOMETRY = /^(c[xy]|r[xy]|[xy][12]|points|viewBox)$/;
+
+/** Whether CSS gives a length of an SVG shape, so that its attribute has no effect. */
+function isStyled(element: Styled, name: string): boolean {
+  if (element.style.getPropertyValue(name)) return true;
+  const { baseVal } = Reflect.get(element, camelCase(name)) as Partial<SVGAnimatedLength>;
+  const [, pixels] = /^(.+)px$/.exec(computed(element, name)) ?? [];
+  return !!pixels && Math.abs(+pixels - (baseVal?.value ?? NaN)) > 0.05;
+}
 
 /** The name of the property that a key means on this element, if any. */
 function nameOnElement(element: Styled, key: string): string | undefined {
@@ -29,8 +40,9 @@ function nameOnElement(element: Styled, key: string): string | undefined {
   const isAttribute =
     prefix === 'attr:' ||
     key === 'd' ||
-    (field?.baseVal !== undefined && !(isStyle && hasCssBox(element))) ||
-    (!isStyle && element.hasAttribute(key));
+    (field?.baseVal !== undefined &&
+      !(isStyle && (hasCssBox(element) || isStyled(element, name)))) ||
+    (!isStyle && (element.hasAttribute(key) || GEOMETRY.test(key)));
   const isHarmless = !/^(on|href|style|class|id$|transform)/i.test(attribute);
   if ('ownerSVGElement' in element && prefix !== 'css:' && isAttribute && isHarmless)
     return '@' + attribute;
@@ -95,9 +107,10 @@ class KeyTranslator {
       );
     }
     const number = measure(element, terms, base, index);
-    const isPlain = !base && terms.has('%');
-    if (role !== 'change' && Number.isFinite(number))
-      property.spell(index, number, isPlain ? new Map([[base, number]]) : terms);
+    if (!Number.isFinite(number)) return number;
+    if (!base && terms.has('%')) terms = new Map([[base, number]]);
+    if (role === 'change') property.spellChange(index, number, terms);
+    else property.spell(index, number, terms);
     return number;
   }
 
@@ -109,7 +122,9 @@ class KeyTranslator {
       const [r, g, b] = toColor(target, String(value)) ?? [];
       return r === undefined ? undefined : { r, g: g!, b: b! };
     }
-    const channels = knownChannelsOf(key);
+    // What steps on the channels have left is cleared through the channels, which the compositor knows of.
+    const clearsChannels = key === 'transform' && value === null && !knownProperty(target, key);
+    const channels = clearsChannels ? TRANSFORM_CHANNELS : knownChannelsOf(key);
     const numbers = channels.map((channel) => this.channelNumber(channel, value, role));
     if (!numbers.every(Number.isFinite))
       this.refuse(value, 'give a number, length or angle that it takes');

@@ -143,13 +143,15 @@ export function formatValue(
   });
 }
 
-/** The value of the same shape that looks like `none`: zeros, but ones in the filters that multiply. */
-export function neutralValue({ shape, units }: Value): Value {
+/** The value of the same shape that looks like `none`: zeros, but ones in the filters that multiply. A gradient only loses its colours. */
+export function neutralValue({ shape, numbers: own, units }: Value): Value {
   const numbers: number[] = [];
+  const isGradient = shape.includes('gradient(');
   for (const [, one, slot] of shape.matchAll(
     /((?:ness|contrast|saturate|opacity)\()?([\ue000\ue001])/g,
   )) {
     if (slot === COLOR) numbers.push(0, 0, 0, 0);
+    else if (isGradient) numbers.push(own[numbers.length], own[numbers.length + 1]);
     else if (units[numbers.length]?.name === '%') numbers.push(0, one ? 100 : 0);
     else numbers.push(one ? 1 : 0, 0);
   }

@@ -127,7 +127,10 @@ function keyframesOfKey(
   const entries = [segments[0].start, ...segments.map(({ end }) => end)].map(
     (value) => [key, value] as const,
   );
-  const rows = Math.max(0, ...new Set(entries.map(([, value]) => (typeof value === 'object' ? value!.length : 0))));
+  const rows = Math.max(
+    0,
+    ...new Set(entries.map(([, value]) => (typeof value === 'object' ? value!.length : 0))),
+  );
   const points = segments.reduce((sum, { easing }) => sum + (easing ? trace(easing).length : 0), 0);
   if (rows * points > MOST_TRACED_NUMBERS) return sequenceOf(seconds, key, segments);
   const plain = tableOf(

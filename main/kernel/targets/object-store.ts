@@ -54,6 +54,7 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
   readonly watched = new Map<number, number[]>();
   private readonly slotOf = new Map<object, number>();
   private readonly freeSlots: number[] = [];
+  private isGathering = false;
   private marks = new Uint8Array(0);
 
   constructor(
@@ -285,10 +286,22 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     for (const [channel, value] of values)
       byName[channelName(channel)] = clampOutput(channel, value, hasColour);
     // A setter may be calling this in the middle of a frame, whose errors are not the caller's.
-    this.flush();
+    if (!this.isGathering) this.flush();
     adapter.write(target, byName as FrameValues, changedOf(mask, others));
     this.wrote = true;
-    this.flush();
+    if (!this.isGathering) this.flush();
+  }
+
+  /** Makes a call whose writes of text are made together at its end, so that they share their measuring. */
+  gatherWrites(call: () => void): void {
+    const { isGathering } = this;
+    this.isGathering = true;
+    try {
+      call();
+    } finally {
+      this.isGathering = isGathering;
+      this.flush();
+    }
   }
 }
 

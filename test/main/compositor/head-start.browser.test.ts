@@ -23,6 +23,8 @@ describe.each(transports)('on the %s transport', (transport) => {
     ['a sequence', () => sequence(moveBy(2, { x: 200 }), spawn(moveBy(2, { x: 9 }), fadeTo(1, 0)))],
     ['a loop', () => repeatForever(tw.yoyo(moveBy(2, { x: 200 })))],
     ['an entrance', () => from(5, { x: -300 })],
+    ['an enter that waits', () => sequence(tw.delay(0.1), tw.enter(5, { x: -300 }))],
+    ['eased keyframes', () => keyframes(5, { x: [0, 300, 100] }, { easing: 'backOut' })],
   ])(
     '%s is a Web Animation before there is an engine, and its plan goes on from it',
     async (_, make) => {

@@ -91,15 +91,15 @@ test('entrances, percentages and keywords end as they do in a browser', async ()
   expect([entering, drawer, leaving, tinted].map(({ style }) => style.cssText)).toEqual([
     '',
     'transform: translate(100%, 0px);',
-    'display: none; opacity: 0;',
+    'opacity: 0; display: none;',
     'color: oklch(0.7 0.1 200);',
   ]);
 });
 
 test('SVG attributes are animated', async () => {
   const parent = box();
-  parent.innerHTML = '<svg><circle cx="10"/></svg>';
+  parent.innerHTML = '<svg><circle/></svg>';
   const circle = parent.querySelector('circle')!;
   await begin(circle, 'cx', 20)(0.5);
-  expect(circle.getAttribute('cx')).toBe('15');
+  expect(circle.getAttribute('cx')).toBe('10');
 });

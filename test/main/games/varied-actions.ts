@@ -46,12 +46,20 @@ const leaves = fc.oneof(
   spec('delay', seconds),
   spec('place', point),
   spec('fadeTo', seconds, varied(fc.constantFrom(0, 0.25, 1))),
-  fc.oneof(spec('from', seconds, record({ y: amount })), spec('enter', seconds, record({ y: amount }))),
+  fc.oneof(
+    spec('from', seconds, record({ y: amount })),
+    spec('enter', seconds, record({ y: amount })),
+  ),
   fc.oneof(
     spec('tween', seconds, fc.constant('heat'), amount, amount),
     spec('fromTo', seconds, record({ x: amount }), record({ x: amount })),
   ),
-  spec('keyframes', seconds, record({ x: keys, heat: keys }), fc.constantFrom({}, { easing: 'backOut' })),
+  spec(
+    'keyframes',
+    seconds,
+    record({ x: keys, heat: keys }),
+    fc.constantFrom({}, { easing: 'backOut' }),
+  ),
   spec('springTo', record({ x: amount }), fc.oneof(feel, fc.constant({}))),
   spec(
     'followPath',

@@ -296,3 +296,51 @@ describe.each(transports)('on the %s transport', (transport) => {
     expect([runs.map(({ state }) => state), errors.length]).toEqual([['stopped', 'finished'], 2]);
   });
 });
+
+test.each<
+  [string, string, Record<string, number | string>, (element: HTMLElement) => unknown, unknown]
+>([
+  [
+    'a registered integer',
+    '<style>@property --count { syntax: "<integer>"; inherits: true; initial-value: 0 }</style><p id="it"></p>',
+    { '--count': 9 },
+    (it) => css(it, '--count'),
+    '2',
+  ],
+  [
+    'a gradient from none',
+    '<p id="it"></p>',
+    { backgroundImage: 'linear-gradient(90deg, red 10%, blue)' },
+    (it) => css(it, 'background-image'),
+    'linear-gradient(90deg, rgba(255, 0, 0, 0.25) 10%, rgba(0, 0, 255, 0.25))',
+  ],
+  [
+    'a count',
+    '<p id="it">0 likes</p>',
+    { textContent: '9 likes' },
+    (it) => it.textContent,
+    '2 likes',
+  ],
+  ['a price', '<p id="it">$1,200</p>', { textContent: '$2,000' }, (it) => it.textContent, '$1,200'],
+  [
+    'a shape that CSS sizes',
+    '<style>rect#it { width: 30px }</style><svg><rect id="it" width="5" height="5"/></svg>',
+    { width: 70 },
+    (it) => it.getBoundingClientRect().width,
+    40,
+  ],
+])('%s is right a quarter of the way', async (_, html, values, read, expected) => {
+  const runtime = manualRuntime('inline');
+  const element = page(html);
+  runtime.run(element, to(1, values));
+  await runtime.advance(0.25);
+  expect(read(element)).toBe(expected);
+});
+
+test('an overshoot neither hides an element early, nor gives a grid a negative row', async () => {
+  const runtime = manualRuntime('inline');
+  const element = box('display: grid', 'grid-template-rows: 1fr');
+  runtime.run(element, tw.ease(to(1, { gridTemplateRows: '0fr', display: 'none' }), 'backOut'));
+  await runtime.advance(0.625);
+  expect([element.style.gridTemplateRows, css(element, 'display')]).toEqual(['0fr', 'grid']);
+});

@@ -27,6 +27,7 @@ describe.each(routes)('on the %s route', (route) => {
     ],
     ['out and in', sequence(fadeOut(SHORT), fadeIn(SHORT))],
     ['a tint and back', sequence(tw.tintTo(SHORT, 'red'), tw.tintTo(SHORT, { r: 0 }))],
+    ['a slide that ends on 0%', fromTo(SHORT, { y: '100%' }, { y: '0%' })],
     ['a blink', tw.blink(SHORT * 2, 1)],
     [
       'a keyword and null',
@@ -77,6 +78,15 @@ describe.each(routes)('on the %s route', (route) => {
     );
     await onRoute(route).play(element, action);
     expect(css(element, 'opacity')).toBe('0');
+  });
+
+  test('null removes a transform that steps have written', async () => {
+    const element = box('transform: scale(2)', 'transform: rotate(9deg)');
+    await onRoute(route).play(
+      element,
+      sequence(to(SHORT, { x: 100 }), assign({ transform: null })),
+    );
+    expect(element.style.cssText).toBe('');
   });
 
   test('a length that only measures the same as auto stays', async () => {

@@ -146,6 +146,16 @@ describe.each(routes)('on the %s route', (route) => {
     expect(element.style.width).toBe('12em');
   });
 
+  test('a carousel that moves by percentages stays aligned after a resize', async () => {
+    const { play } = onRoute(route);
+    const element = box();
+    const next = by(SHORT, { x: '-100%' });
+    await play(element, next);
+    await play(element, tw.repeat(next, 3));
+    element.style.width = '300px';
+    expect(matrixOf(element).e).toBe(-1200);
+  });
+
   test('a scale takes a variable, and goes on following it', async () => {
     const element = box('--k: 2');
     await onRoute(route).play(element, to(SHORT, { scale: 'var(--k)' }));

@@ -68,6 +68,44 @@ describe.each(routes)('on the %s route', (route) => {
     expect(element.offsetHeight).toBe(139);
   });
 
+  test.each<[string, tw.Action, number, number]>([
+    ['a font size in the same step', to(1, { fontSize: 40, width: '10em' }), 0.5, 175],
+    ['an earlier font size', sequence(to(1, { fontSize: 40 }), to(1, { width: '10em' })), 1.5, 250],
+    [
+      'an earlier variable',
+      sequence(assign({ '--w': '300px' }), to(1, { width: 'var(--w)' })),
+      0.5,
+      200,
+    ],
+  ])('a goal is measured with %s, also after a seek', async (_, action, time, width) => {
+    const { element } = panel('width: 100px; --w: 0px');
+    const playback = onRoute(route).runtime.run(element, action, { paused: true, keep: true });
+    playback.seek(time);
+    await until(() => element.offsetWidth === width);
+    expect(playback.time).toBe(time);
+  });
+
+  test('panels inside one another that open together are measured together', async () => {
+    const { element: outer, content: inner } = panel('height: 0');
+    inner.style.cssText = 'height: 0; overflow: hidden';
+    inner.innerHTML = '<div style="height: 100px"></div>';
+    await onRoute(route).holdAt([outer, inner], to(1, { height: 'auto' }), 0.5);
+    expect([outer.offsetHeight, inner.offsetHeight]).toEqual([50, 50]);
+  });
+
+  test('a scroll starts from where the user has scrolled to by its turn', async () => {
+    const { element } = panel('height: 10px');
+    const playback = await onRoute(route).holdAt(
+      element,
+      sequence(delay(1), to(1, { scrollTop: 80 })),
+      0.5,
+    );
+    element.scrollTop = 40;
+    playback.seek(1.5);
+    await until(() => Math.round(element.scrollTop) === 60);
+    expect(playback.state).toBe('running');
+  });
+
   test('a variable is read at its turn', async () => {
     const element = page(
       '<p id="it" style="--ink: rgb(0, 0, 200); background-color: black">text</p>',
