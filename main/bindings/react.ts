@@ -19,8 +19,8 @@ function leaveSharedRuntime(): void {
   });
 }
 
-/** A scope that has ended can still be asked for a value. A runtime with no engine reads as well as any. */
-function readerOfEnded(): Scope {
+/** A scope that has no runtime, not yet or no longer, can still be asked for a value. A runtime with no engine reads as well as any. */
+function idleReader(): Scope {
   return (idleRuntime ??= createIdleRuntime());
 }
 
@@ -75,8 +75,8 @@ function lazyScope(findParent: (make: boolean) => Scope | undefined): Revertible
       find(true)?.run(targets, action, options) ?? stoppedPlayback(),
     play: (action, options) => find(true)?.play(action, options) ?? stoppedPlayback(),
     set: (target, values) => find(true)?.set(target, values),
-    get: (target, channel) => (find(true) ?? readerOfEnded()).get(target, channel),
-    velocity: (target, channel) => find(true)?.velocity(target, channel) ?? 0,
+    get: (target, channel) => (findParent(false) ?? idleReader()).get(target, channel),
+    velocity: (target, channel) => findParent(false)?.velocity(target, channel) ?? 0,
     schedule: (callback, options) => find(true)?.schedule(callback, options) ?? stoppedTimer(),
     stop: (target, tag) => find(false)?.stop(target, tag),
     pause: (target) => find(true)?.pause(target),

@@ -1,6 +1,6 @@
 import { recipeOf, type Action } from '../../src/actions/action.js';
 import { amountAt } from '../../src/actions/per-row.js';
-import { channelName } from '../../src/channels.js';
+import { channelName, defaultOf } from '../../src/channels.js';
 import { checkNumber, checkObject, checkPositive, refuse } from '../../src/check.js';
 import { Engine } from '../../src/engine/engine.js';
 import { LatestFrame } from '../../src/engine/frame-writer.js';
@@ -131,7 +131,7 @@ export function record<Start extends object>(
   // Channels that the action has not changed yet are in the trace too.
   for (const channel of writtenChannels(infoOf(recipe))) {
     const name = channelName(channel);
-    if (name !== 'scaleZ')
+    if (name !== 'scaleZ' && defaultOf(channel) !== undefined)
       target[name] ??= name === 'visible' || kernel.stores.objects.read(where, target, channel);
   }
   const frames: { time: number; values: Snapshot<Start> }[] = [];

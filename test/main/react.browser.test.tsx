@@ -371,3 +371,20 @@ test("under StrictMode, a late child's from on its parent's scope ends where it 
   await runtime.advance(1);
   expect(style.opacity).toBe('');
 });
+
+test('a scope reads values while its component is mounted, and afterwards', async () => {
+  const runtime = manualRuntime('inline');
+  const target = { x: 0 };
+  let scope!: Scope;
+  function Reader() {
+    scope = useScope(runtime);
+    return null;
+  }
+  const { render } = strictRoot();
+  await render(<Reader />);
+  runtime.run(target, moveBy(1, { x: 64 }));
+  await runtime.advance(0.5);
+  expect([scope.get(target, 'x'), scope.velocity(target, 'x')]).toEqual([32, 64]);
+  await render(<p />);
+  expect([scope.get(target, 'x'), scope.velocity(target, 'x')]).toEqual([32, 0]);
+});

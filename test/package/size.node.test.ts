@@ -9,8 +9,8 @@ beforeAll(async () => {
 });
 
 // The ceilings are just above the present sizes, so that growth is a decision.
-const UP_FRONT_CEILING = 45_500;
-const TOTAL_CEILING = 117_000;
+const UP_FRONT_CEILING = 46_500;
+const TOTAL_CEILING = 118_000;
 
 test('a small app stays under its ceiling up front', () => {
   expect(small.upFrontBytes).toBeLessThanOrEqual(UP_FRONT_CEILING);

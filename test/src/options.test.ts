@@ -184,3 +184,8 @@ describe('an unknown option', () => {
     expect(calls).toEqual([[expect.stringMatching(`^${where}: "typo"`)]]);
   });
 });
+
+test('record takes scale and text', () => {
+  const trace = record(tw.to(1, { scale: 3, gap: '8px' }), { scaleX: 1, scaleY: 1, gap: '0px' });
+  expect(trace.at(0.5)).toEqual({ scaleX: 2, scaleY: 2, gap: '4px' });
+});

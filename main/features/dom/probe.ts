@@ -77,10 +77,26 @@ export function pixelsPer(element: Element, unit: string, name?: string): number
   return { rem: 16, em: 16, vw: innerWidth / 100, vh: innerHeight / 100 }[unit] ?? NaN;
 }
 
+/** The colours that are the same on every element, so that a list of elements needs one probe and not one each. */
+const fixedColors = /* @__PURE__ */ new Map<string, Rgba>();
+const MOST_FIXED_COLORS = 1000;
+/** Variables, the current colour and the system's colours. */
+const VARYING_COLOR =
+  /var\(|current|light-dark|text|canvas|field|button|highlight|mark|accent|selected/i;
+
 /** A colour in any spelling, clipped to sRGB. */
-export function toColor(element: Element | undefined, text: string): Rgba | undefined {
+export function toColor(element: Element | undefined, text: string): Readonly<Rgba> | undefined {
   const simple = parseColor(text);
-  if (simple || !element || !declare(element, 'color', text).style.length) return simple;
+  if (simple || !element) return simple;
+  if (VARYING_COLOR.test(text)) return probeColor(element, text);
+  if (fixedColors.size > MOST_FIXED_COLORS) fixedColors.clear();
+  const color = fixedColors.get(text) ?? probeColor(element, text);
+  if (color) fixedColors.set(text, color);
+  return color;
+}
+
+function probeColor(element: Element, text: string): Rgba | undefined {
+  if (!declare(element, 'color', text).style.length) return undefined;
   // No page has a reason to mark `flood-color` as important, which would beat the probe.
   text = probe(element, 'animate' in element ? 'flood-color' : 'color', text);
   if (text.startsWith('rgb')) return parseColor(text);

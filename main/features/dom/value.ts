@@ -79,8 +79,8 @@ export function parseValue(element: Element | undefined, name: string, text: str
   const takeColor = (color: string): string => {
     const parts = toColor(element ?? globalThis.document?.documentElement, color);
     if (!parts) return color;
-    const alpha = parts.pop()!;
-    numbers.push(...parts.map((part) => part * weight(name, alpha)), alpha);
+    const alpha = parts[3];
+    numbers.push(...parts.slice(0, 3).map((part) => part * weight(name, alpha)), alpha);
     return COLOR;
   };
   const takeAmount = (unit: Unit, amount: number, percent = 0): string => {
@@ -88,9 +88,9 @@ export function parseValue(element: Element | undefined, name: string, text: str
     numbers.push(amount, percent);
     return AMOUNT;
   };
-  // The browser computes only styles of its own, so elsewhere the name of a colour would never become numbers.
+  // The browser would not compute the name of a colour in a field or a custom property.
   const mayBeName =
-    /^(--|\.|color$)/.test(name) &&
+    /^(--|\.)|color$/.test(name) &&
     /^(?!var|current|inherit|initial|unset|revert)[a-z]/i.test(text);
   const shape = (mayBeName ? takeColor(text) : text)
     // Browsers leave out a gradient's usual angle, and an inset's sides that are alike.

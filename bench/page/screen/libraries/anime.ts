@@ -67,7 +67,11 @@ export const scenes: scene.Scenes = {
     steps.add(box, { rotate: 180, duration, ease: 'linear' }, 0);
   },
   colour: (box) =>
-    void waapi.animate(box, { backgroundColor: scene.COLOUR, duration, ease: 'linear' }),
+    void waapi.animate(box, {
+      backgroundColor: [box.style.backgroundColor, scene.COLOUR],
+      duration,
+      ease: 'linear',
+    }),
   wipe: (box) =>
     void waapi.animate(scene.widened(box), { clipPath: scene.WIPE, duration, ease: 'linear' }),
   filter: (box) => void waapi.animate(box, { filter: scene.FILTER, duration, ease: 'linear' }),
