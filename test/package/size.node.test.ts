@@ -42,7 +42,7 @@ test.each([
   ['from', 'tickwright', /entrances|from/],
   ['springTo', 'tickwright', /spring/],
   ['label', 'tickwright', /labels/],
-  ['followPath', 'tickwright', /path/],
+  ['followPath', 'tickwright', /actions\/path/],
   ['useScope', 'tickwright/react', /react/],
 ])('an app ships the code of %s only if it imports it', async (name, entry, modules) => {
   const using = await weighApp(

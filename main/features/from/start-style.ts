@@ -52,7 +52,9 @@ function startValuesOf(action: Recipe): Map<string, Given> {
  * const reveal = enter(0.4, { y: 20, opacity: 0 });
  * startStyle(reveal); // { transform: 'translate(0px, 20px)', opacity: '0' }
  */
-export function startStyle(action: Action): Record<string, string> & { toString(): string } {
+export function startStyle(
+  action: Action,
+): Record<string, string> & { opacity?: string; transform?: string; toString(): string } {
   const pose = IDENTITY.map((value, index) => value + unitOf(index));
   const declarations = new Map<string, string>();
   const values = startValuesOf(recipeOf(WHERE, action));
