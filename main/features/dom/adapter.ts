@@ -26,9 +26,7 @@ export const elementAdapter: Omit<StyledAdapter, 'reducesMotion'> = {
 
   read(target, channel) {
     const [key, index] = locate(channel) ?? [];
-    if (!key) return undefined;
-    const { numbers, shown } = propertyOf(target, key);
-    return (shown?.(numbers) ?? numbers)[index!] ?? 0;
+    return key ? propertyOf(target, key).read(index!) : undefined;
   },
 
   shownNumber: (target, key) => mixerFor(target, key)?.shownNumber,

@@ -1,9 +1,16 @@
+import { atRest } from './css-motion.js';
 import { measure } from './measure.js';
 import { pass } from './pass.js';
 import { Property, type Restored } from './property.js';
 import { Spelling, addTerms, parseTerms, type Terms } from './spelling.js';
 import { computed, saveInline, unresolved, type Styled } from './style.js';
-import { formatTransforms, parseTransform, unitOf, type Perspective } from './transform.js';
+import {
+  formatTransforms,
+  parseTransform,
+  unitOf,
+  type ParsedTransform,
+  type Perspective,
+} from './transform.js';
 import { round } from './value.js';
 
 /** Not every browser counts the `transform` attribute of SVG as a style. */
@@ -19,6 +26,8 @@ export class ChannelProperty extends Property {
   /** By index, for the channels that have been given as text. */
   private spellings: (Spelling | undefined)[] = [];
   private perspective: Perspective | undefined;
+  /** The pose on screen when it was loaded, if CSS was then moving it. `numbers` have the pose at rest. */
+  private passing: readonly number[] | undefined;
 
   baseUnit(index: number): string {
     return this.name === 'transform' ? unitOf(index) : '';
@@ -29,7 +38,7 @@ export class ChannelProperty extends Property {
     return this.spellings.some((spelling) => spelling && !spelling.isPlain);
   }
 
-  private parse(inline: string): { pose: number[]; terms: (Terms | undefined)[] } {
+  private parse(inline: string): Pick<ParsedTransform, 'pose' | 'terms'> & { passing?: number[] } {
     const { target, name } = this;
     if (name === 'opacity') {
       const terms = inline.includes('(') ? parseTerms(inline, '') : undefined;
@@ -42,13 +51,17 @@ export class ChannelProperty extends Property {
     // A variable that stands for whole functions is left to the browser, as a keyword is.
     const isReadable = /^none$|\(/.test(inline) && !/(^|\)\s*)var\(/.test(inline);
     const text = isReadable ? inline : unresolved(target, name);
-    const parsed = parseTransform(target, text.includes('(') ? text : transformAttribute(target));
+    const read = (list: string): ParsedTransform =>
+      parseTransform(target, list.includes('(') ? list : transformAttribute(target));
+    const restingText = (!isReadable && atRest(target, name)) || text;
+    const parsed = read(restingText);
     this.perspective = parsed.perspective;
-    return parsed;
+    return restingText === text ? parsed : { ...parsed, passing: read(text).pose };
   }
 
   protected load(inline: string): string {
-    const { pose, terms } = this.parse(inline);
+    const { pose, terms, passing } = this.parse(inline);
+    this.passing = passing;
     // Steps that have been given their goals may yet pass through the anchors.
     if (!this.runs.size && !(pass && pass === this.loadedIn)) this.spellings = [];
     this.numbers = pose;
@@ -61,11 +74,25 @@ export class ChannelProperty extends Property {
     return this.textOf(pose);
   }
 
+  /**
+   * A run starts from where a CSS transition or animation has brought the channels that it names. The others keep
+   * their values at rest, or the run would leave them half-way for good.
+   */
+  override read(index: number): number {
+    const { passing, numbers } = this;
+    if (!passing || this.shown) return super.read(index);
+    if (pass && !this.runs.size) {
+      numbers[index] = passing[index];
+      this.origin.text = this.textOf(numbers);
+    }
+    return passing[index];
+  }
+
   /** Says that a step is going to a channel's value, which was given as some terms. */
   spell(index: number, value: number, terms: Terms): void {
     if (!this.spellings[index]) {
       this.spellings[index] = new Spelling(this.baseUnit(index));
-      this.spellings[index].anchor((this.shown?.(this.numbers) ?? this.numbers)[index]);
+      this.spellings[index].anchor(this.read(index));
     }
     this.spellings[index].anchor(value, terms, true);
   }
@@ -74,7 +101,7 @@ export class ChannelProperty extends Property {
   spellChange(index: number, amount: number, terms: Terms): void {
     const base = this.baseUnit(index);
     if (!amount || (terms.size === 1 && terms.has(base))) return;
-    const present = (this.shown?.(this.numbers) ?? this.numbers)[index];
+    const present = this.read(index);
     const start = this.spellings[index]?.termsAt(present) ?? new Map([[base, present]]);
     this.spell(index, present + amount, addTerms(start, terms));
   }
@@ -116,6 +143,7 @@ export class ChannelProperty extends Property {
 
   write(numbers: readonly number[] = this.numbers): void {
     const text = this.textOf(numbers);
+    this.passing = undefined;
     if (this.origin.isWanted && text === this.origin.text) this.restore();
     else this.writeText(text);
   }

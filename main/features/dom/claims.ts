@@ -15,7 +15,7 @@ import {
 } from '../../kernel/seams.js';
 import { unwritten } from './adapter.js';
 import { ChannelProperty } from './channel-property.js';
-import { warnIfCovered } from './covered.js';
+import { warnIfCovered } from './css-motion.js';
 import { notePlainGoal, notePlainGoals } from './goals.js';
 import { Mixer } from './mixer.js';
 import { afterPass } from './pass.js';

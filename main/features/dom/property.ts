@@ -59,6 +59,11 @@ export abstract class Property {
     return readInline(this.target, this.name);
   }
 
+  /** The number that a channel shows. */
+  read(index: number): number {
+    return (this.shown?.(this.numbers) ?? this.numbers)[index] ?? 0;
+  }
+
   /** Reads the target again if it may have changed. With `trust`, only the inline text is taken to change. */
   refresh(trust = false): this {
     if (this.shown) return this;

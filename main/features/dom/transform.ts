@@ -89,6 +89,7 @@ export function parseTransform(element: Element, text: string): ParsedTransform 
   let perspective: Perspective | undefined;
   let isInOrder = true;
   let last = -1;
+  let isOnlyScaled = true;
   for (const call of text.includes('(') ? splitOutside(text, /(?<=\))\s*/y) : []) {
     if (/^perspective/i.test(call)) {
       perspective = { text: call, isFirst: last < 0 };
@@ -106,14 +107,18 @@ export function parseTransform(element: Element, text: string): ParsedTransform 
         index < 3 ? last < 3 : index > last && !(last === 6 && index === 7 && given!.length < 2);
       last = Math.max(last, index);
       own[index] = value + unitOf(index);
-      pose[index] = index < 8 ? pose[index] + value : value;
-      terms[index] = index < 8 && terms[index] ? addTerms(terms[index], parsed) : parsed;
+      isOnlyScaled &&= index < 3 || index >= 8;
+      // A move after a scale is as much longer, in any unit. After a scale of 0 it cannot be seen, and stays as given.
+      const factor = (index < 3 && isOnlyScaled && pose[index + 8]) || 1;
+      pose[index] = index < 8 ? pose[index] + factor * value : value;
+      terms[index] = index < 8 ? addTerms(terms[index] ?? new Map(), parsed, 1, factor) : parsed;
     }
     isInOrder &&= !!given;
     plainCalls.push(given ? formatTransforms([own])[0].replace('none', '') : call);
   }
-  // jsdom has no matrices.
-  if (isInOrder || !globalThis.DOMMatrix) return { pose, terms, perspective };
+  // What is scaled to nothing looks the same in any order, and jsdom has no matrices.
+  if (isInOrder || (!pose[8] && !pose[9]) || !globalThis.DOMMatrix)
+    return { pose, terms, perspective };
   decompose([...new DOMMatrix(plainCalls.join(' ').trim()).toFloat64Array()]).forEach(
     (value, index) => {
       const away = value - pose[index];

@@ -1,6 +1,7 @@
 // A channel that no run names keeps its text, and one that is animated keeps its unit.
 import * as tw from 'tickwright';
 import { describe, expect, test } from 'vitest';
+import { nextFrame } from '../../support/frames.js';
 import { until } from '../../support/runtimes.js';
 import { box, css, matrixOf, onRoute, page, routes } from './page.js';
 
@@ -100,6 +101,93 @@ describe.each(routes)('on the %s route', (route) => {
     expect(runtime.get(element, 'rotation')).toBeCloseTo(720, 2);
     await play(element, tw.rotateBy(SHORT, 90));
     expect(runtime.get(element, 'rotation')).toBeCloseTo(810, 2);
+  });
+
+  test('a percentage after a scale is still one', async () => {
+    const element = box('transform: scale(0.5) translate(-50%, -50%)');
+    await onRoute(route).play(element, tw.rotateTo(SHORT, 90));
+    element.style.width = '300px';
+    expect(matrixOf(element)).toMatchObject({ e: -75, f: -12.5 });
+  });
+
+  test('what follows a scale of 0 is there when the element grows', async () => {
+    const element = box('transform: scale(0) translate(-50%, -50%) rotate(-90deg)');
+    await onRoute(route).play(element, to(SHORT, { scale: 1 }));
+    element.style.width = '300px';
+    expect(matrixOf(element)).toMatchObject({ b: -1, e: -150, f: -25 });
+  });
+
+  describe.each([
+    ['transition', 'transition: transform 1000s -500s linear'],
+    ['animation', 'animation: grow 1000s -500s linear'],
+    ['animation', 'animation: grow 1000s -500s linear infinite'],
+    ['animation', 'animation: grow 1000s -500s linear backwards paused'],
+  ])('while a CSS %s grows the element (%s)', (kind, rule) => {
+    /** It is half-way from a scale of 1 at x 0 to one of 3 at x 40. */
+    function growing() {
+      const element = page(
+        `<style>#it { width: 100px; height: 50px; transform: translateX(0px) scale(1) }
+        #it.big { transform: translateX(40px) scale(3); ${rule} }
+        #it.big.still { transition: none; animation: none }
+        @keyframes grow { from { transform: translateX(0px) scale(1) } }</style><div id="it"></div>`,
+      );
+      expect(matrixOf(element).a).toBe(1);
+      element.className = 'big';
+      expect(matrixOf(element).a).toBeCloseTo(2, 1);
+      expect(element.getAnimations()[0].constructor.name.toLowerCase()).toBe('css' + kind);
+      return element;
+    }
+
+    test('a run starts from the values shown, and leaves no other channel half-way', async () => {
+      const { runtime, play } = onRoute(route);
+      const element = growing();
+      const [animation] = element.getAnimations();
+      expect(runtime.get(element, 'scaleX')).toBeCloseTo(2, 1);
+      await animation.ready;
+      expect(animation.playState).toBe(rule.includes('paused') ? 'paused' : 'running');
+      await play(element, moveBy(SHORT, { x: 100 }));
+      element.classList.add('still');
+      expect(matrixOf(element)).toMatchObject({ a: 3, e: expect.closeTo(120, 0) });
+    });
+
+    test('reading a channel leaves the CSS motion as it was', async () => {
+      const element = growing();
+      const [animation] = element.getAnimations();
+      await animation.ready;
+      await nextFrame();
+      await nextFrame();
+      const { playState, startTime } = animation;
+      const events: string[] = [];
+      for (const type of ['start', 'end', 'cancel'])
+        element.addEventListener(kind + type, () => events.push(type));
+      animation.finished.then(
+        () => events.push('finished'),
+        () => {},
+      );
+      expect(onRoute(route).runtime.get(element, 'x')).toBeCloseTo(20, 1);
+      await nextFrame();
+      await nextFrame();
+      expect([events, animation.playState]).toEqual([[], playState]);
+      expect(Number(animation.startTime)).toBeCloseTo(Number(startTime), 1);
+      expect(matrixOf(element).a).toBeCloseTo(2, 1);
+      expect(element.getAnimations()).toHaveLength(1);
+      expect(element.getAnimations()[0]).toBe(animation);
+      element.classList.add('still');
+      expect(matrixOf(element).a).toBe(3);
+    });
+
+    test('set leaves no other channel half-way', () => {
+      const element = growing();
+      onRoute(route).runtime.set(element, { y: 5 });
+      element.classList.add('still');
+      expect(matrixOf(element)).toMatchObject({ a: 3, e: 40, f: 5 });
+    });
+
+    test('an entrance leaves nothing behind', async () => {
+      const element = growing();
+      await onRoute(route).play(element, from(SHORT, { x: -100 }));
+      expect(element.getAttribute('style')).toBeNull();
+    });
   });
 
   test.each([
