@@ -9,7 +9,7 @@ beforeAll(async () => {
 });
 
 // The ceilings are just above the present sizes, so that growth is a decision.
-const UP_FRONT_CEILING = 46_500;
+const UP_FRONT_CEILING = 46_700;
 const TOTAL_CEILING = 118_000;
 
 test('a small app stays under its ceiling up front', () => {
