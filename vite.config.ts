@@ -87,7 +87,7 @@ const browser = (process.env.TEST_BROWSER ?? 'chromium') as 'chromium' | 'firefo
 const withoutIsolation = [
   'test/traps.test.ts',
   'test/main/{errors,testing}.test.ts',
-  'test/main/dom/*.test.ts',
+  'test/main/dom/{actions,pages,refused-values}.browser.test.ts',
   'test/main/games/render-worker.browser.test.ts',
   ...(browser === 'chromium'
     ? ['test/main/{thread-boundary,even-motion}.test.ts', 'test/main/games/share.test.ts']
@@ -98,6 +98,10 @@ function drivenChromium(): ReturnType<typeof playwright> {
   const args = [...chromiumArgs, '--js-flags=--expose-gc'];
   return playwright({ launchOptions: { executablePath: findChromium(), args } });
 }
+
+// Each test file loads some 250 modules again, and asking the server about each of them costs more than running it.
+// A browser gets a new profile for each run, and in CI no file changes meanwhile.
+const caching = process.env.CI ? { 'Cache-Control': 'max-age=3600' } : {};
 
 const compositorTests = 'test/main/compositor/*.test.ts';
 
@@ -114,7 +118,7 @@ function browserProject(
     root,
     plugins: [testWorkers('browser')],
     cacheDir: `node_modules/.vite/${browser}-${name}`,
-    server: { headers: isolated ? isolation : {} },
+    server: { headers: { ...(isolated && isolation), ...caching } },
     test: {
       name,
       // The other browsers need a screen each, and take turns.
