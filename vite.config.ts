@@ -4,6 +4,7 @@ import { playwright } from '@vitest/browser-playwright';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 import { chromiumArgs, findChromium } from './scripts/browser.mjs';
 import { root, sourceEntries } from './scripts/entries.mjs';
+import { BUNDLED_FILES, testLibrary } from './scripts/test-library.mjs';
 import { testWorkers } from './scripts/test-workers.mjs';
 import { openOnly } from './scripts/other-browsers.mjs';
 
@@ -64,8 +65,14 @@ function nodeProject(
   return {
     ...shared,
     root,
-    plugins: [testWorkers('node')],
-    test: { name, sequence: { groupOrder }, execArgv: ['--expose-gc'], ...test },
+    plugins: [testWorkers('node'), testLibrary('node')],
+    test: {
+      name,
+      sequence: { groupOrder },
+      execArgv: ['--expose-gc'],
+      server: { deps: { external: [BUNDLED_FILES] } },
+      ...test,
+    },
   };
 }
 
@@ -99,10 +106,6 @@ function drivenChromium(): ReturnType<typeof playwright> {
   return playwright({ launchOptions: { executablePath: findChromium(), args } });
 }
 
-// Each test file loads some 250 modules again, and asking the server about each of them costs more than running it.
-// A browser gets a new profile for each run, and in CI no file changes meanwhile.
-const caching = process.env.CI ? { 'Cache-Control': 'max-age=3600' } : {};
-
 const compositorTests = 'test/main/compositor/*.test.ts';
 
 /** `place` counts the browser projects from 0. */
@@ -116,9 +119,9 @@ function browserProject(
   return {
     ...shared,
     root,
-    plugins: [testWorkers('browser')],
+    plugins: [testWorkers('browser'), testLibrary('browser')],
     cacheDir: `node_modules/.vite/${browser}-${name}`,
-    server: { headers: { ...(isolated && isolation), ...caching } },
+    server: { headers: isolated ? isolation : {} },
     test: {
       name,
       // The other browsers need a screen each, and take turns.

@@ -41,16 +41,14 @@ async function rewriteWorkerUrls(code, file, platform, outer) {
 }
 
 /**
- * @param {string} entry
+ * How esbuild bundles our code for a test, with the workers that it names.
  * @param {Platform} platform
- * @param {string[]} outer
- * @returns {Promise<string>} The bundle's path.
+ * @param {string[]} outer The entries being bundled.
+ * @returns {import('esbuild').BuildOptions}
  */
-async function bundle(entry, platform, outer) {
-  const { outputFiles } = await build({
-    entryPoints: [entry],
+export function bundleOptions(platform, outer) {
+  return {
     bundle: true,
-    write: false,
     format: 'esm',
     platform,
     mainFields: ['module', 'main'],
@@ -66,14 +64,25 @@ async function bundle(entry, platform, outer) {
             { filter: /\.ts$|dist.main.kernel.connection.spawn\.js$/ },
             async ({ path }) => {
               const code = await readFile(path, 'utf8');
-              const contents = await rewriteWorkerUrls(code, path, platform, [...outer, entry]);
+              const contents = await rewriteWorkerUrls(code, path, platform, outer);
               return { contents, loader: 'ts' };
             },
           );
         },
       },
     ],
-  });
+  };
+}
+
+/**
+ * @param {string} entry
+ * @param {Platform} platform
+ * @param {string[]} outer
+ * @returns {Promise<string>} The bundle's path.
+ */
+async function bundle(entry, platform, outer) {
+  const options = bundleOptions(platform, [...outer, entry]);
+  const { outputFiles } = await build({ ...options, entryPoints: [entry], write: false });
   const { text } = outputFiles[0];
   // Named by content and renamed into place, so processes that run at once never see half a file.
   const hash = createHash('sha256').update(text).digest('hex').slice(0, 16);
