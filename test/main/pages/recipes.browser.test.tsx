@@ -1,4 +1,4 @@
-import { StrictMode } from 'react';
+import { StrictMode, useLayoutEffect } from 'react';
 import { hydrateRoot } from 'react-dom/client';
 import { renderToString } from 'react-dom/server';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -78,23 +78,31 @@ describe.each(routes)('on the %s route', (route) => {
 });
 
 test('an entrance that a server rendered is hidden until it plays, and then leaves no style', async () => {
+  // StrictMode runs the effects a second time in a later task, and that starts the entrance again.
+  const plays: number[][] = [[]];
+  function Mounts() {
+    useLayoutEffect(() => void plays.push([+css(title, 'opacity')]), []);
+    return null;
+  }
   const app = (
     <StrictMode>
       <Hero />
+      <Mounts />
     </StrictMode>
   );
   const container = page(`<div id="it">${renderToString(app)}</div>`);
   const title = container.querySelector('h1')!;
-  const opacities = [+css(title, 'opacity')];
+  plays[0].push(+css(title, 'opacity'));
   const root = hydrateRoot(container, app);
   onTestFinished(() => root.unmount());
-  while (opacities.at(-1)! < 1) {
+  while (plays.length < 3 || plays[2].at(-1)! < 1) {
     await nextFrame();
-    opacities.push(+css(title, 'opacity'));
+    plays.at(-1)!.push(+css(title, 'opacity'));
   }
-  expect(opacities[0]).toBe(0);
-  expect(opacities).toEqual(opacities.toSorted((a, b) => a - b));
+  expect(plays.map(([first]) => first)).toEqual([0, 0, 0]);
+  expect(Math.max(...plays[0])).toBe(0);
+  for (const opacities of plays) expect(opacities).toEqual(opacities.toSorted((a, b) => a - b));
   // With reduced motion or not, the fade plays.
-  expect(opacities.some((opacity) => opacity > 0 && opacity < 1)).toBe(true);
+  expect(plays[2].some((opacity) => opacity > 0 && opacity < 1)).toBe(true);
   await until(() => title.style.cssText === '');
 });
