@@ -19,6 +19,8 @@ const AHEAD_MS = 50;
 const OLDEST_STAMP_MS = 34;
 /** The compositor goes by a frame's timestamp, so streamed values that must run ahead of it lead by one refresh at most. */
 const LONGEST_LEAD_MS = 17;
+/** A frame that has used up that lead still moves on by this part of its interval, so that it never stands still. */
+const LEAST_PROGRESS = 1 / 16;
 
 /** Keeps the page's clock in step with the frames on screen, with the engine, and with the life of the page. */
 export class ScreenClock {
@@ -112,7 +114,11 @@ export class ScreenClock {
     const isOvertaken = this.isAheadOfStamp && interval > 0 && wanted <= shown;
     this.isAheadOfStamp = isBeforeCommand || isOvertaken;
     if (!this.isAheadOfStamp) return Math.max(wanted, shown);
-    const lead = (LONGEST_LEAD_MS * line.scale) / tickMs;
-    return Math.max(Math.min(line.at(now), Math.max(wanted, latestDate) + lead), shown);
+    const ticksPerMs = line.scale / tickMs;
+    const furthest = Math.max(
+      Math.max(wanted, latestDate) + LONGEST_LEAD_MS * ticksPerMs,
+      shown + (isOvertaken ? LEAST_PROGRESS * interval * ticksPerMs : 0),
+    );
+    return Math.max(Math.min(line.at(now), furthest), shown);
   }
 }

@@ -171,20 +171,23 @@ describe.each(transports)('on the %s transport', (transport) => {
   );
 });
 
-test('frames that are all stamped before a run began each move it', async () => {
-  const runtime = testRuntime({ transport: 'inline', autoApply: false, tickRate: 2 });
-  await runtime.ready;
-  const node = { x: 0 };
-  const began = performance.now();
-  runtime.run(node, moveBy(5, { x: 500 }));
-  await microtasks();
-  for (const timestamp of [began - 35, began - 18, began - 1]) {
-    const { x } = node;
-    stall(2);
-    runtime.apply(timestamp);
-    expect(node.x).toBeGreaterThan(x);
-  }
-});
+test.each([2, 20])(
+  'frames that are all stamped before a run began each move it, %d ms apart',
+  async (gap) => {
+    const runtime = testRuntime({ transport: 'inline', autoApply: false, tickRate: 2 });
+    await runtime.ready;
+    const node = { x: 0 };
+    const began = performance.now();
+    runtime.run(node, moveBy(5, { x: 500 }));
+    await microtasks();
+    for (const timestamp of [began - 35, began - 18, began - 1]) {
+      const { x } = node;
+      stall(gap);
+      runtime.apply(timestamp);
+      expect(node.x).toBeGreaterThan(x);
+    }
+  },
+);
 
 test('a frame that comes before the timer of a stalled inline engine shows its own time', async () => {
   const runtime = testRuntime({ transport: 'inline', autoApply: false });
