@@ -90,6 +90,8 @@ export function parseTransform(element: Element, text: string): ParsedTransform 
   let isInOrder = true;
   let last = -1;
   let isOnlyScaled = true;
+  /** Whether functions in our order have scaled it to nothing, so that the order of the rest cannot be seen. */
+  let hasVanished = false;
   for (const call of text.includes('(') ? splitOutside(text, /(?<=\))\s*/y) : []) {
     if (/^perspective/i.test(call)) {
       perspective = { text: call, isFirst: last < 0 };
@@ -114,11 +116,11 @@ export function parseTransform(element: Element, text: string): ParsedTransform 
       terms[index] = index < 8 ? addTerms(terms[index] ?? new Map(), parsed, 1, factor) : parsed;
     }
     isInOrder &&= !!given;
+    hasVanished = (hasVanished || isInOrder) && !pose[8] && !pose[9];
     plainCalls.push(given ? formatTransforms([own])[0].replace('none', '') : call);
   }
-  // What is scaled to nothing looks the same in any order, and jsdom has no matrices.
-  if (isInOrder || (!pose[8] && !pose[9]) || !globalThis.DOMMatrix)
-    return { pose, terms, perspective };
+  // jsdom has no matrices.
+  if (isInOrder || hasVanished || !globalThis.DOMMatrix) return { pose, terms, perspective };
   decompose([...new DOMMatrix(plainCalls.join(' ').trim()).toFloat64Array()]).forEach(
     (value, index) => {
       const away = value - pose[index];

@@ -117,6 +117,15 @@ describe.each(routes)('on the %s route', (route) => {
     expect(matrixOf(element)).toMatchObject({ b: -1, e: -150, f: -25 });
   });
 
+  test.each(['rotate(90deg) translateX(100px)', 'matrix(1, 0, 0, 1, 0, 100)'])(
+    'the place that %s gives before a scale of 0 is kept',
+    async (before) => {
+      const element = box('', `transform: ${before} scale(0)`);
+      await onRoute(route).play(element, to(SHORT, { scale: 1 }));
+      expect(matrixOf(element)).toMatchObject({ e: 0, f: 100 });
+    },
+  );
+
   describe.each([
     ['transition', 'transition: transform 1000s -500s linear'],
     ['animation', 'animation: grow 1000s -500s linear'],
