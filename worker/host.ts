@@ -183,10 +183,11 @@ export class Host implements EngineHost, Ticker {
     const { log } = this.engine.runner;
     const start = performance.now();
     if (startFirst) this.tick(0, true);
-    for (this.stepped = 0; this.stepped < ticks && !log.any;) {
-      this.tick(this.timeScale);
-      this.stepped++;
-      if (performance.now() - start > MANUAL_SLICE_MS) break;
+    this.stepped = 0;
+    for (let isLast = !ticks; !isLast && !log.any;) {
+      isLast = ++this.stepped === ticks || performance.now() - start > MANUAL_SLICE_MS;
+      // The first tick's frame drops what the page has seen, which decides whether a node may have lanes.
+      this.tick(this.timeScale, false, !isLast && this.stepped > 1);
     }
   }
 
@@ -202,7 +203,7 @@ export class Host implements EngineHost, Ticker {
     this.confirmedSeq = answeredSeq;
   }
 
-  tick(clockStep: number, startOnly = false): void {
+  tick(clockStep: number, startOnly = false, isFollowed = false): void {
     const { clock, engine } = this;
     const { header } = engine;
     const start = performance.now();
@@ -213,7 +214,7 @@ export class Host implements EngineHost, Ticker {
       header[frame.DROPPED] = dropped;
     }
     header[frame.TICKS] += +!startOnly;
-    engine.tick(startOnly, clockStep);
+    engine.tick(startOnly, clockStep, isFollowed);
     // A frame cannot say how long it took to write, so the next one does.
     header[frame.TICK_MS] = performance.now() - start;
     this.reportNeeded ||= this.reportsTicks;

@@ -2,7 +2,7 @@ import { checkNumber, refuse } from '../check.js';
 import { SEQUENCE, SPAWN } from '../protocol/ops.js';
 import { Action, recipeOf, type Recipe } from './action.js';
 import { join, delayRecipe } from './compose.js';
-import { findLabel } from './labels.js';
+import { collectLabels } from './labels.js';
 import { longest } from './per-row.js';
 
 type Entry = Action | readonly [action: Action, position?: number | string];
@@ -21,27 +21,42 @@ interface Placed {
 
 const NUMBER = String.raw`(\d+(?:\.\d*)?|\.\d+)`;
 
-function anchorTime(anchor: string, placed: readonly Placed[], end: number): number | undefined {
-  if (anchor === '') return end;
-  if (anchor === '<') return placed.at(-1)?.start ?? 0;
-  if (anchor === '>') return placed.at(-1)?.end ?? 0;
-  for (const { recipe, start } of placed) {
-    const time = findLabel(recipe, anchor);
-    if (time !== undefined) return start + time;
+/** The entries so far, and what a position may refer to. */
+class Layout {
+  readonly placed: Placed[] = [];
+  end = 0;
+  private readonly labels = new Map<string, number>();
+  /** How many entries have been searched for labels. A timeline that names none searches none. */
+  private searched = 0;
+
+  add(recipe: Recipe, start: number): void {
+    const end = start + longest(recipe.duration);
+    this.placed.push({ recipe, start, end });
+    this.end = Math.max(this.end, end);
   }
-  return undefined;
+
+  timeOf(anchor: string): number | undefined {
+    const { placed, labels } = this;
+    if (anchor === '') return this.end;
+    if (anchor === '<') return placed.at(-1)?.start ?? 0;
+    if (anchor === '>') return placed.at(-1)?.end ?? 0;
+    for (const { recipe, start } of placed.slice(this.searched))
+      collectLabels(recipe, (time) => start + time, labels);
+    this.searched = placed.length;
+    return labels.get(anchor);
+  }
 }
 
-function startOf(position: unknown, placed: readonly Placed[], end: number): number {
-  if (position === undefined) return end;
+function startOf(position: unknown, layout: Layout): number {
+  if (position === undefined) return layout.end;
   if (typeof position !== 'string') return checkNumber('timeline', 'position', position, 0);
-  const whole = position ? anchorTime(position, placed, end) : undefined;
+  const whole = position ? layout.timeOf(position) : undefined;
   if (whole !== undefined) return whole;
   const [, anchor, sign, offset] =
     new RegExp(`^(.*)([+-])=${NUMBER}$`).exec(position) ??
     new RegExp(`^([<>])([+-]?)${NUMBER}$`).exec(position) ??
     [];
-  const time = offset && +offset < Infinity ? anchorTime(anchor, placed, end) : undefined;
+  const time = offset && +offset < Infinity ? layout.timeOf(anchor) : undefined;
   if (time !== undefined) return Math.max(0, time + Number(sign + offset));
   return refuse(
     'timeline',
@@ -66,12 +81,11 @@ export function timeline<const Entries extends readonly Entry[]>(
 ): Action<KeysOf<Entries[number]>> {
   if (!Array.isArray(entries))
     refuse('timeline', 'entries', 'an array of [action, position]', entries);
-  const placed: Placed[] = [];
-  let end = 0;
+  const layout = new Layout();
   for (const entry of entries as readonly unknown[]) {
     const [action, position]: unknown[] = Array.isArray(entry) ? entry : [entry];
     const recipe = recipeOf('timeline', action);
-    const start = startOf(position, placed, end);
+    const start = startOf(position, layout);
     if (start === Infinity)
       refuse(
         'timeline',
@@ -80,11 +94,10 @@ export function timeline<const Entries extends readonly Entry[]>(
         position,
         'Give it in seconds.',
       );
-    placed.push({ recipe, start, end: start + longest(recipe.duration) });
-    end = Math.max(end, placed[placed.length - 1].end);
+    layout.add(recipe, start);
   }
   // In order of time, so that entries which one tick passes take their turns in that order.
-  placed.sort((a, b) => a.start - b.start);
+  const placed = layout.placed.sort((a, b) => a.start - b.start);
   const branches = placed.map(({ recipe, start }) =>
     start ? join('timeline', SEQUENCE, [delayRecipe(start), recipe]) : recipe,
   );

@@ -10,6 +10,9 @@ export const KNOWN_CHANNELS = OTHER_CHANNELS - 1;
 /** In a node's `pending` mask: the node is listed in `unsent`. */
 export const IN_UNSENT = OTHER_CHANNELS << 1;
 
+/** A scale below this is sent as 0. A product of 0 is kept as such a number, so that it can be taken back. */
+export const LEAST_SCALE = 1e-20;
+
 /**
  * The values of one stage's nodes. A cell is one channel of one node. Cells come in pages of
  * neighbouring slots, made when first used, so a channel costs nothing where nobody animates it.
@@ -34,7 +37,7 @@ export class Cells {
   /** For each slot, the channels that a reader may not have seen yet. */
   pending = new Int32Array(0);
   /** For each slot with OTHER_CHANNELS pending, which channels those are. */
-  readonly pendingOthers = new Map<number, number[]>();
+  readonly pendingOthers = new Map<number, Set<number>>();
   /** The slots with anything pending. */
   unsent = new Int32Array(0);
   unsentCount = 0;
@@ -115,8 +118,8 @@ export class Cells {
       pending | IN_UNSENT | (channel < FIRST_OTHER ? 1 << channel : OTHER_CHANNELS);
     if (channel < FIRST_OTHER) return;
     const others = this.pendingOthers.get(slot);
-    if (!others) this.pendingOthers.set(slot, [channel]);
-    else if (!others.includes(channel)) others.push(channel);
+    if (others) others.add(channel);
+    else this.pendingOthers.set(slot, new Set([channel]));
   }
 
   /** Sets a value as a To step of no length would. With `send`, readers are told of it. */

@@ -45,9 +45,11 @@ export const FINISH_TICK = -1;
 /** What the steps need from the engine around them. */
 export interface StepContext {
   cellsOf(ref: number): Cells;
-  /** Records an event that fell `overrun` seconds before the end of the move. */
-  emit(kind: number, value: number, overrun: number): void;
+  /** Records an event of the node `ref` that fell `overrun` seconds before the end of the move. */
+  emit(kind: number, value: number, overrun: number, ref: number): void;
 }
+
+type HeldEvent = Parameters<StepContext['emit']>;
 
 /**
  * Everything a step needs to move one target from one time to another. Times travel in fields, not
@@ -92,6 +94,8 @@ export class Cursor {
   /** The laps and timer firings of this move, counted against a limit. */
   laps = 0;
   isElement = false;
+  /** Whether steps of another track may be moving the same cells. */
+  sharesTarget = false;
   /** Whether the track has reduced motion, so that elements' transforms jump to their ends. */
   reduces = false;
   /** What `reduces` was in the track's last move. */
@@ -113,6 +117,9 @@ export class Cursor {
    */
   changeToVelocity = 0;
 
+  /** The events that wait to be put in order. */
+  private heldEvents: HeldEvent[] | undefined = undefined;
+
   constructor(readonly context: StepContext) {}
 
   get ref(): number {
@@ -127,6 +134,30 @@ export class Cursor {
   /** A number for a cell of the present stage that no cell of another stage has. */
   cellId(cell: number): number {
     return this.cells.stage * 2 ** 32 + cell;
+  }
+
+  /** Records an event of the present target. */
+  emit(kind: number, value: number, overrun: number, ref = this.ref): void {
+    if (this.heldEvents) this.heldEvents.push([kind, value, overrun, ref]);
+    else this.context.emit(kind, value, overrun, ref);
+  }
+
+  /** Advances a step whose children move one after another, and records their events in the order of time. */
+  emitInOrder(step: { advance(cursor: Cursor): void }): void {
+    const { heldEvents, overrun, secondsPerOwn } = this;
+    const events: HeldEvent[] = (this.heldEvents = []);
+    this.overrun = 0;
+    this.secondsPerOwn = 1;
+    try {
+      step.advance(this);
+    } finally {
+      this.heldEvents = heldEvents;
+      this.overrun = overrun;
+      this.secondsPerOwn = secondsPerOwn;
+    }
+    events.sort((a, b) => (Math.abs(b[2] - a[2]) > EPSILON ? b[2] - a[2] : 0));
+    for (const [kind, value, own, ref] of events)
+      this.emit(kind, value, overrun + own * secondsPerOwn, ref);
   }
 
   countLap(): void {

@@ -111,6 +111,9 @@ export class Engine implements ProgramContext {
     for (const batch of this.batches.values()) batch.mixNewRuns();
     runner.date = NaN;
     runner.log.endTick();
+    runner.heap.trim();
+    // The cursor would keep a trimmed heap in memory.
+    runner.cursor.heap = runner.heap.words;
     return this.patcher.answer(header, this.timeScale);
   }
 
@@ -254,8 +257,11 @@ export class Engine implements ProgramContext {
     this.host.closeSink(stage.index);
   }
 
-  /** Runs one tick. With `startOnly`, it takes no time, and only fresh runs take part. */
-  tick(startOnly = false, clockStep = startOnly ? 0 : this.timeScale): void {
+  /**
+   * Runs one tick. With `startOnly`, it takes no time, and only fresh runs take part. If it `isFollowed` at once by
+   * another, as it is unless it has events, the page gets no frame of it.
+   */
+  tick(startOnly = false, clockStep = startOnly ? 0 : this.timeScale, isFollowed = false): void {
     const { runner, header, stages } = this;
     this.needsFrame = false;
     header[frame.SERIAL] = stages[0].cells.serial;
@@ -271,12 +277,14 @@ export class Engine implements ProgramContext {
       const stage = stages[index];
       const batch = index ? this.batchOf(stage) : undefined;
       const hasNews = stage.cells.touched || !!stage.writer.frame || !!batch?.hasNews;
-      if (hasNews) sendCells(stage.cells, stage.writer);
+      const isSkipped = !index && isFollowed && !runner.log.any;
+      if (isSkipped) stage.writer.discard();
+      else if (hasNews) sendCells(stage.cells, stage.writer);
       this.manager.sleepNodes(stage);
       header[frame.BYTES] += stage.bytes;
       if (!index) header[frame.IDLE] = +this.idle;
       if (hasNews) batch?.publish(header);
-      stage.writer.close(header);
+      if (!isSkipped) stage.writer.close(header);
       stage.cells.serial++;
     }
   }

@@ -88,6 +88,12 @@ export class FrameWriter {
     return this.at - words;
   }
 
+  /** Empties the frame, which stays open. */
+  discard(): void {
+    this.at = HEADER_WORDS;
+    this.section = 0;
+  }
+
   /** Publishes the frame, if one was opened. */
   close(header: Float64Array): void {
     if (!this.frame) return;

@@ -11,6 +11,9 @@ const SHORTEST_STEP = 0.01;
 /** A channel's value is a polynomial of the eased progress, with at most this many terms. */
 export const TERMS = 4;
 
+/** Each of a node's lanes is in another table, so it can have no more than this. */
+export const MOST_TABLES = 255;
+
 /** The key of a lane that moves nothing, and only wakes its node when it ends. */
 const NO_CHANNELS = 0;
 
@@ -97,7 +100,7 @@ export class LaneBuilder {
   addChannel(channel: number): boolean {
     if (!this.rate) return true;
     const known = channel < FIRST_OTHER;
-    if (known && this.usedChannels & (1 << channel)) return false;
+    if ((known && this.usedChannels & (1 << channel)) || this.count > MOST_TABLES) return false;
     let draft: LaneDraft | undefined;
     for (let index = 0; index < this.count; index++) {
       const other = this.drafts[index];

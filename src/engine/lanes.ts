@@ -2,14 +2,13 @@ import { lowestChannel } from '../channels.js';
 import { withRoom } from '../grow.js';
 import { isOtherChannel } from '../protocol/frame.js';
 import type { Cells } from './cells.js';
-import type { LaneBuilder, LaneDraft } from './lane-builder.js';
+import { MOST_TABLES, type LaneBuilder, type LaneDraft } from './lane-builder.js';
 import { LaneTable } from './lane-table.js';
 
 // A lane's handle is its table's index and its index in that table, in one integer. There is no
 // table 0, so a handle of 0 means none.
 const LANE_BITS = 23;
 const LANE_MASK = (1 << LANE_BITS) - 1;
-const MOST_TABLES = 255;
 /**
  * An empty table stays while there are fewer than this, since the same motion often comes again.
  */
@@ -69,8 +68,7 @@ export class Lanes {
       this.tableOf(handle).fill(handle & LANE_MASK, slot, drafts[index]);
       // The lane sends these channels from here on, so the cells, which fall behind, must not.
       if (key > 0) this.cells.pending[slot] &= ~key;
-      const others = isOtherChannel(key) ? this.cells.pendingOthers.get(slot) : undefined;
-      if (others?.includes(-key)) others.splice(others.indexOf(-key), 1);
+      if (isOtherChannel(key)) this.cells.pendingOthers.get(slot)?.delete(-key);
     }
     return true;
   }

@@ -5,6 +5,7 @@ import type { ActionManager } from './action-manager.js';
 import { EPSILON } from './cursor.js';
 import { FrameWriter, LatestFrame } from './frame-writer.js';
 import { clearChanges, sendNode } from './send-cells.js';
+import type { Program } from './program.js';
 import type { Stage } from './stage.js';
 import type { TrackRunner } from './track-runner.js';
 import { SLOT, STAGE } from './tracks.js';
@@ -25,6 +26,9 @@ export class Patcher {
   readonly patches: StageBuffer[] = [];
   private readonly nodes = new Map<Stage, Set<number>>();
   private trackCount = 0;
+  /** The programs whose named targets are among the nodes, and how many targets they name. */
+  private readonly listed = new Set<Program>();
+  private namedCount = 0;
   private earliestDate = Infinity;
   private hasJump = false;
   private rowValues = 0;
@@ -69,15 +73,24 @@ export class Patcher {
     const { runner } = this;
     const { integers } = runner.heap;
     this.addNode(runner.stages[integers[2 * track + STAGE]], integers[2 * track + SLOT]);
-    for (const ref of runner.programOf(track).namedTargets)
-      this.addNode(runner.stageOf(ref), ref % STAGE_SIZE);
+    const program = runner.programOf(track);
+    const { namedTargets } = program;
+    if (!namedTargets.length || this.listed.has(program)) return;
+    this.listed.add(program);
+    this.namedCount += namedTargets.length;
+    // A named object's cells are always up to date, so it needs waking only for tracks of its own.
+    for (const ref of namedTargets) {
+      const stage = runner.stageOf(ref);
+      const slot = ref - stage.index * STAGE_SIZE;
+      this.addNode(stage, slot, !!stage.index || !!stage.firstTrack[slot]);
+    }
   }
 
-  private addNode(stage: Stage, slot: number): void {
+  private addNode(stage: Stage, slot: number, wakes = true): void {
     const slots = this.nodes.get(stage);
     if (slots) slots.add(slot);
     else this.nodes.set(stage, new Set([slot]));
-    if (!Number.isNaN(this.runner.date)) stage.wake(slot);
+    if (wakes && !Number.isNaN(this.runner.date)) stage.wake(slot);
   }
 
   forgetStage(stage: Stage): void {
@@ -110,7 +123,8 @@ export class Patcher {
     for (const { rows } of nodes.keys()) rows?.endPatch();
     nodes.clear();
     const { leavesRowsOut } = this;
-    this.trackCount = this.rowValues = 0;
+    if (this.namedCount) this.listed.clear();
+    this.trackCount = this.namedCount = this.rowValues = 0;
     this.earliestDate = Infinity;
     this.hasJump = this.leavesRowsOut = false;
     return complete && !leavesRowsOut;
@@ -119,7 +133,8 @@ export class Patcher {
   /** The clocks to stop at: the date itself, and then those of the ticks since. */
   private stopsFrom(date: number, timeScale: number): number[] {
     const { clock } = this.runner;
-    const most = this.trackCount + this.rowValues > MOST_IN_STEPS || !timeScale ? 1 : MOST_STEPS;
+    const size = this.trackCount + this.namedCount + this.rowValues;
+    const most = size > MOST_IN_STEPS || !timeScale ? 1 : MOST_STEPS;
     const stops = [date];
     for (let back = most - 1; back >= 0; back--)
       if (clock - back * timeScale > date + EPSILON) stops.push(clock - back * timeScale);

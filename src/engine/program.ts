@@ -10,6 +10,7 @@ import {
 import { CALLED, REMOVED } from '../protocol/events.js';
 import type { SentCustom } from '../protocol/messages.js';
 import * as op from '../protocol/ops.js';
+import { Replay, needsReplay } from './replay.js';
 import { Custom } from './steps/custom.js';
 import { Blink, Frames, Switch } from './steps/discrete.js';
 import { Ease } from './steps/ease.js';
@@ -21,10 +22,11 @@ import { ReverseTime } from './steps/reverse-time.js';
 import { Sequence } from './steps/sequence.js';
 import { Delay, Signal, Timer } from './steps/signals.js';
 import { Follow, LookAt, Orbit, Pose } from './steps/spatial.js';
-import { Spawn } from './steps/spawn.js';
+import { FEWEST_WIDE, Spawn } from './steps/spawn.js';
 import { Speed } from './steps/speed.js';
 import { usesOf, type CellUse, type Step, type StepParts } from './steps/step.js';
 import { Targeted } from './steps/targeted.js';
+import { WideSpawn } from './steps/wide-spawn.js';
 import { Yoyo } from './steps/yoyo.js';
 
 /** What decoding needs from the engine. */
@@ -92,6 +94,8 @@ export class Program {
   readonly root: Step;
   /** The words of state that each target needs. */
   readonly stateSize: number;
+  /** What takes it back in a seek, if its steps cannot. */
+  readonly replay: Replay | undefined;
   /** The refs of the targets that it names with `targeted`, `follow` or `lookAt`. */
   namedTargets: number[] = NOTHING;
   bindings: Binding[] = NOTHING;
@@ -121,7 +125,9 @@ export class Program {
       this.spareSteps = MOST_UNROLLED;
       this.root = this.decode(reader, context);
     }
-    this.stateSize = this.root.layOut(0, this.root.changesOwner);
+    const stepsSize = this.root.layOut(0, this.root.changesOwner);
+    this.replay = needsReplay(this.root) ? new Replay(this.root) : undefined;
+    this.stateSize = stepsSize + (this.replay?.size ?? 0);
   }
 
   get uses(): readonly CellUse[] {
@@ -210,6 +216,7 @@ export class Program {
       } = reader.objectAt(subject) as SentCustom;
       return new Custom(parts, name, definition, params);
     }
+    if (kind === op.SPAWN && parts.children.length >= FEWEST_WIDE) return new WideSpawn(parts);
     if (TO_STEPS[kind]) return new TO_STEPS[kind](parts, true);
     if (OTHER_STEPS[kind]) return new OTHER_STEPS[kind](parts, false);
     if (this.namedTargets === NOTHING) this.namedTargets = [];

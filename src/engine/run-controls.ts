@@ -21,20 +21,36 @@ export class RunControls {
     const stage = ref === ALL_TARGETS ? undefined : this.runner.stageOf(ref);
     const crowd = ref % STAGE_SIZE === stage?.slotCount ? stage.rows : undefined;
     const isOneNode = stage && !crowd;
-    const link = isOneNode ? field.NEXT_ON_NODE : field.NEXT_IN_RUN;
     const { integers } = heap;
-    let track = isOneNode ? stage.firstTrack[ref % STAGE_SIZE] : run.firstTrack;
+    const firstOnNode = isOneNode ? stage.firstTrack[ref % STAGE_SIZE] : 0;
+    const goesByNode = isOneNode && this.hasFewerTracks(firstOnNode, run);
+    const link = goesByNode ? field.NEXT_ON_NODE : field.NEXT_IN_RUN;
+    let track = goesByNode ? firstOnNode : run.firstTrack;
     for (; track; track = integers[2 * track + link]) {
       const slot = integers[2 * track + field.SLOT];
       if (
         integers[2 * track + field.RUN_ID] !== run.id ||
         integers[2 * track + field.FLAGS] & field.DROPPED ||
-        crowd?.isSingled(slot)
+        crowd?.isSingled(slot) ||
+        (isOneNode && integers[2 * track + field.STAGE] * STAGE_SIZE + slot !== ref)
       )
         continue;
       stages[integers[2 * track + field.STAGE]].wake(slot);
       visit(track);
     }
+  }
+
+  /** Whether a node has no more tracks than a run. Finding out costs only as much as the shorter list. */
+  private hasFewerTracks(firstOnNode: number, run: Run): boolean {
+    const { integers } = this.runner.heap;
+    let onNode = firstOnNode;
+    for (
+      let inRun = run.firstTrack;
+      onNode && inRun;
+      inRun = integers[2 * inRun + field.NEXT_IN_RUN]
+    )
+      onNode = integers[2 * onNode + field.NEXT_ON_NODE];
+    return !onNode;
   }
 
   /** The part of a run that has no tracks, if `ref` includes it. It is dealt with first, since it may get some. */
@@ -83,6 +99,8 @@ export class RunControls {
     runner.cursor.jumping = jump;
     runner.goTo(root, mode);
     runner.cursor.jumping = false;
+    // The next spring to start, in any run, would take these for its own.
+    if (runner.cursor.velocities.size) runner.cursor.velocities.clear();
   }
 
   /**
@@ -193,37 +211,19 @@ export class RunControls {
     part?.remove();
     this.eachTrack(run, ref, (track) => {
       if (!(runner.heap.integers[2 * track + field.FLAGS] & field.DONE)) runner.markDone(track);
-      this.unlink(track);
+      runner.unlink(track);
     });
   }
 
   release(run: Run): void {
     const { runner } = this;
     run.trackless?.remove();
-    this.eachTrack(run, ALL_TARGETS, (track) => this.unlink(track));
+    this.eachTrack(run, ALL_TARGETS, runner.unlink);
     for (let track = run.firstTrack, next = 0; track; track = next) {
       next = runner.heap.integers[2 * track + field.NEXT_IN_RUN];
       runner.heap.release(track, runner.programOf(track).stateSize);
     }
     run.firstTrack = 0;
-  }
-
-  /**
-   * Takes a track off its node's list. The track keeps its link, so a walk of the list can go on.
-   */
-  private unlink(track: number): void {
-    const { integers } = this.runner.heap;
-    const { firstTrack } = this.runner.stages[integers[2 * track + field.STAGE]];
-    const slot = integers[2 * track + field.SLOT];
-    const next = integers[2 * track + field.NEXT_ON_NODE];
-    integers[2 * track + field.FLAGS] |= field.DROPPED;
-    let previous = firstTrack[slot];
-    if (previous === track) firstTrack[slot] = next;
-    else {
-      while (integers[2 * previous + field.NEXT_ON_NODE] !== track)
-        previous = integers[2 * previous + field.NEXT_ON_NODE];
-      integers[2 * previous + field.NEXT_ON_NODE] = next;
-    }
   }
 }
 

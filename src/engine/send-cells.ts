@@ -1,7 +1,9 @@
-import { lowestChannel } from '../channels.js';
+import { SCALE_X, lowestChannel } from '../channels.js';
 import { channelsPerRecord, headWords, isOtherChannel } from '../protocol/frame.js';
-import { IN_UNSENT, KNOWN_CHANNELS, OTHER_CHANNELS, type Cells } from './cells.js';
+import { IN_UNSENT, KNOWN_CHANNELS, LEAST_SCALE, OTHER_CHANNELS, type Cells } from './cells.js';
 import type { FrameWriter } from './frame-writer.js';
+
+const SCALES = 0b111 << SCALE_X;
 
 function sendRecord(cells: Cells, slot: number, key: number, writer: FrameWriter): void {
   const other = isOtherChannel(key);
@@ -14,7 +16,9 @@ function sendRecord(cells: Cells, slot: number, key: number, writer: FrameWriter
     const cell = cells.find(slot, other ? -key : lowestChannel(mask));
     frame.f32[2 * at + 1 + index] =
       cells.changedAt[cell] === cells.serial ? cells.changes[cell] || 0 : 0;
-    frame.f64[at + head + index] = cells.values[cell];
+    const isScale = !other && mask & -mask & SCALES;
+    frame.f64[at + head + index] =
+      isScale && Math.abs(cells.values[cell]) < LEAST_SCALE ? 0 : cells.values[cell];
   }
   writer.countRecords(frame, 1, head + count);
 }
@@ -42,15 +46,13 @@ export function clearChanges(cells: Cells, slot: number): void {
 
 /** Forgets a node's other channels that every reader has seen, and returns whether any remain. */
 function pruneOthers(cells: Cells, slot: number, acked: number): boolean {
-  const others = cells.pendingOthers.get(slot) ?? [];
-  let kept = 0;
-  for (const channel of others) {
+  const others = cells.pendingOthers.get(slot);
+  for (const channel of others ?? []) {
     const cell = cells.find(slot, channel);
-    if (cells.changedAt[cell] > acked) others[kept++] = channel;
+    if (cells.changedAt[cell] <= acked) others?.delete(channel);
   }
-  others.length = kept;
-  if (!kept) cells.pendingOthers.delete(slot);
-  return kept > 0;
+  if (!others?.size) cells.pendingOthers.delete(slot);
+  return !!others?.size;
 }
 
 /**

@@ -30,11 +30,12 @@ import {
 import { EventLog } from './event-log.js';
 import type { Program } from './program.js';
 import { ProgramTable } from './program-table.js';
-import type { Stage } from './stage.js';
+import { isNamedTarget, type Stage } from './stage.js';
 import type { Signal } from './steps/signals.js';
 import type { Step } from './steps/step.js';
 import * as field from './tracks.js';
-import { TrackHeap, type Run } from './tracks.js';
+import type { Run } from './tracks.js';
+import { TrackHeap } from './track-heap.js';
 
 /**
  * Keeps the engine's runs, programs and stages, and takes one track at a time through its steps:
@@ -90,17 +91,31 @@ export class TrackRunner implements StepContext {
     integers[2 * track + field.ROW] = this.programs.rowOf(program, row);
     integers[2 * track + field.NEXT_IN_RUN] = integers[2 * track + field.NEXT_ON_NODE] = 0;
     integers[2 * track + field.FLAGS] = 0;
-    let last = stage.firstTrack[slot];
-    if (last) {
-      while (integers[2 * last + field.NEXT_ON_NODE])
-        last = integers[2 * last + field.NEXT_ON_NODE];
+    const first = stage.firstTrack[slot];
+    if (first) {
+      const last = integers[2 * first + field.PREVIOUS_ON_NODE];
       integers[2 * last + field.NEXT_ON_NODE] = track;
+      integers[2 * track + field.PREVIOUS_ON_NODE] = last;
     } else {
       stage.firstTrack[slot] = track;
       stage.placeLast(slot);
     }
+    integers[2 * (first || track) + field.PREVIOUS_ON_NODE] = track;
     return track;
   }
+
+  /** Takes a track off its node's list. The track keeps its link, so a walk of the list can go on. */
+  readonly unlink = (track: number): void => {
+    const { integers } = this.heap;
+    const { firstTrack } = this.stages[integers[2 * track + field.STAGE]];
+    const slot = integers[2 * track + field.SLOT];
+    const previous = integers[2 * track + field.PREVIOUS_ON_NODE];
+    const next = integers[2 * track + field.NEXT_ON_NODE];
+    integers[2 * track + field.FLAGS] |= field.DROPPED;
+    integers[2 * (next || firstTrack[slot]) + field.PREVIOUS_ON_NODE] = previous;
+    if (firstTrack[slot] === track) firstTrack[slot] = next;
+    else integers[2 * previous + field.NEXT_ON_NODE] = next;
+  };
 
   /** Wakes some nodes, and lists their tracks. */
   wakeTracks(refs: Iterable<number>): number[] {
@@ -171,6 +186,9 @@ export class TrackRunner implements StepContext {
     cursor.slot = integers[2 * track + field.SLOT];
     const run = this.runOf(track);
     cursor.isElement = !!(stage.flags[cursor.slot] & ELEMENT);
+    cursor.sharesTarget =
+      integers[2 * track + field.PREVIOUS_ON_NODE] !== track ||
+      isNamedTarget(stage.flags[cursor.slot]);
     cursor.reduces = run.hasReducedMotion && !run.isScrubbed;
     cursor.reducedBefore = !!(integers[2 * track + field.FLAGS] & field.WAS_REDUCED);
     cursor.heap = words;
@@ -227,6 +245,8 @@ export class TrackRunner implements StepContext {
       root.advance(cursor);
     }
     this.setMode(mode, to < from);
+    const { replay } = this.programOf(track);
+    if (replay && from <= PRIMED && to > from) replay.noteStart(cursor, from);
     const furthest = words[track + field.FURTHEST_TIME];
     words[track + field.FURTHEST_TIME] = mode === SEEKING ? to : Math.max(furthest, to);
     if (mode === PLAYING && to > from && furthest > from && furthest > PRIMED) {
@@ -240,7 +260,8 @@ export class TrackRunner implements StepContext {
     }
     cursor.from = from;
     cursor.to = to;
-    root.advance(cursor);
+    if (replay && cursor.mode === SEEKING_BACK) replay.seekBack(cursor);
+    else root.advance(cursor);
   }
 
   /** Has the steps under way at a time jump between their true values and their ends. */
@@ -303,12 +324,12 @@ export class TrackRunner implements StepContext {
       this.record(run, ENDED, run.speed < 0 ? -this.runTime : this.runTime - run.duration);
   }
 
-  emit(kind: number, value: number, overrun: number): void {
+  emit(kind: number, value: number, overrun: number, ref: number): void {
     const { next } = this.log;
     const { integers } = this.heap;
     // A callback is given the cursor's target, which differs from the run's own inside `targeted`.
     // The page goes by the run's own target to decide whether to call it.
-    next[EVENT_REF] = this.cursor.ref;
+    next[EVENT_REF] = ref;
     next[EVENT_OWN_REF] =
       integers[2 * this.track + field.STAGE] * STAGE_SIZE + integers[2 * this.track + field.SLOT];
     next[EVENT_PROGRAM] = integers[2 * this.track + field.PROGRAM_ID];

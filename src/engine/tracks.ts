@@ -1,4 +1,3 @@
-import { withRoom } from '../grow.js';
 import { PLAYING, SEEKING, type RequestedMode } from './cursor.js';
 
 // A track is one run on one target. It is a block of the heap: these words, then its steps' state.
@@ -11,7 +10,7 @@ export const TIME = 1;
 /** The furthest time whose callbacks have been sent. */
 export const FURTHEST_TIME = 2;
 /** The first word of the steps' state. */
-export const STATE = 7;
+export const STATE = 8;
 
 // These fields are 32-bit integers, at 2 × the address + the field.
 export const RUN_ID = 6;
@@ -23,6 +22,8 @@ export const ROW = 10;
 export const NEXT_IN_RUN = 11;
 export const NEXT_ON_NODE = 12;
 export const FLAGS = 13;
+/** A node's oldest track has its newest here. */
+export const PREVIOUS_ON_NODE = 14;
 
 // The bits of FLAGS.
 export const DONE = 1;
@@ -34,47 +35,6 @@ export const DROPPED = 4;
 export const AT_START = 8;
 /** The track's last move had reduced motion. */
 export const WAS_REDUCED = 16;
-
-/** The memory of all tracks. A freed block waits for the next track of its size. */
-export class TrackHeap {
-  words = new Float64Array(0);
-  integers = new Int32Array(0);
-  /** How many more tracks the commands being applied are likely to add. */
-  expectedTracks = 0;
-  private used = 1;
-  /** The first freed block of each state size. The others follow by NEXT_IN_RUN. */
-  private readonly free = new Map<number, number>();
-
-  /** Makes room for `count` more tracks in one go, unless there are freed blocks of this size. */
-  reserve(count: number, stateSize: number): void {
-    if (this.free.get(stateSize)) return;
-    const size = STATE + stateSize;
-    if (this.used + count * size <= this.words.length) return;
-    // The size is capped, so that one large action does not inflate the guess for all that follow.
-    const likely = this.expectedTracks * Math.min(size, 2 * STATE);
-    const words = withRoom(this.words, this.used + Math.max(count * size, likely));
-    this.words = words;
-    this.integers = new Int32Array(words.buffer);
-  }
-
-  allocate(stateSize: number): number {
-    let track = this.free.get(stateSize);
-    if (track) this.free.set(stateSize, this.integers[2 * track + NEXT_IN_RUN]);
-    else {
-      this.reserve(1, stateSize);
-      track = this.used;
-      this.used += STATE + stateSize;
-    }
-    this.expectedTracks--;
-    for (let word = STATE; word < STATE + stateSize; word++) this.words[track + word] = NaN;
-    return track;
-  }
-
-  release(track: number, stateSize: number): void {
-    this.integers[2 * track + NEXT_IN_RUN] = this.free.get(stateSize) ?? 0;
-    this.free.set(stateSize, track);
-  }
-}
 
 /** The part of a run that moves a batch's rows by a formula, with no track for each. It counts as one track. */
 export interface TracklessPart {

@@ -35,7 +35,12 @@ const easing = fc.constantFrom(
   'quadIn', 'sineInOut', 'expoIn', 'circOut', 'backInOut', 'elasticOut', 'bounceOut', 'ease-in',
 );
 
-function trees(leaves: fc.Arbitrary<Spec>[], wrappers: string[]): fc.Arbitrary<Spec> {
+function trees(
+  leaves: fc.Arbitrary<Spec>[],
+  wrappers: string[],
+  more: (child: fc.Arbitrary<Spec>) => fc.Arbitrary<Spec>[] = () => [],
+  deepest = 3,
+): fc.Arbitrary<Spec> {
   const grow = (depth: number): fc.Arbitrary<Spec> => {
     if (depth === 0) return fc.oneof(...leaves);
     const child = grow(depth - 1);
@@ -49,9 +54,10 @@ function trees(leaves: fc.Arbitrary<Spec>[], wrappers: string[]): fc.Arbitrary<S
       spec('ease', child, easing),
       spec('speed', child, fc.constantFrom(0.75, 2)),
       ...wrappers.map((name) => spec(name, child)),
+      ...more(child),
     );
   };
-  return grow(3);
+  return grow(deepest);
 }
 
 /** Trees of By steps, which all have a reverse. */
@@ -61,6 +67,28 @@ export const relativeTrees = trees([...steps('By'), ...neutral], ['reverse', 'yo
 export const anyTrees = trees(
   [...steps('By'), ...steps('To'), ...neutral],
   ['yoyo', 'reverseTime'],
+);
+
+const moves = [...steps('By').slice(0, 1), ...steps('To').slice(0, 1)];
+const lap = trees(moves, ['yoyo'], () => [], 2);
+
+/** Trees of every kind of step that a seek takes back, on the run's own target and on `own` and `other`. */
+export const richTrees = trees(
+  [
+    ...steps('By'),
+    ...steps('To'),
+    ...neutral,
+    spec('from', seconds, point),
+    spec('fromTo', seconds, point, point),
+    spec('springTo', point, fc.constant({ duration: 0.2, bounce: 0.3 })),
+    spec('keyframes', seconds, fc.record({ x: fc.array(amount, { minLength: 2, maxLength: 4 }) })),
+    spec('place', point),
+    spec('assign', point),
+    spec('scaleBy', seconds, fc.constant(0)),
+    spec('repeat', spec('speed', lap, fc.constant(16)), fc.integer({ min: 65, max: 100 })),
+  ],
+  ['yoyo', 'reverseTime'],
+  (child) => [spec('targeted', fc.constantFrom('own', 'other'), child)],
 );
 
 const isSpec = (arg: unknown): arg is Spec => Array.isArray(arg) && typeof arg[0] === 'string';

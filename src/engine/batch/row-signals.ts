@@ -8,7 +8,8 @@ import { Signal } from '../steps/signals.js';
 import { Speed } from '../steps/speed.js';
 import type { Step } from '../steps/step.js';
 import type { TrackRunner } from '../track-runner.js';
-import { DELAY, FURTHEST_TIME, type Run, type TrackHeap } from '../tracks.js';
+import type { TrackHeap } from '../track-heap.js';
+import { DELAY, FURTHEST_TIME, type Run } from '../tracks.js';
 import type { Rows } from './rows.js';
 
 /** A run ends within EPSILON of its duration, and a signal at its very end must be sent by then. */

@@ -113,7 +113,7 @@ export class Recruiter {
       let unsent = cells.pending[slot] & ~IN_UNSENT & ~OTHER_CHANNELS;
       for (const { channel } of channels) if (channel < FIRST_OTHER) unsent &= ~(1 << channel);
       const isOwn = (other: number): boolean => channels.some(({ channel }) => channel === other);
-      if (unsent || cells.pendingOthers.get(slot)?.every(isOwn) === false) return;
+      if (unsent || ![...(cells.pendingOthers.get(slot) ?? [])].every(isOwn)) return;
     }
     cohorts.seat(id, seat);
     flags[slot] = (flags[slot] & ~AWAKE & ~LANES_REFUSED) | ASLEEP;

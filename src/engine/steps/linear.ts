@@ -1,3 +1,4 @@
+import { LEAST_SCALE } from '../cells.js';
 import { REWINDING, SEEKING, type Cursor } from '../cursor.js';
 import { Leaf, nearlyEqual, samples } from './leaf.js';
 
@@ -116,7 +117,8 @@ export class From extends Linear {
   }
 }
 
-const NEARLY_NOTHING = 1e-20;
+/** What stands for a product of 0. No ratio leads away from 0 itself, so nothing could take it back. */
+const NEARLY_NOTHING = 1e-30;
 
 /** Multiplies each channel by a factor, as `scaleBy` does. */
 export class Multiply extends Linear {
@@ -127,28 +129,33 @@ export class Multiply extends Linear {
 
   override readonly readsStart = true;
 
-  /**
-   * Avoids exactly 0 before the end, which would wipe out what other steps have done to the cell.
-   */
+  /** For each channel, how many samples its cell held when the sample came to nothing. */
+  protected override extraSize(): number {
+    return this.channels.length;
+  }
+
   protected override sample(cursor: Cursor, at: number, out: Float64Array): void {
     super.sample(cursor, at, out);
-    if (cursor.progress === 1) return;
     for (let index = 0; index < this.channels.length; index++) out[index] ||= NEARLY_NOTHING;
   }
 
   /** Only the ratios between samples matter, and a start of 0 would give none, so 1 replaces it. */
   protected override afterReadStart(cursor: Cursor, at: number): void {
-    for (let index = 0; index < this.channels.length; index++) cursor.heap[at + index] ||= 1;
+    for (let index = 0; index < this.channels.length; index++)
+      if (Math.abs(cursor.heap[at + index]) < LEAST_SCALE) cursor.heap[at + index] = 1;
   }
 
   protected override combine(cursor: Cursor, cell: number, index: number): void {
-    const { cells } = cursor;
+    const { cells, heap } = cursor;
     const { before, after } = samples;
-    // No ratio leads away from 0, so the cell takes the sample as it is.
-    if (!before[index]) return;
+    const value = cells.values[cell];
     const ratio = after[index] / before[index];
-    if (cells.isOwnedByStep(cell) && ratio) cells.setFactor(cell, cells.factorOf(cell) * ratio);
-    if (!nearlyEqual(cells.values[cell] / before[index], 1))
-      after[index] = cells.values[cell] * ratio;
+    const held = cursor.base + this.offset + this.channels.length + index;
+    if (cells.isOwnedByStep(cell)) cells.setFactor(cell, cells.factorOf(cell) * ratio);
+    if (after[index] === NEARLY_NOTHING) heap[held] = value / before[index];
+    // What has been added since, if only by rounding, has drowned the product and must not be multiplied.
+    if (before[index] === NEARLY_NOTHING && !(value && Math.abs(value) < LEAST_SCALE))
+      after[index] = value + after[index] * heap[held];
+    else if (!nearlyEqual(value / before[index], 1)) after[index] = value * ratio;
   }
 }

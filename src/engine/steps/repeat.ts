@@ -1,3 +1,5 @@
+import { refuseLimit } from '../../check.js';
+import { LIMITS } from '../../limits.js';
 import { OWN_TARGET } from '../../protocol/commands.js';
 import {
   BEFORE,
@@ -11,11 +13,12 @@ import {
   type Cursor,
 } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
+import { LapHistory } from './lap-history.js';
 import { nearlyEqual } from './leaf.js';
 import { Series } from './series.js';
 import { usesOf, type CellUse, type Step, type StepParts } from './step.js';
 
-/** A replay stops after this many laps, if their start values have not begun to repeat by then. */
+/** An endless repeat's replay stops after this many laps, if their start values have not begun to repeat by then. */
 const MOST_REPLAYED = 64;
 /** A repeat has a formula only if its laps begin to recur within this many. */
 export const LAPS_TO_SETTLE = 8;
@@ -23,21 +26,27 @@ export const LAPS_TO_SETTLE = 8;
 /**
  * Runs its child `params[0]` times. All laps share one lap's state, so memory does not grow with
  * time. To go back into an earlier lap, it finds that lap's state again by replaying from the
- * values and owners that the first lap found.
+ * values and owners that the first lap found. No replay knows what other steps did meanwhile, so a
+ * finite repeat that shares its target keeps a history of its laps.
  */
 export class Repeat extends Series {
   private readonly uses: readonly CellUse[];
   /** The cells whose values at the start of a lap affect what the lap does. */
   private readonly startReads: readonly CellUse[];
+  private readonly history: LapHistory | undefined;
+  /** What `findLapStarts` has found in the move that is being made. */
+  private replayedStarts: number[] | undefined = undefined;
 
   constructor(parts: StepParts) {
     super(parts);
     this.uses = usesOf(parts.children[0], OWN_TARGET);
     this.startReads = this.uses.filter((use) => use.readsStart);
     this.changesOwner ||= !!this.owns;
+    const hasHistory = this.startReads.length > 0 && parts.params[0] < Infinity;
+    this.history = hasHistory ? new LapHistory(this) : undefined;
   }
 
-  /** The last tick of an `everyTick` repeat, then a value and an owner for each start read. */
+  /** The last tick of an `everyTick` repeat or the id of a history, then a value and an owner for each start read. */
   protected override stateSize(): number {
     return 1 + 2 * this.startReads.length;
   }
@@ -70,9 +79,14 @@ export class Repeat extends Series {
     const lapsPassed = (cursor.to - Math.max(cursor.from, 0)) / this.children[0].duration;
     if (cursor.catchingUp && !this.everyTick && lapsPassed > 3 * LAPS_TO_SETTLE)
       this.skipLaps(cursor);
+    // Counting up to the limit would hold the engine up, and once more for each run that is as wrong.
+    else if (lapsPassed > LIMITS.lapsPerTick + 1 && lapsPassed < Infinity)
+      refuseLimit('repeat', 'lapsPerTick');
     if (!this.everyTick) {
       const forget = this.startReads.length && cursor.mode === REWINDING && cursor.to === BEFORE;
+      this.replayedStarts = undefined;
       super.advance(cursor);
+      this.replayedStarts = undefined;
       if (forget) cursor.heap[cursor.base + this.offset + 1] = NaN;
       return;
     }
@@ -155,6 +169,7 @@ export class Repeat extends Series {
   protected override enterForward(cursor: Cursor, lap: number): void {
     if (lap) {
       cursor.countLap();
+      this.history?.save(cursor, lap - 1);
       return this.children[0].reset(cursor);
     }
     const { heap, cells, slot, ref } = cursor;
@@ -171,46 +186,67 @@ export class Repeat extends Series {
     cursor.slot = slot;
   }
 
-  /** Rebuilds the child's state for `lap` by replaying, and leaves the cells as they were. */
+  /** Gives the child the state that it had at the end of `lap`, and leaves the cells as they were. */
   protected override enterBackward(cursor: Cursor, lap: number): void {
     cursor.countLap();
-    const { heap, ref, mode, laps, probeSeconds } = cursor;
-    const [child] = this.children;
+    if (this.history?.restore(cursor, lap)) return;
+    const { ref, mode, laps, probeSeconds } = cursor;
     const restorers = this.uses.map((use) => {
       const cell = this.cellOf(cursor, ref, use);
       return cursor.cells.snapshot(cell);
     });
-    const startValues = (): string =>
-      this.startReads
-        .map((use) => {
-          const cell = this.cellOf(cursor, ref, use);
-          return cursor.cells.values[cell];
-        })
-        .join();
-    let at = cursor.base + this.offset + 1;
-    for (const use of this.startReads) {
-      const cell = this.cellOf(cursor, ref, use);
-      cursor.cells.values[cell] = heap[at++];
-      cursor.cells.owners[cell] = heap[at++];
-    }
     cursor.mode = REDOING;
     cursor.probeSeconds = 0;
-    for (
-      let replayed = 0, began = startValues();
-      replayed <= Math.min(lap, MOST_REPLAYED);
-      replayed++
-    ) {
-      cursor.setTarget(ref);
-      child.reset(cursor);
-      cursor.from = BEFORE;
-      cursor.laps = laps;
-      child.advanceToEnd(cursor);
-      const ended = startValues();
-      if (ended === began && (replayed || !this.owns)) break;
-      began = ended;
-    }
+    const starts = (this.replayedStarts ??= this.findLapStarts(cursor, ref, lap));
+    const size = 2 * this.startReads.length;
+    // A spring at the head of a lap takes its velocity from the lap before, so that one is played too.
+    const last = Math.min(lap, size && starts.length / size - 1);
+    const first = Math.max(last - +this.hasSprings, 0);
+    this.startReads.forEach((use, index) => {
+      const cell = this.cellOf(cursor, ref, use);
+      cursor.cells.values[cell] = starts[first * size + 2 * index];
+      cursor.cells.owners[cell] = starts[first * size + 2 * index + 1];
+    });
+    for (let replayed = first; replayed <= last; replayed++) this.replayLap(cursor, ref);
     for (const restore of restorers) restore();
     cursor.setTarget(ref);
-    Object.assign(cursor, { mode, laps, probeSeconds });
+    cursor.mode = mode;
+    cursor.laps = laps;
+    cursor.probeSeconds = probeSeconds;
+  }
+
+  private replayLap(cursor: Cursor, ref: number): void {
+    const [child] = this.children;
+    cursor.setTarget(ref);
+    child.reset(cursor);
+    cursor.from = BEFORE;
+    cursor.laps = 0;
+    child.advanceToEnd(cursor);
+  }
+
+  /**
+   * Replays from the first lap, and lists for each a value and an owner for each start read. The list ends at
+   * `lastLap`, or at the lap that all later ones are like. The caller restores the cells.
+   */
+  private findLapStarts(cursor: Cursor, ref: number, lastLap: number): number[] {
+    const at = cursor.base + this.offset + 1;
+    const size = 2 * this.startReads.length;
+    const starts = Array.from(cursor.heap.subarray(at, at + size));
+    this.startReads.forEach((use, index) => {
+      const cell = this.cellOf(cursor, ref, use);
+      cursor.cells.values[cell] = starts[2 * index];
+      cursor.cells.owners[cell] = starts[2 * index + 1];
+    });
+    const most = this.duration < Infinity ? lastLap : Math.min(lastLap, MOST_REPLAYED);
+    for (let lap = 1, hasSettled = !size; lap <= most && !hasSettled; lap++) {
+      this.replayLap(cursor, ref);
+      hasSettled = lap > (this.hasSprings ? LAPS_TO_SETTLE : 0);
+      for (const use of this.startReads) {
+        const cell = this.cellOf(cursor, ref, use);
+        hasSettled &&= cursor.cells.values[cell] === starts[starts.length - size];
+        starts.push(cursor.cells.values[cell], cursor.cells.owners[cell]);
+      }
+    }
+    return starts;
   }
 }

@@ -1,3 +1,5 @@
+import { refuseLimit } from '../../check.js';
+import { LIMITS } from '../../limits.js';
 import { FIRED } from '../../protocol/events.js';
 import { BEFORE, EPSILON, NO_TICK, PLAYING, PRIMED, type Cursor } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
@@ -30,7 +32,7 @@ export class Signal extends Step {
   advance(cursor: Cursor): void {
     if (cursor.from > PRIMED || cursor.to === BEFORE || cursor.mode !== PLAYING || cursor.retracing)
       return;
-    cursor.context.emit(this.kind, this.callback, cursor.overrun);
+    cursor.emit(this.kind, this.callback, cursor.overrun);
   }
 }
 
@@ -50,6 +52,8 @@ export class Timer extends Step {
     const at = cursor.base + this.offset;
     // A timer does not fire on its first tick, which takes no time.
     if (cursor.mode !== PLAYING || to < from || (from <= PRIMED && !to)) return;
+    const firings = Math.min((to - Math.max(from, wait)) / interval, this.params[2]);
+    if (interval && firings > LIMITS.lapsPerTick + 1) refuseLimit('repeat', 'lapsPerTick');
     for (
       let fired = heap[at] || 0;
       fired < this.params[2] && to + EPSILON >= wait + fired * interval;
@@ -58,7 +62,7 @@ export class Timer extends Step {
       cursor.countLap();
       const gap = fired ? interval : wait;
       const overrun = gap && to - wait - fired * interval;
-      cursor.context.emit(FIRED, gap || to - Math.max(from, 0), overrun);
+      cursor.emit(FIRED, gap || to - Math.max(from, 0), overrun);
       heap[at] = ++fired;
       if (!interval) return;
     }

@@ -2,10 +2,13 @@ import { BEFORE, EPSILON, PRIMED, PROBE_SECONDS, type Cursor } from '../cursor.j
 import type { LaneBuilder } from '../lane-builder.js';
 import { Step, type StepParts } from './step.js';
 
+/** A spawn with this many children is wide. With fewer, visiting them all costs less than choosing among them. */
+export const FEWEST_WIDE = 16;
+
 /** Runs its children at the same time. */
 export class Spawn extends Step {
   /** Whether one child's To step may begin on a channel that another child is moving. */
-  private readonly contested: boolean = false;
+  contested = false;
 
   constructor(parts: StepParts) {
     super(parts);
@@ -17,6 +20,11 @@ export class Spawn extends Step {
       owns |= child.owns;
     }
     this.overlaps ||= this.contested;
+  }
+
+  /** The children that may do something between two times, in their order. */
+  childrenIn(_low: number, _high: number): readonly Step[] {
+    return this.children;
   }
 
   override prime(cursor: Cursor): void {
@@ -39,7 +47,11 @@ export class Spawn extends Step {
   /** Moves each child the whole way, one after another, and in reverse order when going back. */
   private advanceAll(cursor: Cursor): void {
     const { from, to, overrun } = cursor;
-    const { children } = this;
+    // Asking a narrow spawn would box the two times on every move.
+    const children =
+      this.children.length < FEWEST_WIDE
+        ? this.children
+        : this.childrenIn(Math.min(from, to), Math.max(from, to));
     for (let turn = 0; turn < children.length; turn++) {
       const child = children[to < from ? children.length - 1 - turn : turn];
       const { duration } = child;
@@ -95,7 +107,7 @@ export class Spawn extends Step {
   }
 
   override findToStepStarts(low: number, high: number, starts: number[]): void {
-    for (const child of this.children) {
+    for (const child of this.childrenIn(low, high)) {
       if (child.owns && low < child.duration)
         child.findToStepStarts(low, Math.min(high, child.duration), starts);
     }

@@ -29,7 +29,7 @@ export abstract class Step {
   /** Where the step's state begins, from the cursor's base. */
   offset = 0;
   /** Where the state of the step and its children ends, from the cursor's base. */
-  protected stateEnd = 0;
+  stateEnd = 0;
 
   // The channels that the step writes, as a mask. OTHER_CHANNELS stands for any other channel or
   // target.
@@ -153,14 +153,30 @@ export abstract class Step {
   }
 }
 
+/** A map whose keys are the cells of uses. */
+export class ByCell<Value> {
+  private readonly byChannel = new Map<number, Map<number, Value>>();
+
+  get({ ref, channel }: CellUse): Value | undefined {
+    return this.byChannel.get(channel)?.get(ref);
+  }
+
+  set({ ref, channel }: CellUse, value: Value): void {
+    const byRef = this.byChannel.get(channel) ?? new Map<number, Value>();
+    this.byChannel.set(channel, byRef.set(ref, value));
+  }
+}
+
 /** Each cell that a step writes, once. */
 export function usesOf(step: Step, ref: number): CellUse[] {
   const all: CellUse[] = [];
   step.collectUses(all, ref);
-  const distinct = new Map<string, CellUse>();
+  const distinct: CellUse[] = [];
+  const places = new ByCell<number>();
   for (const use of all) {
-    const id = `${use.ref} ${use.channel}`;
-    if (use.readsStart || !distinct.has(id)) distinct.set(id, use);
+    const place = places.get(use);
+    if (place === undefined) places.set(use, distinct.push(use) - 1);
+    else if (use.readsStart) distinct[place] = use;
   }
-  return [...distinct.values()];
+  return distinct;
 }

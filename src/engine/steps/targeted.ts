@@ -17,13 +17,15 @@ export class Targeted extends Step {
   }
 
   private onTarget(cursor: Cursor, method: 'advance' | 'prime' | 'preview'): void {
-    const { cells, slot, isElement } = cursor;
+    const { cells, slot, isElement, sharesTarget } = cursor;
+    cursor.sharesTarget = true;
     cursor.setTarget(this.ref);
     cursor.isElement = this.isElement;
     this.children[0][method](cursor);
     cursor.cells = cells;
     cursor.slot = slot;
     cursor.isElement = isElement;
+    cursor.sharesTarget = sharesTarget;
   }
 
   advance(cursor: Cursor): void {
