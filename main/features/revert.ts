@@ -2,6 +2,8 @@ import { SCALE_Z } from '../../src/channels.js';
 import {
   WeakList,
   setValues,
+  channelSetOf,
+  writes,
   writtenChannels,
   type ChannelSet,
   type Kernel,
@@ -11,7 +13,7 @@ import { saveTexts } from './dom/save.js';
 
 /** Some channels of a target, and what puts them back as they were before a change. */
 interface Original {
-  readonly channels: readonly number[];
+  readonly channels: ChannelSet;
   readonly restore: () => void;
 }
 
@@ -43,12 +45,12 @@ class Originals {
     const earlier = this.byTarget.get(target) ?? [];
     const channels = writtenChannels(changing).filter(
       (channel) =>
-        !earlier.some((original) => original.channels.includes(channel)) &&
+        !earlier.some((original) => writes(original.channels, channel)) &&
         (channel !== SCALE_Z || store.hasScaleZ(target)),
     );
     if (!channels.length) return;
     const restore = save(this.kernel, target, channels);
-    this.byTarget.set(target, [...earlier, { channels, restore }]);
+    this.byTarget.set(target, [...earlier, { channels: channelSetOf(channels), restore }]);
     this.targets.add(target);
   }
 

@@ -49,7 +49,7 @@ export function installTimers(
     const action = new Action(leaf(WHERE, TIMER, Infinity, NONE, params));
     const run = startRun(kernel, { where: WHERE, scope, targets, action, settings });
     if (whole && !run.outcome) {
-      run.changeGroup().whole = whole;
+      kernel.runs.setWhole(run, whole);
       retime(kernel, run);
     }
     callbacks.set(run, (dt) => {

@@ -24,6 +24,13 @@ interface Batch {
   left: number;
 }
 
+/** Whether a deferred event may fire with its run at a time. */
+function isDue(run: Run, { time, ownRef }: DeferredEvent, until: number): boolean {
+  const waits =
+    run.paused || time + run.lagOf(ownRef) > until + EPSILON || run.group?.pausedAt?.has(ownRef);
+  return !waits || run.controls.isFinishing;
+}
+
 /**
  * Delivers each of the engine's events once the screen has reached its tick. The answer to a command may
  * have events that are due before those sent earlier, so only those of one run are kept in the order sent.
@@ -34,6 +41,8 @@ export class EventQueue {
   /** The runs that may have deferred events. */
   private readonly deferring = new Set<Run>();
   private deferredCount = 0;
+  /** For each run, the time up to which its deferred events have been fired in this delivery. */
+  private readonly firedUpTo = new Map<Run, number>();
   /** The targets that removed themselves in the tick being delivered. Their runs stop after the tick's other events. */
   private readonly removed: object[] = [];
 
@@ -43,6 +52,7 @@ export class EventQueue {
   ) {
     kernel.observe({
       ending: (run) => void this.deferring.delete(run),
+      retimed: () => this.firedUpTo.size && this.firedUpTo.clear(),
       closed: () => void (this.batches = []),
     });
   }
@@ -110,6 +120,7 @@ export class EventQueue {
       const limit = Math.min(shown, this.callbackLimit());
       this.deliverBatches(this.showEnds(shown, limit), limit);
     }
+    if (this.firedUpTo.size) this.firedUpTo.clear();
     this.stopRemoved();
   }
 
@@ -218,15 +229,15 @@ export class EventQueue {
     const time = Math.min(events[at + event.RUN_TIME], run.lastTime);
     const ownRef = events[at + event.EVENT_OWN_REF];
     const record = events.slice(at, at + event.EVENT_SIZE);
-    (run.changeControls().deferred ??= []).push({
-      time,
-      ownRef,
-      record,
-      order: this.deferredCount++,
-    });
-    this.deferring.add(run);
     if (fate === 'defer') this.kernel.clock.setEventDate(NaN);
-    this.fireDeferred([run], fate === 'queue' ? time : undefined);
+    const until = fate === 'queue' ? time : timeOf(this.kernel, run);
+    const entry = { time: time - run.lagOf(ownRef), ownRef, record, order: this.deferredCount++ };
+    // Going through the older ones again for each event of a tick would find none that is due.
+    const areOlderFired = until <= (this.firedUpTo.get(run) ?? -1) && !run.controls.isFinishing;
+    if (areOlderFired && isDue(run, entry, until)) return this.fire(run, record, 0);
+    (run.changeControls().deferred ??= []).push(entry);
+    this.deferring.add(run);
+    if (!areOlderFired) this.fireDeferred([run], until);
   }
 
   /**
@@ -234,23 +245,24 @@ export class EventQueue {
    * as nothing pauses or seeks the run.
    */
   private fireDeferred(runs: Iterable<Run>, until?: number): void {
-    const lists: [run: Run, list: DeferredEvent[], time: number][] = [];
+    const lists = new Map<Run, DeferredEvent[]>();
+    const queue: [entry: DeferredEvent, run: Run, time: number][] = [];
     for (const run of runs) {
       const { deferred, isFinishing, awaitsValues } = run.controls;
       if (!deferred) this.deferring.delete(run);
       // A finish has shut out the frames that the events belong to, so they wait for its own values.
-      else if (!(isFinishing ? awaitsValues : run.paused))
-        lists.push([run, deferred, until ?? timeOf(this.kernel, run)]);
+      if (!deferred || (isFinishing ? awaitsValues : run.paused)) continue;
+      const time = until ?? timeOf(this.kernel, run);
+      this.firedUpTo.set(run, time);
+      lists.set(run, deferred);
+      for (const entry of deferred) if (isDue(run, entry, time)) queue.push([entry, run, time]);
     }
-    const queue = lists.flatMap((owner) => owner[1].map((entry) => ({ owner, entry })));
+    if (!queue.length) return;
     const fired = new Set<DeferredEvent>();
-    for (const { owner, entry } of queue.sort((a, b) => a.entry.order - b.entry.order)) {
-      const [run, list, time] = owner;
+    for (const [entry, run, time] of queue.sort(([a], [b]) => a.order - b.order)) {
       // A seek or a stop in a callback voids the rest.
-      if (run.controls.deferred !== list || run.outcome) continue;
-      const waits =
-        run.paused || entry.time > time + EPSILON || run.group?.pausedAt?.has(entry.ownRef);
-      if (waits && !run.controls.isFinishing) continue;
+      if (run.controls.deferred !== lists.get(run) || run.outcome || !isDue(run, entry, time))
+        continue;
       fired.add(entry);
       this.fire(run, entry.record, 0);
     }

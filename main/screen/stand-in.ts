@@ -129,7 +129,7 @@ export class StandIn {
     const { objects } = kernel.stores;
     const { run, slot, action, row } = entry;
     const info = infoOf(action);
-    const claims = objects.claimsOn(slot).filter((claim) => claim.run === run);
+    const claims = objects.claimsOf(slot, run);
     const isReduced =
       objects.kinds[slot] === STYLED && objects.styled.reducesMotion(run.settings.reducedMotion);
     if (claims.length !== 1 || !isAlone(objects, slot, claims[0]) || isReduced) return;

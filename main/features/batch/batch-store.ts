@@ -98,8 +98,11 @@ export class BatchStore extends FixedStore<RunClaim> {
 
   /** Gives a row the crowd's claims, with no change to what may be written to it. */
   copyCrowdTo(row: number): void {
-    this.claims[row] = this.claims[this.crowd];
+    const pile = this.pileOn(this.crowd);
+    if (pile) this.setClaims(row, [...pile.all]);
+    else this.claims[row] = this.claims[this.crowd];
     this.gate?.leaveCrowd(row);
+    if (pile) this.gate?.update(row);
   }
 
   private columnsByName(map: (column: Float32Array) => Float32Array): Record<string, Float32Array> {
@@ -265,7 +268,7 @@ export class BatchStore extends FixedStore<RunClaim> {
   dispose(): void {
     const { kernel } = this;
     if (!kernel.stores.find(this.whole)) return;
-    for (const run of kernel.runs.byId) if (run?.group?.whole === this.whole) endRun(kernel, run);
+    for (const run of kernel.runs.onWhole(this.whole)) endRun(kernel, run);
     for (const slot of this.slots) {
       for (const { run, named } of this.claimsOn(slot)) {
         if (named) endRun(kernel, run);

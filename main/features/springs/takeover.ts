@@ -5,7 +5,6 @@ import {
   indicesOf,
   infoOf,
   isDelayed,
-  overlap,
   recipeAt,
   startsAtOnce,
   writes,
@@ -46,7 +45,7 @@ function supersedes(
 }
 
 function isMoving(store: Store | undefined, slot: number | undefined, set: ChannelSet): boolean {
-  return !!store?.claimsOn(slot).some(({ run, channels }) => !run.paused && overlap(channels, set));
+  return slot !== undefined && !!store?.someClaim(slot, set, ({ run }) => !run.paused);
 }
 
 /** Whether a run begins with a spring on something that is moving. */

@@ -1,5 +1,4 @@
 import { ALL_TARGETS } from '../../../src/protocol/commands.js';
-import { overlap } from '../targets/channel-set.js';
 import type { TargetStore } from '../targets/store.js';
 import { slotOf } from '../targets/stores.js';
 import type { Kernel } from './kernel.js';
@@ -20,17 +19,14 @@ export function eachClaim(
     for (const ref of refs) {
       const store = stores.at(ref);
       if (!store) continue;
-      for (const claim of store.claimsOn(slotOf(ref)))
-        if (claim.run === run) visit(store, slotOf(ref), claim);
+      for (const claim of store.claimsOf(slotOf(ref), run)) visit(store, slotOf(ref), claim);
     }
   }
 }
 
 /** Whether no other run claims any of a claim's channels. */
 export function isAlone(store: Store, slot: number, { run, channels }: RunClaim): boolean {
-  return store
-    .claimsOn(slot)
-    .every((other) => other.run === run || !overlap(other.channels, channels));
+  return !store.someClaim(slot, channels, (other) => other.run !== run);
 }
 
 /** The ref by which a claim's run is controlled. A named target is controlled only with all the others. */

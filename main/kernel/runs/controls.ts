@@ -33,6 +33,8 @@ export function retime(kernel: Kernel, run: Run): void {
 /** Has a run that is not paused go on at a rate. */
 export function changeRate(kernel: Kernel, run: Run, rate: number): void {
   const { connection, clock, tickRate } = kernel;
+  // Reading the time drops the changes of rate that the screen has passed.
+  timeOf(kernel, run);
   // An ending that is on its way stands, unless the run no longer heads for it.
   if (Math.sign(rate) !== Math.sign(run.rate)) run.changeControls().discardEnding(connection.seq);
   if (!clock.dated) {
@@ -75,8 +77,7 @@ export function setTargetPaused(kernel: Kernel, run: Run, ref: number, paused: b
   run.changeControls().postpone(connection.seq);
   connection.commands.pauseTarget(run.id, ref, paused ? time : undefined);
   // A target that was paused for a while has its events that much later in the run.
-  for (const event of run.controls.deferred ?? [])
-    if (since !== undefined && event.ownRef === ref) event.time += time - since;
+  if (since !== undefined) (group.lags ??= new Map()).set(ref, run.lagOf(ref) + time - since);
   kernel.runs.recount(run);
   for (const retimed of kernel.observers.retimed) retimed(run, ref);
   updateGates(kernel, run, ref, paused);

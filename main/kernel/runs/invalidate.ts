@@ -5,9 +5,34 @@ import { holdValues, isAheadOfEngine } from './holds.js';
 import type { Kernel } from './kernel.js';
 import { resendJump, rewind, rewindToScreen } from './resend.js';
 import { dateFromScreen } from './run-time.js';
-import type { Run } from './run.js';
+import type { Run, RunClaim } from './run.js';
 
 type FenceKind = 'fence' | 'fenceWhenAnswered';
+
+/**
+ * The other runs' claims on some channels of a target, which are about to be taken back. Where there are many,
+ * it leaves out those that this message has taken back to the same moment, for the same `purpose`.
+ */
+function rivalsOf(
+  { connection, clock }: Kernel,
+  store: Store,
+  slot: number,
+  channels: ChannelSet,
+  cause: Run | undefined,
+  purpose: string,
+): RunClaim[] {
+  const pile = store.pileOn(slot);
+  if (!pile) {
+    return store
+      .claimsOn(slot)
+      .filter((claim) => claim.run !== cause && overlap(claim.channels, channels));
+  }
+  const occasion = `${connection.seq} ${clock.shown} ${connection.commandTime.before}`;
+  const rivals = pile.take(channels, purpose, occasion).filter(({ run }) => run !== cause);
+  // The cause is not taken back now, so the next call must find it.
+  for (const claim of cause ? pile.ofRun(cause) : []) store.gate?.update(slot, claim);
+  return rivals;
+}
 
 /**
  * Shuts out what was computed earlier for some channels of a target. Other runs on them go back to the
@@ -22,9 +47,8 @@ export function invalidate(
   cause?: Run,
 ): void {
   for (const invalidated of kernel.observers.invalidated) invalidated(store, slot, channels, cause);
-  for (const claim of store.claimsOn(slot)) {
+  for (const claim of rivalsOf(kernel, store, slot, channels, cause, cause ? 'control' : 'set')) {
     const { run } = claim;
-    if (run === cause || !overlap(claim.channels, channels)) continue;
     if (!cause || !resendJump(kernel, run))
       rewindToScreen(kernel, run, controlRef(store, slot, claim));
   }
@@ -41,10 +65,8 @@ export function recomputeOverlap(kernel: Kernel, cause: Run, ownFence?: FenceKin
   if (!clock.dated || cause.refs.length > MOST_PATCHED) return;
   if (ownFence) noteFence(kernel, cause, ALL_TARGETS, ownFence);
   eachClaim(kernel, cause, ALL_TARGETS, (store, slot, { channels }) => {
-    if (!ownFence && store.claimsOn(slot).length < 2) return;
-    const others = store
-      .claimsOn(slot)
-      .filter((claim) => claim.run !== cause && overlap(claim.channels, channels));
+    if (!ownFence && store.claimCount(slot) < 2) return;
+    const others = rivalsOf(kernel, store, slot, channels, cause, ownFence ?? 'overlap');
     // Values that the page has computed itself would be taken back by the frames that are on their way.
     const isAhead = others.some(({ run }) => isAheadOfEngine(kernel, run));
     const fence = isAhead ? 'fence' : (ownFence ?? 'fenceWhenAnswered');
@@ -69,8 +91,8 @@ function noteFence(kernel: Kernel, run: Run, ref: number, fence: FenceKind): voi
 export function updateGates(kernel: Kernel, run: Run, onlyRef: number, moved: boolean): void {
   // A setter may be calling in the middle of a frame, and what the frame has queued must not land afterwards.
   kernel.stores.objects.flush();
-  eachClaim(kernel, run, onlyRef, (store, slot, { channels }) => {
-    store.gate?.update(slot);
-    if (moved) invalidate(kernel, store, slot, channels, run);
+  eachClaim(kernel, run, onlyRef, (store, slot, claim) => {
+    store.gate?.update(slot, claim);
+    if (moved) invalidate(kernel, store, slot, claim.channels, run);
   });
 }

@@ -31,7 +31,7 @@ function addAction(run: Run, info: ActionInfo, program: number): RunClaim {
     return run;
   }
   const group = run.changeGroup();
-  group.infos.push(info);
+  for (const op of info.ops.list) group.ops = group.ops.with(op);
   group.programs.push(program);
   group.moves ||= writesAny(info);
   return { run, channels: info, named: false };
@@ -47,7 +47,7 @@ function pauseTargets(kernel: Kernel, run: Run): void {
   }
   if (!run.group?.pausedAt) return;
   run.paused = run.wantsPause;
-  eachClaim(kernel, run, ALL_TARGETS, (store, slot) => store.gate?.update(slot));
+  eachClaim(kernel, run, ALL_TARGETS, (store, slot, claim) => store.gate?.update(slot, claim));
 }
 
 export function launch(kernel: Kernel, run: Run, prepared: PreparedRun, starts: StartValues): void {
@@ -58,8 +58,8 @@ export function launch(kernel: Kernel, run: Run, prepared: PreparedRun, starts: 
   const count = slots?.length ?? prepared.count;
   const refs = Array<number>(count);
   const programs: number[] = [];
-  if (count > 1 || wholeStore)
-    Object.assign(run.changeGroup(), { refs, remaining: count, whole: wholeStore?.whole });
+  if (count > 1 || wholeStore) Object.assign(run.changeGroup(), { refs, remaining: count });
+  if (wholeStore) runs.setWhole(run, wholeStore.whole);
   run.paused = run.wantsPause;
   runs.add(run);
 

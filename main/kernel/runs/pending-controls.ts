@@ -21,8 +21,8 @@ export interface Hold {
 export interface DeferredEvent {
   /** Its place among the deferred events of all runs. */
   readonly order: number;
-  /** The run's time at which the event is due. */
-  time: number;
+  /** The run's time at which the event is due, less its target's lag. */
+  readonly time: number;
   /** The run's own target that the event belongs to. */
   readonly ownRef: number;
   readonly record: Float64Array;
@@ -45,6 +45,8 @@ export class PendingControls {
   hold: Hold | undefined = undefined;
   /** The latest message that had the run computed again while its frames went on being shown. */
   recomputedSeq = 0;
+  /** The message and the time of the latest rewind of all the run's targets, unless the run has moved since. */
+  rewound: readonly [seq: number, time: number] | undefined = undefined;
   /** An ending computed before this message does not count. */
   private endingSeq = 0;
   /** Callbacks computed before this message were sought past. */

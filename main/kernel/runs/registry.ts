@@ -26,6 +26,8 @@ export class RunRegistry {
   activeCount = 0;
   streamingCount = 0;
   private readonly endListeners = new Map<Run, ((outcome: Outcome) => void)[]>();
+  /** By nested scope, the runs in it or further in. By the target that stands for a whole store, the runs on that. */
+  private readonly groups = new WeakMap<object, Set<Run>>();
   private readonly freeIds: number[] = [];
   /** These ids are not used again until message `retiredSeq` has gone, since events tell runs apart only by message. */
   private readonly retiredIds: number[] = [];
@@ -63,6 +65,32 @@ export class RunRegistry {
     this.byId[run.id] = run;
     if (!run.settings.unlisted) this.listedCount++;
     if (run.settings.onUpdate) this.updating.set(run, NaN);
+    for (let { scope } = run; scope.parent; scope = scope.parent) this.join(scope, run);
+  }
+
+  private join(group: object, run: Run): void {
+    this.groups.set(group, (this.groups.get(group) ?? new Set<Run>()).add(run));
+  }
+
+  /** Has a run be paused and stopped with a whole store. */
+  setWhole(run: Run, whole: object): void {
+    this.join((run.changeGroup().whole = whole), run);
+  }
+
+  /** Call it while a run that is ending still has its `group`. */
+  leaveGroups(run: Run): void {
+    for (let { scope } = run; scope.parent; scope = scope.parent)
+      this.groups.get(scope)?.delete(run);
+    if (run.group?.whole) this.groups.get(run.group.whole)?.delete(run);
+  }
+
+  /** A copy of the list of a scope's runs, those of the scopes inside it too. */
+  inScope(scope: RunScope): Run[] {
+    return scope.parent ? [...(this.groups.get(scope) ?? [])] : this.byId.filter((run) => !!run);
+  }
+
+  onWhole(whole: object): Run[] {
+    return [...(this.groups.get(whole) ?? [])];
   }
 
   private recycleIds(): void {

@@ -29,7 +29,7 @@ function releaseClaims(kernel: Kernel, run: Run, ref: number, how: Departure): M
   if (how === 'stopped') {
     dateFromScreen(kernel, run);
     eachClaim(kernel, run, ref, (store, slot) => {
-      valuesMatter ||= !!store.whole || store.claimsOn(slot).length > 1;
+      valuesMatter ||= !!store.whole || store.claimCount(slot) > 1;
     });
   }
   if (valuesMatter && (!run.paused || run.controls.awaitsValues))
@@ -73,6 +73,7 @@ export function endRun(kernel: Kernel, run: Run, how: Departure = 'stopped'): vo
   run.clock = runs.stoppedClock(time);
   for (const program of [run.program, ...(run.group?.programs ?? [])])
     connection.programs.release(program);
+  runs.leaveGroups(run);
   // A playback that the user keeps must not keep its targets alive.
   run.channels = NO_ACTION;
   run.group = undefined;
@@ -90,8 +91,8 @@ export function dropTarget(
   kernel.stores.objects.flush();
   if (run.outcome || ref === ALL_TARGETS) return endRun(kernel, run, how);
   // A target that is in a list twice has two claims.
-  const claims = kernel.stores.at(ref)?.claimsOn(slotOf(ref)) ?? [];
-  const count = claims.filter((claim) => claim.run === run && !claim.named).length;
+  const claims = kernel.stores.at(ref)?.claimsOf(slotOf(ref), run) ?? [];
+  const count = claims.filter(({ named }) => !named).length;
   if (count === (run.group?.remaining ?? 1)) return endRun(kernel, run, how);
   if (!count) return;
   const group = run.changeGroup();

@@ -22,6 +22,7 @@ export function sendClock(
   date?: number,
 ): void {
   if (run.controls.phase === 'resting') run.changeControls().retime();
+  run.changeControls().rewound = undefined;
   for (const retimed of kernel.observers.retimed) retimed(run, ALL_TARGETS);
   kernel.connection.commands.setClock(run, time, fresh, date);
   kernel.runs.recount(run);
@@ -69,12 +70,16 @@ export function resendJump(kernel: Kernel, run: Run): boolean {
 export function rewind(kernel: Kernel, run: Run, ref: number, time: number): void {
   if (run.paused || run.controls.isFinishing) return;
   const { commands, seq } = kernel.connection;
+  // A timeline is taken back as a whole, and a call may ask for that once for each of its targets.
+  const controls = run.changeControls();
+  if (controls.rewound?.[0] === seq && controls.rewound[1] === time) return;
+  controls.rewound = ref === ALL_TARGETS ? [seq, time] : undefined;
   if (run.rate < 0 ? time <= 0 : time >= run.duration && !run.group?.overruns) {
     // A late engine has some of the run left, which must not land on top of what comes next.
     if (kernel.clock.dated && run.activity) commands.reachEnd(run.id, ref);
     return;
   }
-  run.changeControls().discardEnding(seq);
+  controls.discardEnding(seq);
   commands.rewind(run.id, ref, time);
 }
 

@@ -2,6 +2,7 @@ import type { ReducedMotion } from '../targets/adapter.js';
 import { writesAny, type ChannelSet } from '../targets/channel-set.js';
 import type { Claim } from '../targets/claim.js';
 import { NO_ACTION, type ActionInfo } from './action-info.js';
+import { NO_OPS } from './op-set.js';
 import { PendingControls, type ControlState, type Hold } from './pending-controls.js';
 import type { RunClock } from './run-clock.js';
 import type { RunScope } from './run-scope.js';
@@ -52,9 +53,11 @@ export class TargetGroup {
   readonly namedRefs: number[] = [];
   /** The target that stands for a whole store, if the run is paused and stopped with that. */
   whole: object | undefined = undefined;
-  // These two list the run's actions after the first.
+  // These two are of the run's actions after the first.
   readonly programs: number[] = [];
-  readonly infos: ActionInfo[] = [];
+  ops = NO_OPS;
+  /** By ref, how far each own target has fallen behind the run by its own pauses. */
+  lags: Map<number, number> | undefined = undefined;
   /** Whether any of those actions, or any named target, writes a channel. */
   moves = false;
   /** The targets that are paused on their own, each with the run's time when it was paused. */
@@ -130,12 +133,12 @@ export class Run {
     return this.group?.refs ?? [this.ref];
   }
 
-  get infos(): ActionInfo[] {
-    return [this.channels, ...(this.group?.infos ?? [])];
+  hasOp(op: number): boolean {
+    return this.channels.ops.has(op) || !!this.group?.ops.has(op);
   }
 
-  hasOp(op: number): boolean {
-    return this.infos.some(({ ops }) => ops.has(op));
+  lagOf(ref: number): number {
+    return this.group?.lags?.get(ref) ?? 0;
   }
 
   hasDropped(ref: number): boolean {

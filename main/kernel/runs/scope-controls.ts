@@ -23,25 +23,20 @@ export function eachRun(
   { scope, targets, tag }: Selection,
   visit: (run: Run, ref: number) => void,
 ): void {
-  const matches = (run: Run | undefined): run is Run =>
-    !!run && (tag === undefined || run.settings.tag === tag) && scope.contains(run.scope);
-  if (!targets) return runs.byId.filter(matches).forEach((run) => visit(run, ALL_TARGETS));
-  for (const target of targets) {
+  const matches = (run: Run): boolean =>
+    (tag === undefined || run.settings.tag === tag) && scope.contains(run.scope);
+  for (const run of targets ? [] : runs.inScope(scope)) if (matches(run)) visit(run, ALL_TARGETS);
+  for (const target of targets ?? []) {
     const store = stores.find(target);
     if (!store) continue;
-    if (isWhole(target)) {
-      for (const run of runs.byId.filter(matches)) eachRefIn(store, run);
-      continue;
+    const whole = isWhole(target) ? store.whole : undefined;
+    for (const run of whole ? runs.onWhole(whole) : []) if (matches(run)) visit(run, ALL_TARGETS);
+    for (const slot of whole ? store.slots : [store.find(target)]) {
+      for (const { run, named } of store.claimsOn(slot)) {
+        const wasVisited = whole && run.group?.whole === whole;
+        if (!named && !wasVisited && matches(run)) visit(run, store.refOf(slot as number));
+      }
     }
-    const slot = store.find(target);
-    for (const { run, named } of store.claimsOn(slot))
-      if (!named && matches(run)) visit(run, store.refOf(slot as number));
-  }
-
-  function eachRefIn(store: Store, run: Run): void {
-    if (run.group?.whole === store.whole) return visit(run, ALL_TARGETS);
-    for (const ref of run.refs)
-      if (stores.at(ref) === store && !run.hasDropped(ref)) visit(run, ref);
   }
 }
 
@@ -51,7 +46,7 @@ export function stopRuns(kernel: Kernel, selection: Selection): void {
 
 /** Call it after a scope's pause or time scale has changed. */
 export function retimeScope(kernel: Kernel, scope: RunScope): void {
-  for (const run of kernel.runs.byId) if (run && scope.contains(run.scope)) retime(kernel, run);
+  for (const run of kernel.runs.inScope(scope)) retime(kernel, run);
 }
 
 /** A tick that was computed at a time scale above this covers too much to be shown slowly. */

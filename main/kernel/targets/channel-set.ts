@@ -16,9 +16,18 @@ export interface ChannelSet {
 export const EVERY_CHANNEL = -1;
 export const NO_OTHERS: readonly number[] = [];
 
+/** A list of other channels that is longer than this is searched by an index. */
+const MOST_SEARCHED = 32;
+const indexes = /* @__PURE__ */ new WeakMap<readonly number[], Set<number>>();
+
+/** The set must not share its list of other channels with another set. */
 export function addChannel(set: ChannelSet, channel: number): void {
   if (channel < FIRST_OTHER) set.mask |= 1 << channel;
-  else if (!set.others.includes(channel)) set.others = [...set.others, channel];
+  else if (set.others === NO_OTHERS) set.others = [channel];
+  else if (!writes(set, channel)) {
+    (set.others as number[]).push(channel);
+    indexes.get(set.others)?.add(channel);
+  }
 }
 
 export function channelSetOf(channels: Iterable<number>): ChannelSet {
@@ -43,9 +52,17 @@ export function writesAny({ mask, others }: ChannelSet): boolean {
 }
 
 export function writes({ mask, others }: ChannelSet, channel: number): boolean {
-  return channel < FIRST_OTHER ? !!(mask & (1 << channel)) : others.includes(channel);
+  if (channel < FIRST_OTHER) return !!(mask & (1 << channel));
+  if (others.length <= MOST_SEARCHED) return others.includes(channel);
+  if (!indexes.has(others)) indexes.set(others, new Set(others));
+  return indexes.get(others)!.has(channel);
 }
 
 export function overlap(a: ChannelSet, b: ChannelSet): boolean {
-  return !!(a.mask & b.mask) || a.others.some((channel) => b.others.includes(channel));
+  return (
+    !!(a.mask & b.mask) ||
+    (a.others.length > b.others.length
+      ? overlap(b, a)
+      : a.others.some((channel) => writes(b, channel)))
+  );
 }

@@ -183,8 +183,8 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     const { commands } = this.connection;
     const known = mask | reads;
     let unclaimed = known;
-    if (this.claims[slot])
-      for (const { channels } of this.claimsOn(slot)) unclaimed &= ~channels.mask;
+    for (let left = this.claims[slot] ? known : 0; left; left &= left - 1)
+      if (this.isClaimed(slot, lowestChannel(left))) unclaimed &= ~(left & -left);
     for (let left = known, count = 0; left; left &= left - 1) {
       const value = starts.take();
       if (unclaimed & left & -left) loaded[count++] = value;

@@ -4,7 +4,8 @@ import { BLINKING } from '../../../src/channels.js';
 import { STAGE_SIZE } from '../../../src/protocol/commands.js';
 import type { Frame } from '../../../src/protocol/frame.js';
 import type { Connection } from '../connection/connection.js';
-import { writes, type ChannelSet } from './channel-set.js';
+import { overlap, writes, writtenChannels, type ChannelSet } from './channel-set.js';
+import { ClaimPile, MOST_LISTED } from './claim-pile.js';
 import type { Claim } from './claim.js';
 import type { WriteGate } from './write-gate.js';
 
@@ -40,7 +41,7 @@ export abstract class TargetStore<C extends Claim> {
   /** The slots that the frame on screen shows in a blink, each with the whole value of its `visible` channel. */
   readonly blinking = new Map<number, number>();
   /** By slot. A list is replaced rather than changed, so that it can be walked while runs end. */
-  protected readonly claims: (C | C[] | undefined)[] = [];
+  protected readonly claims: (C | C[] | ClaimPile<C> | undefined)[] = [];
 
   constructor(
     readonly stage: number,
@@ -89,25 +90,67 @@ export abstract class TargetStore<C extends Claim> {
   /** A target with no slot has no claims. */
   claimsOn(slot: number | undefined): readonly C[] {
     const claims = slot === undefined ? slot : this.claims[slot];
+    if (claims instanceof ClaimPile) return claims.all;
     return Array.isArray(claims) ? claims : claims ? [claims] : NO_CLAIMS;
+  }
+
+  pileOn(slot: number): ClaimPile<C> | undefined {
+    const claims = this.claims[slot];
+    return claims instanceof ClaimPile ? claims : undefined;
+  }
+
+  claimCount(slot: number): number {
+    const claims = this.claims[slot];
+    return Array.isArray(claims) ? claims.length : (this.pileOn(slot)?.size ?? +!!claims);
+  }
+
+  claimsOf(slot: number, run: object): readonly C[] {
+    const claims = this.pileOn(slot)?.ofRun(run) ?? this.claimsOn(slot);
+    if (claims.length === 1 && claims[0].run === run) return claims;
+    return claims.filter((claim) => claim.run === run);
+  }
+
+  /** Whether any claim that writes one of some channels passes a test. */
+  someClaim(slot: number, channels: ChannelSet, test: (claim: C) => boolean): boolean {
+    const pile = this.pileOn(slot);
+    if (!pile)
+      return this.claimsOn(slot).some((claim) => overlap(claim.channels, channels) && test(claim));
+    for (const channel of writtenChannels(channels))
+      for (const claim of pile.writersOf(channel) ?? []) if (test(claim)) return true;
+    return false;
   }
 
   /** Whether any run, even a paused one, writes a channel. */
   isClaimed(slot: number, channel: number): boolean {
+    const pile = this.pileOn(slot);
+    if (pile) return !!pile.writersOf(channel);
     return this.claimsOn(slot).some(({ channels }) => writes(channels, channel));
   }
 
   addClaim(slot: number, claim: C): void {
-    this.claims[slot] = this.claims[slot] ? [...this.claimsOn(slot), claim] : claim;
-    this.gate?.update(slot);
+    const pile = this.pileOn(slot);
+    if (pile) pile.add(claim);
+    else if (this.claims[slot]) this.setClaims(slot, [...this.claimsOn(slot), claim]);
+    else this.claims[slot] = claim;
+    this.gate?.update(slot, pile && claim);
+  }
+
+  protected setClaims(slot: number, claims: C[]): void {
+    this.claims[slot] =
+      claims.length > MOST_LISTED ? new ClaimPile(claims) : claims.length > 1 ? claims : claims[0];
   }
 
   removeClaim(slot: number, claim: C): void {
     if (!this.claims[slot]) return;
-    const left = this.claimsOn(slot).filter((other) => other !== claim);
-    this.claims[slot] = left.length > 1 ? left : left[0];
-    this.gate?.update(slot);
-    if (left.length) return;
+    const pile = this.pileOn(slot);
+    pile?.remove(claim);
+    if (!pile || pile.size < MOST_LISTED / 2)
+      this.setClaims(
+        slot,
+        this.claimsOn(slot).filter((other) => other !== claim),
+      );
+    this.gate?.update(slot, claim);
+    if (this.claims[slot]) return;
     this.blinking.delete(slot);
     this.freeSlot(slot);
   }

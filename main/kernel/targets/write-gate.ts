@@ -1,5 +1,6 @@
 import { withRoom } from '../../../src/grow.js';
-import { EVERY_CHANNEL, addChannel, channelSetOf, type ChannelSet } from './channel-set.js';
+import { EVERY_CHANNEL, addChannel, channelSetOf, writes, type ChannelSet } from './channel-set.js';
+import type { ClaimPile } from './claim-pile.js';
 import type { Claim } from './claim.js';
 
 /** Channels that a frame may not write unless the engine had applied message `seq` when it made the frame. */
@@ -19,6 +20,7 @@ interface Gated {
   readonly slots: readonly number[];
   readonly crowd: number;
   claimsOn(slot: number): readonly Claim[];
+  pileOn(slot: number): ClaimPile<Claim> | undefined;
   refOf(slot: number): number;
   unwritableMask(slot: number): number;
 }
@@ -94,20 +96,43 @@ export class WriteGate {
     this.writable = withRoom(this.writable, slots);
   }
 
-  /** Works out from a slot's claims which of its channels are open. */
-  update(slot: number): void {
+  private isOpen(slot: number, { run, named }: Claim): boolean {
+    return !run.keepsFramesOff(named ? undefined : this.store.refOf(slot));
+  }
+
+  /** Works out from a slot's claims which of its channels are open. Of many claims, it asks only one that has `changed`. */
+  update(slot: number, changed?: Claim): void {
     const { store } = this;
     const unwritable = store.unwritableMask(slot);
+    const pile = store.pileOn(slot);
+    if (unwritable === EVERY_CHANNEL) return this.setOpen(slot, 0);
+    if (pile && changed) {
+      pile.noteChange(changed, this.isOpen(slot, changed));
+      for (const id of changed.channels.others) this.setOtherOpen(slot, id, pile.isOpen(id));
+      return this.setKnownOpen(slot, pile.openMask & ~unwritable);
+    }
     let mask = 0;
     let others: number[] | undefined;
     const claims = store.claimsOn(slot);
-    for (let index = 0; index < claims.length && unwritable !== EVERY_CHANNEL; index++) {
-      const { run, channels, named } = claims[index];
-      if (run.keepsFramesOff(named ? undefined : store.refOf(slot))) continue;
+    for (let index = 0; index < claims.length; index++) {
+      const { channels } = claims[index];
+      const isOpen = this.isOpen(slot, claims[index]);
+      pile?.noteChange(claims[index], isOpen);
+      if (!isOpen) continue;
       mask |= channels.mask;
-      if (channels.others.length) others = [...(others ?? []), ...channels.others];
+      for (const id of channels.others) (others ??= []).push(id);
     }
     this.setOpen(slot, mask & ~unwritable, others);
+  }
+
+  private setOtherOpen(slot: number, channel: number, isOpen: boolean): void {
+    const open = this.openOthers.get(slot) ?? new Map<number, number>();
+    this.openOthers.set(slot, open);
+    if (!isOpen) open.delete(channel);
+    else if (!open.has(channel)) {
+      open.set(channel, 0);
+      this.fenceOther(slot, channel);
+    }
   }
 
   /** Opens these channels of a slot, and no others. One that opens is fenced, since frames may be about an earlier run. */
@@ -118,6 +143,10 @@ export class WriteGate {
       this.openOthers.set(slot, new Map(others.map((id) => [id, before?.get(id) ?? 0])));
       for (const channel of others) if (!before?.has(channel)) this.fenceOther(slot, channel);
     } else if (before) this.openOthers.delete(slot);
+    this.setKnownOpen(slot, mask);
+  }
+
+  private setKnownOpen(slot: number, mask: number): void {
     const wasOpen = this.open[slot];
     this.open[slot] = mask;
     this.fenceKnown(slot, mask & ~wasOpen);
@@ -231,7 +260,8 @@ export class WriteGate {
   /** Whether the frame being written, which has seen message `seq`, may write a channel beyond the known ones. */
   admitsOther(slot: number, channel: number, seq: number): boolean {
     const needed = this.openOthers.get(slot)?.get(channel) ?? Infinity;
-    if (this.only && !this.only.get(slot)?.others.includes(channel)) return false;
+    const only = this.only?.get(slot);
+    if (this.only && !(only && writes(only, channel))) return false;
     return this.isPatch ? needed === seq && !this.skipped?.has(slot) : needed <= seq;
   }
 
