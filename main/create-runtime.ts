@@ -9,6 +9,7 @@ import { pauseWhileHidden } from './features/hidden-page.js';
 import { installedClock } from './features/manual-clock/installed-clock.js';
 import { ManualClock, steppingCalls } from './features/manual-clock/manual-clock.js';
 import { installRevert } from './features/revert.js';
+import { installRevival } from './features/revival.js';
 import { installTimers } from './features/timers.js';
 import { loadInlineEngine, sharingObstacle, spawnWorker } from './kernel/connection/spawn.js';
 import { Kernel } from './kernel/runs/kernel.js';
@@ -59,6 +60,7 @@ function assemble(options: RuntimeOptions, hasEngine: boolean): Runtime {
   let late: LateCode;
   const compositor = new Compositor(kernel, options);
   installDom(kernel);
+  installRevival(kernel);
   installRevert(kernel);
   if (options.whenHidden === 'pause') pauseWhileHidden(kernel);
   const schedule = installTimers(kernel);
@@ -76,20 +78,30 @@ function assemble(options: RuntimeOptions, hasEngine: boolean): Runtime {
     const spawned = transport === 'inline' ? undefined : spawnWorker(options.worker);
     if (!spawned) loadInlineEngine().catch(() => {});
     kernel.observe({
-      closed: () => status.transport === 'pending' && spawned?.worker?.terminate(),
+      closed: () => !late && spawned?.worker?.terminate(),
     });
     late = await import('./loaded-late.js').catch((cause: unknown) => {
       throw new Error(`Part of Tickwright did not load: ${toError(cause).message}`, { cause });
     });
     if (kernel.closed) return;
     new late.Planner(kernel, compositor);
-    if (!kernel.manual) new late.Scrubber(kernel, compositor.sketches);
+    if (!kernel.manual) {
+      new late.Scrubber(kernel, compositor.sketches);
+      new late.Restlessness(kernel, compositor.router);
+    }
     const presenter = new late.Presenter(kernel, autoApply);
     // Runs that were started meanwhile may need frames before the engine answers.
     kernel.noteChangesDone();
     const mayFallBack = transport === 'auto' && !options.worker;
     const fellBack = (reason: string): string => (status.fallbackReason = reason);
-    const link = await late.connect(kernel, presenter, spawned, shared, mayFallBack && fellBack);
+    const link = await late.connect(
+      kernel,
+      presenter,
+      spawned,
+      options.worker,
+      shared,
+      mayFallBack && fellBack,
+    );
     status.transport = link.transport;
     kernel.connection.attach(link);
   }

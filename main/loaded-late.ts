@@ -2,6 +2,7 @@
 
 export { RowWriter } from './features/batch/row-writer.js';
 export { Planner } from './features/compositor/planner.js';
+export { Restlessness } from './features/compositor/restlessness.js';
 export { Scrubber } from './features/compositor/scrubber.js';
 export { Stepper } from './features/manual-clock/stepper.js';
 export { connect } from './screen/connect.js';

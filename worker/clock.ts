@@ -1,5 +1,6 @@
 import { ClockLine, timeOfReading, type ClockReading } from '../src/protocol/clock-line.js';
 import { JITTER_MS } from '../src/protocol/frame.js';
+import { SPARE_TICKS } from './rest.js';
 
 /** A late clock makes up at most this much, and drops the rest. */
 const CATCH_UP_MS = 1000;
@@ -21,6 +22,8 @@ export interface Ticker {
   /** Whether there is a reason to tick even if that takes no time. */
   readonly busyWhileHeld: boolean;
   tick(clockStep: number): void;
+  /** After a tick: how many more may be put off, and then taken as one. */
+  ticksToRest(): number;
   /** The clock has been set back to this, and runs must not wait for it to reach their dates again. */
   dateNoLaterThan(clock: number): void;
   /** Called after one or more ticks. */
@@ -29,11 +32,13 @@ export interface Ticker {
 
 /**
  * Keeps the engine just ahead of the page's clock, in ticks of one fixed length, so the screen always has
- * the tick that it is in. It has no timer while there is nothing to do.
+ * the tick that it is in. It has no timer while there is nothing to do, and rests while runs only wait.
  */
 export class FixedClock {
   readonly line: ClockLine;
   dropped = 0;
+  /** While the engine rests: the clock up to which it needs no tick. Otherwise 0. */
+  restUntil = 0;
   private lastTickAt = -Infinity;
   private lastRead = -Infinity;
   /** What the last two ticks took. The thread may have been kept off the processor in one of them. */
@@ -95,6 +100,17 @@ export class FixedClock {
     return shouldRun;
   }
 
+  /** Takes the ticks that a rest has put off as one, up to a little before a clock. */
+  endRest(clock = this.present): void {
+    const { ticker, restUntil } = this;
+    const { reached, timeScale } = ticker;
+    if (!restUntil) return;
+    this.restUntil = 0;
+    const end = Math.min(restUntil, clock - SPARE_TICKS * timeScale);
+    const ticks = Math.floor((end - reached) / timeScale + 1e-6);
+    if (ticks > 0) this.tick(ticks * timeScale);
+  }
+
   private areQuick(ticks: number): boolean {
     const costMs = ticks * Math.min(this.lastTickMs, this.earlierTickMs);
     return costMs < QUICK_MS && ticks * this.tickMs <= CATCH_UP_MS;
@@ -120,10 +136,15 @@ export class FixedClock {
     const { line, ticker } = this;
     const now = this.now();
     if (!ticker.busy) return -Infinity;
-    if (line.scale) return now + JITTER_MS - line.timeOf(ticker.reached);
+    if (line.scale) return now + JITTER_MS - line.timeOf(Math.max(ticker.reached, this.restUntil));
     if (ticker.reached < line.at(now)) return 0;
     const isTicking = !ticker.timeScale && ticker.busyWhileHeld;
     return isTicking ? Math.min(now - this.lastTickAt - this.tickMs, 0) : -Infinity;
+  }
+
+  /** Whether a tick is long overdue. A late clock drops ticks to stay near, so this one has lost its timer to an error. */
+  get hasStalled(): boolean {
+    return this.lateMs > 2 * CATCH_UP_MS;
   }
 
   stop(): void {
@@ -167,6 +188,8 @@ export class FixedClock {
     const { ticker, line } = this;
     let isDue = this.isTickDue();
     const sliceEnd = this.lastRead + SLICE_MS;
+    const willTick = isDue;
+    if (isDue) this.endRest(Infinity);
     while (isDue) {
       // A clock that was stopped while the engine was behind is still to be reached.
       this.tick(
@@ -176,6 +199,8 @@ export class FixedClock {
       // Only the latest frame is posted, and the screen has yet to pass through this one.
       if (isDue && ticker.reached > this.present) ticker.flush();
     }
+    const rest = willTick && !isDue && line.scale ? ticker.ticksToRest() : 0;
+    if (rest) this.restUntil = ticker.reached + rest * ticker.timeScale;
     ticker.flush();
     this.wait();
   }

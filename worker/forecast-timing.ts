@@ -83,7 +83,7 @@ export const isWhole = (number: number): boolean => Math.abs(number - Math.round
  * anything else moves first: a looping Web Animation can have a delay, but no opening motion.
  */
 export function commonPeriod({ end, loops }: MotionTiming, most: number): number {
-  const longest = Math.max(...loops.map(({ period }) => period));
+  const longest = loops.reduce((all, { period }) => Math.max(all, period), -Infinity);
   if (end || loops.some(({ start, period }) => period < 1 || start !== loops[0].start)) return 0;
   for (let common = longest; common > 0 && common <= most; common += longest) {
     if (loops.every(({ period }) => isWhole(common / period))) return common;

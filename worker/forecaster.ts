@@ -4,7 +4,7 @@ import { lookBack } from '../src/engine/forecast.js';
 import { HORIZON_SECONDS } from '../src/fit/plan.js';
 import { STAGE_SIZE, type CommandReader } from '../src/protocol/commands.js';
 import { SEQ } from '../src/protocol/frame.js';
-import type { KeyframePlan, PlanTarget, PlannedChannel } from '../src/protocol/messages.js';
+import type { KeyframePlan, Motion, PlanTarget, PlannedChannel } from '../src/protocol/messages.js';
 import {
   keyframesOf,
   lapsToClose,
@@ -13,7 +13,9 @@ import {
   sharpness,
 } from './forecast-samples.js';
 import type { Recording } from './forecast-samples.js';
-import { commonPeriod, isWhole, timingOf } from './forecast-timing.js';
+import { likenessOf } from './forecast-likeness.js';
+import { recordWindows } from './forecast-windows.js';
+import { commonPeriod, isWhole, timingOf, type MotionTiming } from './forecast-timing.js';
 
 /** After this long, the requests that are left wait for the next tick. */
 const SLICE_MS = 25;
@@ -30,6 +32,18 @@ const FRACTION_OFF_TICKS = 0.6;
 const SIMPLE_MOVE_SAMPLES = 64;
 /** A loop that would need more samples than this is planned one horizon at a time instead. */
 const MOST_SAMPLES = 8192;
+
+/** A request with this many targets records each only while it moves. */
+const FEWEST_IN_WINDOWS = 16;
+
+/** A plan whose samples have been taken. */
+interface Unfitted {
+  readonly seq: number;
+  readonly slot: number;
+  readonly fit: () => Motion;
+  /** How many requests were waiting when it was sampled. Any more are newer, and go first. */
+  readonly olderRequests: number;
+}
 
 interface Request {
   readonly seq: number;
@@ -56,9 +70,15 @@ export class Forecaster {
   /**
    * A request replaces any for the same targets, so a page that asks too fast builds no backlog.
    */
-  readonly requests = new Map<string, Request>();
+  private readonly requests = new Map<string, Request>();
+  /** The requests' keys, oldest first. A request that was replaced leaves its key here. */
+  private readonly order: string[] = [];
+  /** Oldest first. */
+  private readonly unfitted: Unfitted[] = [];
+  /** By command message, how many requests and unfitted plans it has left. */
+  private readonly unanswered = new Map<number, number>();
   /** Finished plans that wait for the others of the same command message. */
-  private readonly waiting: KeyframePlan[] = [];
+  private readonly waiting = new Map<number, KeyframePlan[]>();
   private slices = 0;
 
   constructor(private readonly engine: Engine) {}
@@ -85,8 +105,17 @@ export class Forecaster {
         stage.cells.touch(slot, channel, stage.cells.find(slot, channel));
     }
     const id = targets.map(({ slot, mask }) => [slot, mask]).join();
-    this.requests.delete(id);
-    this.requests.set(id, { seq: this.engine.header[SEQ], refs, targets });
+    const seq = this.engine.header[SEQ];
+    const replaced = this.requests.get(id);
+    if (replaced) this.count(replaced.seq, -1);
+    this.count(seq, 1);
+    this.requests.set(id, { seq, refs, targets });
+    this.order.push(id);
+  }
+
+  /** Whether any plan that was asked for has yet to be made. */
+  get isBusy(): boolean {
+    return this.requests.size > 0 || this.unfitted.length > 0;
   }
 
   /**
@@ -94,37 +123,123 @@ export class Forecaster {
    * after. The newest go first, so that a hover does not wait behind a large animation.
    */
   answerRequests(since: number): void {
-    const { requests } = this;
+    const { requests, unfitted, unanswered } = this;
     const deadline = performance.now() + SLICE_MS;
-    for (const [id, request] of [...requests].reverse()) {
-      requests.delete(id);
-      this.answer(request, since);
-      if (performance.now() > deadline) break;
+    /** By likeness. The tracks move on between slices, so it holds for one only. */
+    const motions = new Map<string, Motion>();
+    do {
+      const isRequestNewer = this.order.length > (unfitted.at(-1)?.olderRequests ?? 0);
+      if (isRequestNewer) this.answerNewest(since, motions);
+      else if (unfitted.length) this.fitNext();
+      if (!requests.size) this.order.length = 0;
+    } while (this.isBusy && performance.now() < deadline);
+    this.slices = this.isBusy ? (this.slices + 1) % MOST_SLICES : 0;
+    for (const [seq, plans] of this.waiting) {
+      if (this.slices && unanswered.has(seq)) continue;
+      for (const plan of plans) this.plans.push(plan);
+      this.waiting.delete(seq);
     }
-    this.slices = requests.size ? (this.slices + 1) % MOST_SLICES : 0;
-    const unanswered = new Set(this.slices ? Array.from(requests.values(), ({ seq }) => seq) : []);
-    for (const plan of this.waiting.splice(0))
-      (unanswered.has(plan.seq) ? this.waiting : this.plans).push(plan);
   }
 
-  private answer({ seq, refs, targets }: Request, since: number): void {
+  private count(seq: number, change: number): void {
+    const count = (this.unanswered.get(seq) ?? 0) + change;
+    if (count) this.unanswered.set(seq, count);
+    else this.unanswered.delete(seq);
+  }
+
+  private addPlan(seq: number, slot: number, motion: Motion): void {
+    const plan = { ...motion, seq, slot };
+    if (!this.waiting.get(seq)?.push(plan)) this.waiting.set(seq, [plan]);
+  }
+
+  private fitNext(): void {
+    const { seq, slot, fit } = this.unfitted.pop()!;
+    this.addPlan(seq, slot, fit());
+    this.count(seq, -1);
+  }
+
+  private answerNewest(since: number, motions: Map<string, Motion>): void {
+    const id = this.order.pop()!;
+    const request = this.requests.get(id);
+    if (!request) return;
+    this.requests.delete(id);
+    const { seq, refs, targets } = request;
+    this.count(seq, -1);
+    if (targets.length > 1) return this.answerTogether(request, since);
+    const [target] = targets;
+    const isOwn = refs.length === 1 && refs[0] === target.slot;
+    const likeness = isOwn ? likenessOf(this.engine, target) : undefined;
+    const motion = motions.get(likeness ?? '') ?? this.plan(request, since);
+    if (likeness) motions.set(likeness, motion);
+    this.addPlan(seq, target.slot, motion);
+  }
+
+  /** Lets `look` see a request's nodes as they were at `since`. It is given them in the order of a tick. */
+  private lookAt<Result>(refs: number[], since: number, look: (refs: number[]) => Result): Result {
     const { runner } = this.engine;
     const orderOf = (ref: number): number => runner.stageOf(ref).order[ref % STAGE_SIZE];
     const stageOf = (ref: number): number => Math.floor(ref / STAGE_SIZE);
     const ordered = refs
       .filter((ref) => runner.stageOf(ref))
       .sort((a, b) => stageOf(a) - stageOf(b) || orderOf(a) - orderOf(b));
-    const { recordings, wait, spacing, last, toleranceFraction, after } = lookBack(
-      runner,
-      ordered,
-      since,
-      () => this.sampleMotion(ordered, targets),
-    );
-    const clock = Math.min(since, runner.clock) + wait * this.tick;
-    targets.forEach((target, index) => {
-      const keys = keyframesOf(recordings[index], last, toleranceFraction);
-      this.waiting.push({ ...target, seq, clock, unit: spacing * this.tick, keys, after });
+    return lookBack(runner, ordered, since, () => look(ordered));
+  }
+
+  private plan({ refs, targets }: Request, since: number): Motion {
+    const sampled = this.lookAt(refs, since, (ordered) => this.sampleMotion(ordered, targets));
+    return this.fitterOf(sampled, since)(targets[0], sampled.recordings[0]);
+  }
+
+  /** Returns what fits a recording. That may be called later, when the clock has moved on. */
+  private fitterOf(
+    { wait, spacing, last, toleranceFraction, after }: Omit<SampledMotion, 'recordings'>,
+    since: number,
+  ): (target: PlanTarget, recording: Recording) => Motion {
+    const clock = Math.min(since, this.engine.runner.clock) + wait * this.tick;
+    const unit = spacing * this.tick;
+    return ({ mask, others }, recording) => {
+      const keys = keyframesOf(recording, last, toleranceFraction);
+      return { mask, others, clock, unit, keys, after };
+    };
+  }
+
+  /** Runs the nodes ahead once for all a request's targets, and leaves the fitting of each for later. */
+  private answerTogether({ seq, refs, targets }: Request, since: number): void {
+    const fits = this.lookAt(refs, since, (ordered) => {
+      const timing = this.timingOf(ordered, targets);
+      if (targets.length < FEWEST_IN_WINDOWS || commonPeriod(timing, this.horizon)) {
+        const sampled = this.sampleMotion(ordered, targets);
+        const fit = this.fitterOf(sampled, since);
+        return targets.map((target, at) => () => fit(target, sampled.recordings[at]));
+      }
+      const { last, after } = this.reachOf(timing);
+      return recordWindows(this.engine, ordered, targets, this.tick, last).map((window, at) => {
+        const sampling = { wait: window.first, spacing: 1, last: window.last, after };
+        const fit = this.fitterOf({ ...sampling, toleranceFraction: FRACTION_ON_TICKS }, since);
+        const until = Math.min(since, this.engine.runner.clock) + last * this.tick;
+        return () => ({ ...fit(targets[at], window.recording), until });
+      });
     });
+    this.count(seq, fits.length);
+    const olderRequests = this.order.length;
+    fits.forEach((fit, at) =>
+      this.unfitted.push({ seq, slot: targets[at].slot, fit, olderRequests }),
+    );
+  }
+
+  private get horizon(): number {
+    return Math.ceil(HORIZON_SECONDS * this.engine.runner.tickRate);
+  }
+
+  private timingOf(refs: readonly number[], targets: readonly PlanTarget[]): MotionTiming {
+    const mask = targets.reduce((all, each) => all | (each.others ? OTHER_CHANNELS : each.mask), 0);
+    return timingOf(this.engine, refs, mask, this.tick);
+  }
+
+  /** How many ticks a plan that goes tick by tick covers, and what follows them. */
+  private reachOf(timing: MotionTiming): Pick<SampledMotion, 'last' | 'after'> {
+    const end = timing.loops.length ? Infinity : Math.ceil(timing.end);
+    return { last: Math.min(end, this.horizon), after: end > this.horizon ? 'more' : 'rest' };
   }
 
   /**
@@ -132,15 +247,8 @@ export class Forecaster {
    * one long simple move, or tick by tick up to the horizon.
    */
   private sampleMotion(refs: readonly number[], targets: readonly PlanTarget[]): SampledMotion {
-    const { engine } = this;
-    const { tick } = this;
-    const horizon = Math.ceil(HORIZON_SECONDS * engine.runner.tickRate);
-    const timing = timingOf(
-      engine,
-      refs,
-      targets.reduce((all, { mask, others }) => all | (others ? OTHER_CHANNELS : mask), 0),
-      tick,
-    );
+    const { engine, tick, horizon } = this;
+    const timing = this.timingOf(refs, targets);
     const sample = (wait: number, spacing: number, count: number): Recording[] =>
       record(engine, refs, targets, wait * tick, spacing * tick, count);
 
@@ -179,9 +287,7 @@ export class Forecaster {
         };
     }
 
-    const end = timing.loops.length ? Infinity : Math.ceil(timing.end);
-    const last = Math.min(end, horizon);
-    const after = end > last ? 'more' : 'rest';
+    const { last, after } = this.reachOf(timing);
     return {
       recordings: sample(0, 1, last),
       wait: 0,

@@ -1,8 +1,9 @@
 import { LatestFrame, type FrameSink } from '../src/engine/frame-writer.js';
-import { END, SERIAL, type Frame } from '../src/protocol/frame.js';
-import type { Port, Receipt } from '../src/protocol/messages.js';
+import { END, SERIAL, framesInReach, framesToLapse, type Frame } from '../src/protocol/frame.js';
+import type { Mail, Port, Receipt } from '../src/protocol/messages.js';
 import { allocateRing } from '../src/protocol/ring-layout.js';
 import { Ring } from '../src/protocol/ring.js';
+import { WeakList } from '../src/weak-list.js';
 
 const FIRST_WORDS = 512;
 const PAGE_WORDS = 512;
@@ -19,18 +20,20 @@ export class RingSink implements FrameSink {
   missed = false;
   private ring: Ring;
   private index = 0;
+  private floor = 0;
   /** Takes the writes of a frame that is missed. */
   private readonly spare = new LatestFrame();
 
   /** A batch brings its own ring, which is large enough for any frame. */
   constructor(
-    private readonly readerFrames: number,
+    private readonly tickMs: number,
     given?: SharedArrayBuffer,
   ) {
     this.ring = given ? new Ring(given) : this.makeRing(FIRST_WORDS);
     // The system hands memory over a page at a time when it is first written, which would hold up a first run.
     for (const { f64 } of this.ring.frames)
-      for (let word = PAGE_WORDS; word < f64.length; word += PAGE_WORDS) f64[word] = 0;
+      for (let word = PAGE_WORDS; word < f64.length && !f64[SERIAL]; word += PAGE_WORDS)
+        f64[word] = 0;
   }
 
   get bytes(): number {
@@ -39,18 +42,18 @@ export class RingSink implements FrameSink {
 
   private makeRing(words: number): Ring {
     const ring = new Ring(
-      allocateRing(Math.max(2, this.readerFrames + (words > LARGE_WORDS ? -1 : 1)), words),
+      allocateRing(Math.max(2, framesInReach(this.tickMs) + (words > LARGE_WORDS ? -1 : 1)), words),
     );
     this.unsentRing = ring.buffer;
     return ring;
   }
 
   acked(): number {
-    return this.ring.acked();
+    return (this.floor = Math.max(this.floor, this.ring.acked(framesToLapse(this.tickMs))));
   }
 
   open(): Frame {
-    this.index = this.ring.beginWrite();
+    this.index = this.ring.beginWrite(framesToLapse(this.tickMs));
     this.missed = this.index < 0;
     return this.missed ? this.spare.open() : this.ring.frames[this.index];
   }
@@ -74,11 +77,13 @@ export class Mailbox {
   acked = 0;
   /** The serial of the last frame it was sent. */
   sent = 0;
+  /** How many frames there have been since it last showed one. */
+  missed = 0;
   private readonly returned: ArrayBuffer[] = [];
 
   constructor(
     private buffersToMake: number,
-    readonly port?: Port<Receipt, ArrayBuffer>,
+    readonly port?: Port<Receipt, Mail>,
   ) {}
 
   /** Whether the reader has every buffer, so that no frame can be sent to it. */
@@ -87,8 +92,14 @@ export class Mailbox {
   }
 
   accept({ ack, buffers }: Receipt): void {
+    if (ack > this.acked) this.missed = 0;
     this.acked = Math.max(this.acked, ack);
     this.returned.push(...buffers);
+  }
+
+  /** Lets go of the buffers that the reader has given back. They are made again when they are needed. */
+  dropBuffers(): void {
+    this.buffersToMake += this.returned.splice(0).length;
   }
 
   copy({ f64, i32 }: Frame): ArrayBuffer {
@@ -105,15 +116,21 @@ export class Mailbox {
 /** Publishes frames by posting a copy of the latest to each reader that has room for it. */
 export class MessageSink extends LatestFrame {
   readonly page: Mailbox;
+  /** The other readers, but for those that have lapsed. */
   private readonly others = new Set<Mailbox>();
+  /** A port lives for as long as its other end does, so a reader that was terminated leaves nothing here. */
+  private readonly ports = new WeakList<Port<Receipt, Mail>>();
+  private readonly buffersEach: number;
+  private countedSerial = 0;
 
-  constructor(private readonly readerFrames: number) {
+  constructor(private readonly tickMs: number) {
     super();
-    this.page = new Mailbox(readerFrames + 2);
+    this.buffersEach = framesInReach(tickMs) + 2;
+    this.page = new Mailbox(this.buffersEach);
   }
 
   override get bytes(): number {
-    return super.bytes * (1 + (this.readerFrames + 2) * (1 + this.others.size));
+    return super.bytes * (1 + this.buffersEach * (1 + this.others.size));
   }
 
   override acked(): number {
@@ -126,28 +143,48 @@ export class MessageSink extends LatestFrame {
     return mailbox.sent < this.frame.f64[SERIAL];
   }
 
-  addReader(port: Port<Receipt, ArrayBuffer>): void {
-    const mailbox = new Mailbox(this.readerFrames + 2, port);
-    this.others.add(mailbox);
+  /** `wholeFrame` makes a frame of all the values, for when the reader has lapsed and comes back. */
+  addReader(port: Port<Receipt, Mail>, wholeFrame: () => ArrayBuffer): void {
+    const { others } = this;
+    const mailbox = new Mailbox(this.buffersEach, port);
+    // The next frame has all the values, so a new reader needs nothing from before it.
+    mailbox.acked = this.page.acked;
+    others.add(mailbox);
+    this.ports.add(port);
     port.onmessage = ({ data }) => {
       mailbox.accept(data);
       if (data.ack < 0) {
-        this.others.delete(mailbox);
-        port.close();
-      } else this.postToOthers();
+        others.delete(mailbox);
+        return port.close();
+      }
+      if (data.resumes && !others.has(mailbox)) {
+        const whole = wholeFrame();
+        mailbox.acked = mailbox.sent = this.frame.f64[SERIAL];
+        mailbox.missed = 0;
+        others.add(mailbox);
+        port.postMessage({ whole }, [whole]);
+      }
+      if (others.has(mailbox)) this.postToOthers();
+      else mailbox.dropBuffers();
     };
     port.unref?.();
   }
 
   postToOthers(): void {
+    const isNew = this.countedSerial !== (this.countedSerial = this.frame.f64[SERIAL]);
     for (const mailbox of this.others) {
-      if (mailbox.full || !this.hasUnsentFrame(mailbox)) continue;
-      const buffer = mailbox.copy(this.frame);
-      mailbox.port?.postMessage(buffer, [buffer]);
+      if (isNew && ++mailbox.missed > framesToLapse(this.tickMs)) {
+        this.others.delete(mailbox);
+        mailbox.dropBuffers();
+        mailbox.port?.postMessage('lapsed', []);
+      } else if (!mailbox.full && this.hasUnsentFrame(mailbox)) {
+        const buffer = mailbox.copy(this.frame);
+        mailbox.port?.postMessage(buffer, [buffer]);
+      }
     }
   }
 
   dispose(): void {
-    for (const { port } of this.others) port?.close();
+    for (const port of this.ports.newestFirst()) port.close();
   }
 }

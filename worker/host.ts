@@ -5,19 +5,23 @@ import type { FrameSink } from '../src/engine/frame-writer.js';
 import { toWallTime } from '../src/protocol/clock-line.js';
 import {
   BAKE,
+  DEMAND,
   FORECAST,
   KEEP_CLOCK,
   REPORT_TICKS,
   SHARE_STAGE,
+  VALUES,
   type CommandMessage,
   type CommandReader,
 } from '../src/protocol/commands.js';
 import * as frame from '../src/protocol/frame.js';
 import type {
   BakedRun,
+  Mail,
   Port,
   Receipt,
   Report,
+  Resumption,
   Settings,
   StageBuffer,
 } from '../src/protocol/messages.js';
@@ -25,19 +29,31 @@ import { bake } from './baker.js';
 import { FixedClock, type Ticker } from './clock.js';
 import { Forecaster } from './forecaster.js';
 import { MessageSink, RingSink } from './frame-sinks.js';
+import { RestPlanner } from './rest.js';
 
 /** A long manual step reports this often, so that the page can tell it from a hang. */
 const MANUAL_SLICE_MS = 250;
 /** Runs that take an idle engine longer than this to start would leap, so the clock waits for them. */
 const SLOW_START_MS = 100;
 
+/** An error that can be posted. A cause that cannot be cloned, such as a function, is left out. */
+function portable(error: Error): Error {
+  try {
+    return structuredClone(error);
+  } catch {
+    return Object.assign(new Error(error.message), { stack: error.stack });
+  }
+}
+
 /** Runs an engine on this thread: takes its commands, drives its clock, and reports to the page. */
 export class Host implements EngineHost, Ticker {
   readonly engine: Engine;
   readonly clock: FixedClock | undefined;
-  /** How many recent frames a reader needs, to find its display time among them. */
-  private readonly readerFrames: number;
+  private readonly tickMs: number;
   private readonly forecaster: Forecaster;
+  private readonly restPlanner: RestPlanner;
+  /** The end of the stillness that the page has been told of, or 0. */
+  private reportedStill = 0;
   private readonly baked: BakedRun[] = [];
   /** The page's clock when it sent the latest message. No command is dated later. */
   private latestDate = 0;
@@ -65,11 +81,12 @@ export class Host implements EngineHost, Ticker {
     private readonly port: Port<Receipt, Report>,
     readonly definitions: ReadonlyMap<string, AnyDefinition> = new Map(),
   ) {
-    const tickMs = 1000 / settings.tickRate;
-    this.readerFrames = frame.framesInReach(tickMs);
+    const tickMs = (this.tickMs = 1000 / settings.tickRate);
     this.engine = new Engine(settings.tickRate, this);
     this.forecaster = new Forecaster(this.engine);
+    this.restPlanner = new RestPlanner(this.engine);
     this.clock = settings.manual ? undefined : new FixedClock(tickMs, this);
+    if (settings.resume) this.resume(settings.resume);
     port.onmessage = ({ data }) => {
       const sink = this.sinks.get(data.stage);
       if (sink instanceof MessageSink) sink.page.accept(data);
@@ -77,14 +94,25 @@ export class Host implements EngineHost, Ticker {
     };
   }
 
+  private resume({ seq, serial, clock, slips, ticks, droppedTicks }: Resumption): void {
+    const { runner, header } = this.engine;
+    this.answeredSeq = this.confirmedSeq = header[frame.SEQ] = seq;
+    runner.stages[0].cells.serial = serial;
+    runner.clock = clock;
+    header[frame.TICKS] = ticks;
+    if (!this.clock) return;
+    this.clock.line.slips = this.reportedSlips = slips;
+    this.clock.dropped = droppedTicks;
+  }
+
   get busy(): boolean {
-    return this.engine.busy || this.forecaster.requests.size > 0 || !Number.isNaN(this.eventsDue);
+    return this.engine.busy || this.forecaster.isBusy || !Number.isNaN(this.eventsDue);
   }
 
   get busyWhileHeld(): boolean {
     const { engine, forecaster } = this;
     const isUnanswered = this.answeredSeq < engine.header[frame.SEQ];
-    return engine.busyWhileHeld || forecaster.requests.size > 0 || isUnanswered;
+    return engine.busyWhileHeld || forecaster.isBusy || isUnanswered;
   }
 
   get reached(): number {
@@ -95,11 +123,17 @@ export class Host implements EngineHost, Ticker {
     return this.engine.timeScale;
   }
 
+  ticksToRest(): number {
+    const { engine, forecaster, eventsDue } = this;
+    const isNeeded = forecaster.isBusy || engine.runner.log.any || !Number.isNaN(eventsDue);
+    return isNeeded || engine.idle ? 0 : this.restPlanner.ticksToRest();
+  }
+
   openSink(stage: number, ring: unknown): FrameSink {
     const shared = stage ? ring : this.settings.shared;
     const sink = shared
-      ? new RingSink(this.readerFrames, ring as SharedArrayBuffer | undefined)
-      : new MessageSink(this.readerFrames);
+      ? new RingSink(this.tickMs, ring as SharedArrayBuffer | undefined)
+      : new MessageSink(this.tickMs);
     this.sinks.set(stage, sink);
     return sink;
   }
@@ -113,26 +147,30 @@ export class Host implements EngineHost, Ticker {
   handleCommand(code: number, reader: CommandReader): void {
     if (code === REPORT_TICKS) this.reportsTicks = !!reader.integer();
     else if (code === FORECAST) this.forecaster.addRequest(reader);
+    else if (code === DEMAND) this.restPlanner.demand = reader.integer();
     else if (code === KEEP_CLOCK) this.keepsClock = true;
     else if (code === BAKE) this.baked.push(bake(this.engine, reader.integer()));
     else if (code === SHARE_STAGE) {
       const stage = reader.integer();
       const sink = this.sinks.get(stage);
-      const port = reader.object() as Port<Receipt, ArrayBuffer>;
-      if (sink instanceof MessageSink) sink.addReader(port);
-      this.engine.batchOf(this.engine.runner.stages[stage]).resend();
+      const { publisher } = this.engine.batchOf(this.engine.runner.stages[stage]);
+      if (sink instanceof MessageSink)
+        sink.addReader(reader.object() as Port<Receipt, Mail>, () => publisher.wholeFrame());
+      else publisher.keepResting(reader.object() as SharedArrayBuffer);
+      publisher.resend();
     }
   }
 
   requestTick(): void {
     // The clock starts in a microtask, because a tick may be in progress.
     const { clock } = this;
+    clock?.endRest();
     if (clock && this.engine.idle) this.skipIdleTime(clock);
     queueMicrotask(() => clock?.start());
   }
 
   reportError(error: unknown): void {
-    this.problems.push(toError(error));
+    this.problems.push(portable(toError(error)));
     this.reportNeeded = true;
   }
 
@@ -141,6 +179,7 @@ export class Host implements EngineHost, Ticker {
     const { reading, step, seq } = commands;
     if (clock && reading) {
       clock.follow(reading);
+      clock.endRest(reading.clock);
       if (!engine.idle) clock.catchUpWith(reading);
       const wasIdle = engine.idle;
       this.latestDate = reading.clock;
@@ -194,11 +233,11 @@ export class Host implements EngineHost, Ticker {
   /** Makes some of the plans that were asked for, and notes which commands have been dealt with in full. */
   private confirmCommands(): void {
     const { forecaster, answeredSeq } = this;
-    const wasWaiting = forecaster.requests.size > 0;
+    const wasWaiting = forecaster.isBusy;
     if (wasWaiting) forecaster.answerRequests(this.latestDate);
     // Commands are not confirmed before their plans are ready. Otherwise the page would write
     // styles that the plans' animations are about to override.
-    if (forecaster.requests.size && !forecaster.plans.length) return;
+    if (forecaster.isBusy && !forecaster.plans.length) return;
     this.reportNeeded ||= wasWaiting || answeredSeq > this.confirmedSeq;
     this.confirmedSeq = answeredSeq;
   }
@@ -227,7 +266,9 @@ export class Host implements EngineHost, Ticker {
     const { engine, forecaster, clock } = this;
     const { patches: unsentPatches } = engine.patcher;
     const { log } = engine.runner;
+    const stillUntil = clock && this.restPlanner.demand === VALUES ? clock.restUntil : 0;
     if (clock) {
+      this.reportNeeded ||= stillUntil !== this.reportedStill;
       if (this.hasTicked) this.confirmCommands();
       // Events are sent ahead of their time. The page's timers may be throttled, so a report wakes it for them.
       // That report must bring a frame that has reached them, or the page would go on waiting for one.
@@ -263,12 +304,27 @@ export class Host implements EngineHost, Ticker {
       this.eventsDue = Math.max(this.reached, Math.min(this.latestDate, reading.clock));
     const { events, errors } = log.take();
     this.reportedSlips = reading?.slips ?? 0;
+    this.reportedStill = stillUntil;
+    const still = stillUntil ? ([this.reached, stillUntil] as const) : undefined;
     this.reportNeeded = false;
     this.stepped = undefined;
     this.problems = [];
     const buffers = [...frames, ...patches].map(([, buffer]) => buffer);
     this.port.postMessage(
-      { seq, ring, frames, patches, plans, baked, reading, events, errors, problems, stepped },
+      {
+        seq,
+        ring,
+        frames,
+        patches,
+        plans,
+        baked,
+        reading,
+        still,
+        events,
+        errors,
+        problems,
+        stepped,
+      },
       [...buffers, events.buffer],
     );
   }

@@ -15,12 +15,13 @@ export interface RuntimeParts extends Pick<Runtime, 'ready' | 'batch' | 'step' |
 const NO_FRAMES_YET: ScreenStats = { ticks: 0, droppedTicks: 0, tickMs: 0, applyMs: 0, bytes: 0 };
 
 /** Says whether anything was written to any target since the last call. */
-function takeWritten({ stores: { byStage } }: Kernel): boolean {
-  let wrote = false;
-  for (let stage = 0; stage < byStage.length; stage++) {
-    const store = byStage[stage];
-    wrote ||= !!store?.wrote;
-    if (store) store.wrote = false;
+function takeWritten({ stores: { objects, fixed } }: Kernel): boolean {
+  let { wrote } = objects;
+  objects.wrote = false;
+  if (!fixed.size) return wrote;
+  for (const store of fixed) {
+    wrote ||= store.wrote;
+    store.wrote = false;
   }
   return wrote;
 }
@@ -41,7 +42,7 @@ export function createRuntimeHandle(
       return takeWritten(kernel);
     },
     stats: () => ({
-      nodes: stores.byStage.reduce((count, store) => count + (store?.size ?? 0), 0),
+      nodes: stores.size,
       playbacks: kernel.runs.listedCount,
       ...(kernel.screen?.stats() ?? NO_FRAMES_YET),
       fallbackReason: status.fallbackReason,

@@ -1,6 +1,6 @@
 import { SCALE_Z } from '../../src/channels.js';
+import { WeakList } from '../../src/weak-list.js';
 import {
-  WeakList,
   setValues,
   channelSetOf,
   writes,

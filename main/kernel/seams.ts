@@ -33,14 +33,13 @@ export type { WriteGate } from './targets/write-gate.js';
 
 // A feature gives a scope what must be undone with it, through `RunScope.addCleanUp`.
 export type { RunScope } from './runs/run-scope.js';
-export { WeakList } from './runs/weak-list.js';
 
 // Any feature may inspect and control runs with these, and send commands through `kernel.connection`.
 export { infoOf, type ActionInfo } from './runs/action-info.js';
 export { eachClaim, isAlone, type Store } from './runs/claims.js';
 export { changeSettings, retime, setRoute } from './runs/controls.js';
 export { invalidate } from './runs/invalidate.js';
-export { dropTarget, endRun, setValues, showValues } from './runs/release.js';
+export { dropTarget, endRun, setValues, showValues, stopRunsOn } from './runs/release.js';
 export { retimeScope } from './runs/scope-controls.js';
 export { startRun } from './runs/start.js';
 export {

@@ -3,6 +3,7 @@ import type { Report, Settings } from '../../src/protocol/messages.js';
 import type { Link } from '../kernel/connection/link.js';
 import { loadInlineEngine, type SpawnedWorker } from '../kernel/connection/spawn.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
+import { Supervisor, type Receiver } from './supervisor.js';
 import { linkWorker } from './worker-link.js';
 
 async function linkInline(settings: Settings, receive: (report: Report) => void): Promise<Link> {
@@ -29,15 +30,19 @@ async function linkInline(settings: Settings, receive: (report: Report) => void)
  */
 export async function connect(
   kernel: Kernel,
-  receiver: { receive(report: Report): void },
+  receiver: Receiver,
   spawned: SpawnedWorker | undefined,
+  makeWorker: (() => object) | undefined,
   shared: boolean,
   onFallback: ((reason: string) => unknown) | false,
 ): Promise<Link> {
   const settings = { tickRate: kernel.tickRate, manual: kernel.manual, shared };
   const receive = (report: Report): void => receiver.receive(report);
   try {
-    if (spawned) return await linkWorker(kernel, spawned, settings, receive);
+    if (spawned) {
+      const supervisor = new Supervisor(kernel, receiver, settings, makeWorker, spawned.worker);
+      return await linkWorker(kernel, spawned, settings, supervisor);
+    }
   } catch (error) {
     if (!onFallback || kernel.closed) throw error;
     const { message } = toError(error);

@@ -53,6 +53,7 @@ export class EventQueue {
     kernel.observe({
       ending: (run) => void this.deferring.delete(run),
       retimed: () => this.firedUpTo.size && this.firedUpTo.clear(),
+      engineLost: () => void (this.batches = []),
       closed: () => void (this.batches = []),
     });
   }

@@ -7,7 +7,7 @@ import {
   TIME,
   framesInReach,
 } from '../../src/protocol/frame.js';
-import type { Ring } from '../../src/protocol/ring.js';
+import { NOT_LOCKED, type Ring } from '../../src/protocol/ring.js';
 
 /** Where a reader's frames are shown. */
 export interface FrameTarget {
@@ -31,6 +31,8 @@ export class FrameReader {
   covered = NaN;
   /** Whether `covered` lies beyond the frames, on the word of an idle engine. A run may have started since. */
   isPastFrames = true;
+  /** Whether the engine wrote over the last frame while it was being shown. Only another thread's reader can be so slow. */
+  wasTorn = false;
   private serial = 0;
   private readonly posted: Frame[] = [];
   /** The word of a frame's header that says at which moment its tick ends. */
@@ -41,7 +43,6 @@ export class FrameReader {
     private readonly tickMs: number,
     private readonly acknowledge: (ack: number, buffers: ArrayBuffer[]) => void,
     byWallTime = false,
-    private readonly number = 0,
   ) {
     this.shown = this.covered = 0;
     this.endWord = byWallTime ? TIME : CLOCK;
@@ -57,7 +58,8 @@ export class FrameReader {
     return this.ring?.frames ?? this.posted;
   }
 
-  private get acked(): number {
+  /** The serial that has been shown in full. */
+  get acked(): number {
     return this.tickLeft ? Math.max(this.serial - 1, 0) : this.serial;
   }
 
@@ -66,7 +68,8 @@ export class FrameReader {
     this.giveBack(this.posted.length - (this.tickMs ? framesInReach(this.tickMs) : 1));
   }
 
-  private giveBack(count: number): void {
+  /** Gives back the oldest of the frames that were posted, or all. */
+  giveBack(count = this.posted.length): void {
     if (count > 0)
       this.acknowledge(
         this.acked,
@@ -138,7 +141,8 @@ export class FrameReader {
   ): boolean {
     const { ring } = this;
     // A frame that cannot be locked has just been taken by the engine.
-    if (ring && !ring.beginRead(index)) return false;
+    const ticket = ring ? ring.beginRead(index) : 0;
+    if (ticket === NOT_LOCKED) return false;
     const frame = this.frames[index];
     const { f64 } = frame;
     const end = f64[this.endWord];
@@ -154,9 +158,10 @@ export class FrameReader {
       this.tickLeft = tickLeft;
       target.showFrame(frame, this);
     } finally {
-      ring?.endRead(index);
+      this.wasTorn = !!ring && !ring.endRead(index, ticket);
+      if (this.wasTorn) this.serial = 0;
     }
-    if (ring) ring.ack(this.number, this.acked);
+    if (ring) ring.ack(this.acked);
     else this.giveBack(index);
     return true;
   }
@@ -165,12 +170,14 @@ export class FrameReader {
   reread(use: (frame: Frame) => void): boolean {
     const { ring, frames, serial } = this;
     const index = frames.findIndex(({ f64 }) => f64[SERIAL] === serial);
-    if (!serial || index < 0 || (ring && !ring.beginRead(index))) return !serial;
+    if (!serial || index < 0) return !serial;
+    const ticket = ring ? ring.beginRead(index) : 0;
+    if (ticket === NOT_LOCKED) return false;
     const isSame = frames[index].f64[SERIAL] === serial;
     try {
       if (isSame) use(frames[index]);
     } finally {
-      ring?.endRead(index);
+      ring?.endRead(index, ticket);
     }
     return isSame;
   }

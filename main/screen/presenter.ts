@@ -1,3 +1,4 @@
+import { EACH_TICK, EVENTS, VALUES } from '../../src/protocol/commands.js';
 import {
   BYTES,
   CLOCK,
@@ -5,6 +6,7 @@ import {
   Frame,
   IDLE,
   SEQ,
+  SERIAL,
   TICKS,
   TICK_MS,
 } from '../../src/protocol/frame.js';
@@ -18,6 +20,7 @@ import type { FrameReader } from './frame-reader.js';
 import { ScreenClock } from './screen-clock.js';
 import { Stages } from './stages.js';
 import { StandIn } from './stand-in.js';
+import { Stillness } from './stillness.js';
 import { noteValuesShown, updateRuns } from './updates.js';
 import { sendWatched } from './watched.js';
 
@@ -34,6 +37,7 @@ export class Presenter implements Screen {
   private readonly events: EventQueue;
   private readonly loop: FrameLoop;
   private readonly standIn: StandIn | undefined;
+  private readonly stillness: Stillness;
   /** The last command message that the engine has dealt with in full. */
   private confirmedSeq = 0;
   /** What `confirmedSeq` was when values were last shown. */
@@ -43,6 +47,8 @@ export class Presenter implements Screen {
   private streaming = false;
   /** Whether the engine has been asked to report after every tick. */
   private reportsTicks = false;
+  /** What the engine has been told that the page needs. */
+  private demand = EACH_TICK;
 
   /** Unless `autoApply`, the frames are the user's calls of `apply`. */
   constructor(
@@ -61,18 +67,22 @@ export class Presenter implements Screen {
     this.events = new EventQueue(kernel, this.stages);
     this.loop = new FrameLoop(this, autoApply);
     this.standIn = kernel.manual ? undefined : new StandIn(kernel);
+    this.stillness = new Stillness(kernel, this.stages.first);
     kernel.screen = this;
 
     // A page that is hidden gets no more frames, so what was waiting for one is shown without.
     const page = kernel.manual ? undefined : (globalThis.document as Document | undefined);
-    page?.addEventListener('visibilitychange', this.loop.ensureShown);
+    kernel.connection.lifeline.listen(page, 'visibilitychange', this.loop.ensureShown);
     kernel.observe({
       changesDone: () => {
         // A run that an event of this frame has started is dated before the frame, and belongs in it.
         if (!this.showing) this.showStandIns();
         this.keepGoing();
       },
-      closed: () => page?.removeEventListener('visibilitychange', this.loop.ensureShown),
+      engineLost: () => {
+        this.reportsTicks = false;
+        this.demand = EACH_TICK;
+      },
     });
   }
 
@@ -86,6 +96,7 @@ export class Presenter implements Screen {
     // With no frames on this thread, only a later report would show the rest of the engine's last tick.
     const header = this.loop.frameless && this.streaming ? this.reader.newest?.f64 : undefined;
     if (header?.[IDLE] && header[CLOCK] > shown) nextDue = Math.min(nextDue, header[CLOCK]);
+    if (header) nextDue = Math.min(nextDue, this.stillness.beginsAt);
     if (line.scale) return line.timeOf(nextDue);
     return nextDue <= line.at(0) ? -Infinity : Infinity;
   }
@@ -97,6 +108,10 @@ export class Presenter implements Screen {
     const { activeCount, streamingCount } = this.kernel.runs;
     const mayShow = this.autoApply || (activeCount > 0 && !streamingCount);
     return mayShow && this.shownSeq < this.confirmedSeq;
+  }
+
+  get newestSerial(): number {
+    return this.reader.newest?.f64[SERIAL] ?? 0;
   }
 
   stats(): ScreenStats {
@@ -151,18 +166,32 @@ export class Presenter implements Screen {
         runs.streamingCount > 0 && (clock.line.scale > 0 || clock.shown < clock.line.at(0));
       if (streaming && !this.streaming) this.streamingSeq = connection.seq;
       this.streaming = streaming;
+      this.tellNeeds();
+      const wantsFrames = !this.stillness.update() && streaming;
       const mustShow = !closed && !loop.frameless && this.mustShow;
-      clock.framesFlow &&= streaming;
-      if (streaming || !mustShow) loop.setWanted(streaming);
+      clock.framesFlow &&= wantsFrames;
+      if (wantsFrames || !mustShow) loop.setWanted(wantsFrames);
       const awaitsEvent = !closed && loop.frameless && this.nextEventAt < Infinity;
       if (!mustShow && !awaitsEvent) loop.cancelTimer();
-      const reportsTicks =
-        this.needsEachTick || (streaming && (link?.transport !== 'shared' || loop.frameless));
-      if (link && reportsTicks !== this.reportsTicks)
-        connection.commands.reportTicks((this.reportsTicks = reportsTicks));
     }
     const isUnanswered = !connection.empty || this.confirmedSeq < connection.seq - 1;
     link?.setWaiting(isUnanswered || (runs.activeCount > 0 && !manual));
+  }
+
+  /** Tells the engine when it may rest, and whether to report each tick. */
+  private tellNeeds(): void {
+    const { streaming, needsEachTick } = this;
+    const { connection, runs } = this.kernel;
+    const { link } = connection;
+    const reportsTicks =
+      needsEachTick || (streaming && (link?.transport !== 'shared' || this.loop.frameless));
+    if (link && reportsTicks !== this.reportsTicks)
+      connection.commands.reportTicks((this.reportsTicks = reportsTicks));
+    const streamed = runs.updating.size ? EACH_TICK : VALUES;
+    const demand = needsEachTick ? EACH_TICK : runs.streamingCount ? streamed : EVENTS;
+    // An idle engine has no ticks to spare, and a message would wake it.
+    if (runs.activeCount && demand !== this.demand)
+      connection.commands.demand((this.demand = demand));
   }
 
   receive(report: Report): void {

@@ -37,11 +37,8 @@ export class ScreenClock {
       [page?.defaultView, 'pagehide', true],
       [page?.defaultView, 'pageshow', false],
     ] as const;
-    for (const [source, type, held] of listeners) {
-      const listener = (): void => this.setHeld(held);
-      source?.addEventListener(type, listener);
-      kernel.observe({ closed: () => source?.removeEventListener(type, listener) });
-    }
+    for (const [source, type, held] of listeners)
+      kernel.connection.lifeline.listen(source, type, () => this.setHeld(held));
   }
 
   private setHeld(held: boolean): void {

@@ -14,28 +14,27 @@ import { TargetWriter } from './write-targets.js';
 export class Stages {
   /** Stage 0, whose frames also tell the time. */
   readonly first: StageView;
-  /** By stage. */
-  private readonly views: (StageView | undefined)[];
+  /** The other stages, by their numbers. */
+  private readonly views = new Map<number, StageView>();
 
   constructor(private readonly kernel: Kernel) {
     const { stores } = kernel;
-    const [objects, ...others] = stores.byStage;
+    const { objects } = stores;
     this.first = new StageView(kernel, objects, (gate) => new TargetWriter(objects, gate));
-    this.views = [this.first];
-    for (const store of others) if (store) this.add(store);
+    for (const store of stores.fixed) this.add(store);
     stores.onAdd = (store) => this.add(store);
   }
 
   private add(store: FixedStore<RunClaim>): void {
     const view = new StageView(this.kernel, store, (gate) => store.createWriter(gate));
     view.reader.ring = store.ring && new Ring(store.ring);
-    this.views[store.stage] = view;
+    this.views.set(store.stage, view);
   }
 
   viewOf(stage: number): StageView | undefined {
     // The view of a closed store is let go here, and its frames with it.
-    if (!this.kernel.stores.byStage[stage]) this.views[stage] = undefined;
-    return this.views[stage];
+    if (!this.kernel.stores.byStage[stage]) this.views.delete(stage);
+    return stage ? this.views.get(stage) : this.first;
   }
 
   /** Takes in a report's frames and patches. */
@@ -48,7 +47,8 @@ export class Stages {
   /** Shows the other stages' frames at a clock, once the first has been shown. It says whether that was news. */
   showBatches(clock: number, latest: number): boolean {
     let news = false;
-    for (let stage = 1; stage < this.views.length; stage++) {
+    if (!this.views.size) return news;
+    for (const stage of this.views.keys()) {
       const view = this.viewOf(stage);
       if (view?.reader.read(clock, latest, view)) news = true;
     }
@@ -58,15 +58,16 @@ export class Stages {
   /** Writes every stage's patches, except to the `skipped` slots of stage 0. */
   showPatches(clock: number, skipped?: ReadonlySet<number>): void {
     this.first.showPatches(clock, skipped);
-    for (let stage = 1; stage < this.views.length; stage++) this.viewOf(stage)?.showPatches(clock);
+    if (this.views.size)
+      for (const stage of this.views.keys()) this.viewOf(stage)?.showPatches(clock);
   }
 
   /** The clock of the values that the patches of some messages have written on any stage, or 0. */
   clockPatched(firstSeq: number, lastSeq: number): number {
-    return this.views.reduce(
-      (clock, view) => clock || (view?.clockPatched(firstSeq, lastSeq) ?? 0),
-      0,
-    );
+    let clock = this.first.clockPatched(firstSeq, lastSeq);
+    for (const view of this.views.values())
+      if ((clock ||= view.clockPatched(firstSeq, lastSeq))) break;
+    return clock;
   }
 
   /** Writes the end values of runs that end within the tick on screen, and says whether it could. */

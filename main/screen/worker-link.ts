@@ -1,12 +1,15 @@
-import { transfer, wrap, type Endpoint } from 'comlink';
+import { transfer, wrap, type Endpoint, type Remote } from 'comlink';
+import type { CommandMessage } from '../../src/protocol/commands.js';
 import {
   endpointOf,
+  type AnyWorker,
   type Emitter,
   type EngineApi,
   type Port,
   type Receipt,
   type Report,
   type Settings,
+  type Sign,
 } from '../../src/protocol/messages.js';
 import { VERSION } from '../../src/version.js';
 import type { Link } from '../kernel/connection/link.js';
@@ -16,112 +19,173 @@ import {
   type SpawnedWorker,
 } from '../kernel/connection/spawn.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
-import { failKernel } from '../kernel/runs/release.js';
+import { watchWorker, type WorkerNews } from './worker-watch.js';
 
-const SECONDS_TO_START = 20;
+/** A worker that gives no sign for this long counts as hung. Until then it may be busy, or held at a breakpoint. */
+const SECONDS_OF_SILENCE = 20;
+/** An engine that says this many times in a row that its ticks are overdue has stopped ticking. */
+const MOST_STALLS = 3;
+
 /** Browsers do not say why a worker's script did not load. */
 const LIKELY_CAUSES =
   "check its address, the page's worker-src policy, and on an isolated page its Cross-Origin-Embedder-Policy header";
 
-/** The seconds of silence after which a running engine counts as hung. Starting or seeking millions of nodes takes a while. */
-function secondsToAnswer({ stores, connection }: Kernel): number {
-  const nodes = stores.byStage.reduce((count, store) => count + (store?.whole ? store.size : 0), 0);
-  return 5 + (nodes + connection.slotCount) / 100_000;
+/** Who hears from a worker's engine once it has started. */
+export interface WorkerListener {
+  receive(report: Report): void;
+  /** The worker is dead, and the link closed. */
+  lose(error: Error): void;
 }
 
-/**
- * Starts an engine in a worker. comlink's calls never settle when a worker is gone, so every way of
- * losing one is watched for here. It rejects if the engine does not start, or the runtime is disposed first.
- */
+/** The way to an engine in a worker. comlink's calls never settle when a worker is gone, so this watches for that. */
+class WorkerLink implements Link {
+  readonly transport: Link['transport'];
+  private readonly api: Remote<EngineApi>;
+  private readonly port: Port<Report | Sign, Receipt>;
+  private readonly enginePort: MessagePort;
+  private readonly endWorker: () => void;
+  /** Rejects the start, until that is over. */
+  private refuse: ((error: Error) => void) | undefined;
+  private isClosed = false;
+  private watchdog: ReturnType<typeof setInterval> | undefined;
+  /** Silence is counted in checks rather than time, so that a stall of this thread is not blamed on the worker. */
+  private silentChecks = 0;
+  private stalls = 0;
+  private isAsking = false;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly worker: AnyWorker,
+    private readonly settings: Settings,
+    private readonly listener: WorkerListener,
+  ) {
+    const { lifeline } = kernel.connection;
+    const { port1, port2 } = new MessageChannel();
+    this.transport = settings.shared ? 'shared' : 'message';
+    this.api = wrap((worker.on ? endpointOf(worker as Emitter) : worker) as Endpoint);
+    this.port = port1 as Port<Report | Sign, Receipt>;
+    this.enginePort = port2;
+    this.endWorker = watchWorker(worker, this.port, lifeline.weak(this.hear));
+    lifeline.own(this.endWorker);
+  }
+
+  /** It rejects if the engine does not start, or the link is closed first. */
+  start(firstFailure: SpawnedWorker['firstFailure']): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.refuse = reject;
+      const { lifeline } = this.kernel.connection;
+      void firstFailure.then(lifeline.weak(this.failToLoad));
+      lifeline.own(this.abandonStart);
+      this.setWaiting(true);
+      this.shakeHands().then(resolve, (error: unknown) => this.lose('did not start', error));
+    });
+  }
+
+  private async shakeHands(): Promise<void> {
+    const { api, enginePort } = this;
+    const version = await api.version();
+    if (version !== VERSION)
+      return this.lose(
+        `is version ${version}, but the page is version ${VERSION}. Serve both from one install`,
+      );
+    await api.start(
+      this.settings,
+      transfer(enginePort as Port<Receipt, Report | Sign>, [enginePort]),
+    );
+    this.kernel.connection.lifeline.forget(this.abandonStart);
+    this.refuse = undefined;
+    this.silentChecks = 0;
+  }
+
+  private readonly abandonStart = (): void => this.lose('was disposed');
+
+  /** Node gives an exit code or an Error, and a browser an event. */
+  private readonly failToLoad = (failure: unknown): void => {
+    if (!this.refuse) return;
+    if (typeof failure === 'number') return this.lose('ended');
+    if (this.worker.on) return this.lose('did not load', failure);
+    const { message } = failure as ErrorEvent;
+    if (message) this.lose('did not load', new Error(message));
+    else this.lose(`did not load (${LIKELY_CAUSES})`);
+  };
+
+  private readonly hear = (news: WorkerNews): void => {
+    if (this.isClosed) return;
+    if (news.kind === 'message') {
+      this.silentChecks = 0;
+      if (news.data === 'closing') this.lose('ended');
+      else if (news.data !== 'working') this.listener.receive(news.data);
+    } else if (news.kind === 'ended') this.lose('ended');
+    // Until the engine has started, `failToLoad` hears of errors.
+    else if (this.refuse) return;
+    else if (news.kind === 'died') this.lose('threw', news.cause);
+    else this.kernel.report(new Error(`Tickwright's worker threw: ${String(news.cause)}`));
+  };
+
+  private readonly check = (): void => {
+    // Making room for millions of nodes takes a while, and gives no sign.
+    if (++this.silentChecks > SECONDS_OF_SILENCE + this.kernel.stores.size / 100_000)
+      return this.lose(`did not answer for ${this.silentChecks - 1} seconds`);
+    // One question at a time, or a worker that was busy would answer several at once.
+    if (!this.refuse && !this.isAsking) void this.askWhetherStalled();
+  };
+
+  private async askWhetherStalled(): Promise<void> {
+    this.isAsking = true;
+    this.stalls = (await this.api.hasStalled()) ? this.stalls + 1 : 0;
+    this.isAsking = false;
+    this.silentChecks = 0;
+    if (this.stalls >= MOST_STALLS) this.lose('stopped ticking');
+  }
+
+  private lose(what: string, cause?: unknown): void {
+    if (this.isClosed) return;
+    this.close();
+    const detail = cause instanceof Error ? `: ${cause.message}` : '';
+    const error = new Error(`Tickwright's worker ${what}${detail}.`, { cause });
+    if (this.refuse) this.refuse(error);
+    else this.listener.lose(error);
+  }
+
+  send(message: CommandMessage, buffers: Transferable[]): void {
+    this.api
+      .command(transfer(message, buffers))
+      .catch((error: unknown) => this.lose('failed', error));
+  }
+
+  acknowledge(receipt: Receipt): void {
+    this.port.postMessage(receipt, receipt.buffers);
+  }
+
+  /** The watchdog's timer also keeps the runtime from being collected while it has something to wait for. */
+  setWaiting(waiting: boolean): void {
+    if (waiting === (this.watchdog !== undefined) || (waiting && this.isClosed)) return;
+    this.silentChecks = 0;
+    clearRealInterval(this.watchdog);
+    this.watchdog = waiting ? setRealInterval(this.check, 1000) : undefined;
+    for (const handle of [this.worker, this.port]) handle[waiting ? 'ref' : 'unref']?.();
+  }
+
+  close(): void {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    this.setWaiting(false);
+    this.endWorker();
+    const { lifeline } = this.kernel.connection;
+    for (const given of [this.hear, this.failToLoad, this.abandonStart, this.endWorker])
+      lifeline.forget(given);
+  }
+}
+
+/** Starts an engine in a worker. It rejects if the engine does not start, or the runtime is disposed first. */
 export async function linkWorker(
   kernel: Kernel,
   { worker, firstFailure }: SpawnedWorker,
   settings: Settings,
-  receive: (report: Report) => void,
+  listener: WorkerListener,
 ): Promise<Link> {
   if (!worker) throw await firstFailure;
-  return new Promise((resolve, reject) => {
-    const api = wrap<EngineApi>((worker.on ? endpointOf(worker as Emitter) : worker) as Endpoint);
-    const { port1, port2 } = new MessageChannel();
-    const port = port1 as Port<Report, Receipt>;
-    let started = false;
-    let closed = false;
-    let watchdog: ReturnType<typeof setInterval> | undefined;
-    // Silence is counted in checks rather than time, so that a stall of this thread is not blamed on the worker.
-    let silentChecks = 0;
-
-    const noteAlive = (): void => void (silentChecks = 0);
-    function check(): void {
-      if (++silentChecks > (started ? secondsToAnswer(kernel) : SECONDS_TO_START))
-        lose(`did not answer for ${silentChecks - 1} seconds`);
-      else if (started) void api.version().then(noteAlive);
-    }
-    function setWaiting(waiting: boolean): void {
-      if (waiting === (watchdog !== undefined) || (waiting && closed)) return;
-      noteAlive();
-      clearRealInterval(watchdog);
-      watchdog = waiting ? setRealInterval(check, 1000) : undefined;
-      for (const handle of [worker, port]) handle?.[waiting ? 'ref' : 'unref']?.();
-    }
-    function close(): void {
-      closed = true;
-      setWaiting(false);
-      port.close();
-      worker?.terminate();
-    }
-    function lose(what: string, cause?: unknown): void {
-      if (closed) return;
-      close();
-      const detail = cause instanceof Error ? `: ${cause.message}` : '';
-      const error = new Error(`Tickwright's worker ${what}${detail}.`, { cause });
-      if (started) failKernel(kernel, error);
-      else reject(error);
-    }
-
-    // Node gives an exit code or an Error, and a browser an event.
-    void firstFailure.then((failure) => {
-      if (started) return;
-      if (typeof failure === 'number') return lose('ended');
-      if (worker.on) return lose('did not load', failure);
-      const { message } = failure as ErrorEvent;
-      if (message) lose('did not load', new Error(message));
-      else lose(`did not load (${LIKELY_CAUSES})`);
-    });
-    if (worker.on) {
-      worker.on('error', (error) => started && lose('threw', error));
-      worker.on('exit', () => started && lose('ended'));
-    } else {
-      (worker as Worker).addEventListener('error', ({ message }) => {
-        if (started) kernel.report(new Error(`Tickwright's worker threw: ${message}`));
-      });
-    }
-    kernel.observe({ closed: () => started || lose('was disposed') });
-    port.onmessage = ({ data }) => {
-      noteAlive();
-      if (!closed) receive(data);
-    };
-    setWaiting(true);
-
-    async function start(): Promise<void> {
-      const version = await api.version();
-      if (version !== VERSION)
-        return lose(
-          `is version ${version}, but the page is version ${VERSION}. Serve both from one install`,
-        );
-      await api.start(settings, transfer(port2 as Port<Receipt, Report>, [port2]));
-      started = true;
-      noteAlive();
-      resolve({
-        transport: settings.shared ? 'shared' : 'message',
-        send: (message, buffers) =>
-          void api
-            .command(transfer(message, buffers))
-            .catch((error: unknown) => lose('failed', error)),
-        acknowledge: (receipt) => port.postMessage(receipt, receipt.buffers),
-        setWaiting,
-        close,
-      });
-    }
-    start().catch((error: unknown) => lose('did not start', error));
-  });
+  const link = new WorkerLink(kernel, worker, settings, listener);
+  await link.start(firstFailure);
+  return link;
 }

@@ -15,6 +15,8 @@ export type Amounts = Record<string, Amount>;
 export interface Translator {
   /** Whether the target lives in a plane, so that only `rotation` turns it. */
   readonly flat: boolean;
+  /** The channels that take a tint's red, green and blue, on a target whose own `r`, `g` and `b` are in other units. */
+  readonly tintChannels?: readonly string[] | undefined;
   /** The numbers that stand for a value on this target. */
   translate(key: string, value: Given, role: Role): Amounts;
   /** The numbers at the two ends of a blend that is given both. */

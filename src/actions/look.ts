@@ -1,7 +1,16 @@
 import { BLUE, GREEN, OPACITY, RED, VISIBLE, channelId } from '../channels.js';
 import { checkCount } from '../check.js';
 import { BLINK, BY, FRAMES, TO } from '../protocol/ops.js';
-import { Action, leaf, type Plain, type Seconds } from './action.js';
+import {
+  Action,
+  FOR_TEXT,
+  leaf,
+  recipeOf,
+  type Plain,
+  type Recipe,
+  type Seconds,
+  type Translator,
+} from './action.js';
 import { axesStep, type Axes } from './axes.js';
 import { checkAmount, checkEach, checkSeconds, combine, type PerRow } from './per-row.js';
 import { valuesLeaf } from './property.js';
@@ -49,12 +58,25 @@ export function fadeTo(seconds: Seconds, opacity: number | PerRow): Plain {
   return fade('fadeTo', seconds, opacity);
 }
 
+function tintStep(where: string, op: number, seconds: Seconds, color: unknown): Plain {
+  const plain = recipeOf(where, axesStep(where, op, seconds, 'color', COLOUR, color));
+  const make = ({ tintChannels }: Translator): Recipe => {
+    if (!tintChannels) return plain;
+    const channels = plain.channels.map((channel) => channelId(where, tintChannels[channel - RED]));
+    return leaf(where, op, plain.duration, channels, plain.params);
+  };
+  const { duration, channels, params } = plain;
+  return new Action(
+    leaf(where, op, duration, channels, params, undefined, { needed: FOR_TEXT, make }),
+  );
+}
+
 /**
  * Adds to the colour.
  * @example runtime.run(sprite, tintBy(0.2, { g: -100, b: -100 }));
  */
 export function tintBy(seconds: Seconds, color: Color): Plain {
-  return axesStep('tintBy', BY, seconds, 'color', COLOUR, color);
+  return tintStep('tintBy', BY, seconds, color);
 }
 
 /**
@@ -64,7 +86,7 @@ export function tintBy(seconds: Seconds, color: Color): Plain {
 export function tintTo(seconds: Seconds, color: Color | string): Plain {
   if (typeof color === 'string')
     return new Action(valuesLeaf('tintTo', TO, seconds, { tint: color }));
-  return axesStep('tintTo', TO, seconds, 'color', COLOUR, color);
+  return tintStep('tintTo', TO, seconds, color);
 }
 
 /**

@@ -43,6 +43,8 @@ export class Cells {
   unsentCount = 0;
   /** Whether anything was touched since the last frame. */
   touched = false;
+  /** During a forecast, the cells that its latest step has touched. A cell may be in it several times. */
+  touchLog: number[] | undefined = undefined;
   /** The serial of the frame that will carry the changes being made. */
   serial = 1;
 
@@ -112,6 +114,7 @@ export class Cells {
       this.changes[cell] = 0;
     }
     this.touched = true;
+    this.touchLog?.push(cell);
     const pending = this.pending[slot];
     if (!(pending & IN_UNSENT)) this.unsent[this.unsentCount++] = slot;
     this.pending[slot] =

@@ -79,6 +79,12 @@ export class Engine implements ProgramContext {
     return this.needsFrame || !this.idle;
   }
 
+  /** Whether a tick has something to do even if no track does anything. */
+  get hasWorkBesidesTracks(): boolean {
+    const hasUnsent = this.stages.some(({ cells, rows }) => cells.touched || rows?.busy);
+    return this.needsFrame || this.updates.any || hasUnsent;
+  }
+
   /** Whether time could pass without anything changing. */
   get idle(): boolean {
     for (const stage of this.stages) if (stage.busy) return false;

@@ -1,5 +1,6 @@
 import { STAGE_SIZE } from '../protocol/commands.js';
 import { ALL_TRACKS } from './action-manager.js';
+import type { Cells } from './cells.js';
 import { NO_TICK, PRIMED } from './cursor.js';
 import type { Engine } from './engine.js';
 import type { TrackRunner } from './track-runner.js';
@@ -64,7 +65,7 @@ export function lookBack<Result>(
  * every run that writes the cells of interest, in the order in which a tick takes them.
  *
  * `visit` is called at step 0 (now) and after each step. It returns how far the next step moves the
- * clock, or 0 to end. It can read `Cells.values`, and `Cells.changes`, which is NaN where that step
+ * clock, or 0 to end. It can read `Cells.values`, `Cells.touchLog`, and `Cells.changes`, which is NaN where that step
  * made a jump.
  */
 export function forecast(
@@ -73,18 +74,26 @@ export function forecast(
   visit: (step: number) => number,
 ): void {
   const tracks = runner.wakeTracks(refs);
-  const used = tracks.flatMap((track) =>
-    runner.mapCells(track, ({ cells }, _slot, _channel, cell) => ({ cells, cell })),
-  );
+  const used = new Set<Cells>();
   const stages = refs.map((ref) => runner.stageOf(ref));
   const slots = refs.map((ref) => (ref % STAGE_SIZE) | 0);
   tryOut(runner, tracks, () => {
+    for (const track of tracks) {
+      runner.mapCells(track, ({ cells }, _slot, _channel, cell) => {
+        cells.changes[cell] = 0;
+        used.add(cells);
+      });
+    }
     for (let step = 0, stride = visit(0); stride; stride = visit(step)) {
-      for (let at = 0; at < used.length; at++) used[at].cells.changes[used[at].cell] = 0;
+      for (const cells of used) {
+        const log = (cells.touchLog ??= []);
+        while (log.length) cells.changes[log.pop()!] = 0;
+      }
       runner.clock += stride;
       runner.cursor.tick = -++step;
       for (let at = 0; at < slots.length; at++)
         manager.updateNode(stages[at], slots[at], ALL_TRACKS);
     }
+    for (const cells of used) cells.touchLog = undefined;
   });
 }

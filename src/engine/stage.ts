@@ -87,6 +87,11 @@ export class Stage {
     return this.awakeCount > 0 || cells.touched || lanes.live || cohorts.live || !!rows?.busy;
   }
 
+  /** Whether some lane moves a value, which is known without looking at any track. */
+  get isPlainlyMoving(): boolean {
+    return this.lanes.tables.some((table) => table?.live && table.channels);
+  }
+
   reserveSlots(count: number): void {
     if (count <= this.flags.length) return;
     this.flags = withRoom(this.flags, count);

@@ -37,6 +37,8 @@ import * as field from './tracks.js';
 import type { Run } from './tracks.js';
 import { TrackHeap } from './track-heap.js';
 
+const MOVES_PER_PROGRESS = 1024;
+
 /**
  * Keeps the engine's runs, programs and stages, and takes one track at a time through its steps:
  * `select` picks the track, and `goTo` moves it.
@@ -56,6 +58,9 @@ export class TrackRunner implements StepContext {
   time = NaN;
   /** The time of the selected track's run. */
   runTime = NaN;
+  /** Called now and then while tracks are being moved. */
+  onProgress: (() => void) | undefined = undefined;
+  private movesUntilProgress = MOVES_PER_PROGRESS;
   private track = 0;
 
   constructor(readonly tickRate: number) {
@@ -202,6 +207,12 @@ export class TrackRunner implements StepContext {
 
   /** Takes the selected track to `time`. A step that throws ends its own run, and no other. */
   goTo(root: Step, mode: RequestedMode): void {
+    // A move over many laps, or of many steps, counts as that many.
+    this.movesUntilProgress -= 1 + this.cursor.laps + (root.stateEnd >> 2);
+    if (this.movesUntilProgress < 0) {
+      this.movesUntilProgress = MOVES_PER_PROGRESS;
+      this.onProgress?.();
+    }
     try {
       this.move(root, mode);
     } catch (error) {

@@ -47,7 +47,7 @@ export const TIME_SCALE = 13;
 export const OPEN_STAGE = 14;
 /** SET for every node of a stage. Operands: stage, channel, object (a number, or an array of floats), 1 for its crowd alone. */
 export const FILL = 15;
-/** Adds a reader to a stage. Operands: stage, object (a port, if the stage has no ring). */
+/** Adds a reader to a stage. Operands: stage, object (a port, or beside a ring the memory for its resting values). */
 export const SHARE_STAGE = 16;
 /** Frees a stage that no run uses. Operands: stage. */
 export const CLOSE_STAGE = 17;
@@ -82,6 +82,14 @@ export const SINGLE_OUT = 26;
 export const START_ROWS = 27;
 /** Gives the engine the WebAssembly form of its loops. Operands: object (the module, in base 64). */
 export const USE_SIMD = 28;
+/** Says what the page needs of the engine, which rests while there is none of it. Operands: one of the three below. */
+export const DEMAND = 29;
+
+/** Callbacks, timers' firings and endings. No run is streamed. */
+export const EVENTS = 0;
+/** Those, and each change of a value. */
+export const VALUES = 1;
+export const EACH_TICK = 2;
 
 /** Starts and controls on more tracks than this, in one message, are answered by the next tick and not by a patch. */
 export const MOST_PATCHED = 65_536;

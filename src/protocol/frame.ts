@@ -30,7 +30,9 @@ export const TICKS = 7;
 export const DROPPED = 8;
 export const TICK_MS = 9;
 export const BYTES = 10;
-export const HEADER_WORDS = 11;
+/** In a batch's frame: it holds what changed after this serial. A reader that has shown less must catch up first. */
+export const SINCE = 11;
+export const HEADER_WORDS = 12;
 
 /**
  * The key of the section that says when each recent undated message was applied, which comes first. Its records are three
@@ -87,4 +89,9 @@ export const JITTER_MS = 8;
 /** How many frames a reader needs within reach, to find its display time among them. */
 export function framesInReach(tickMs: number): number {
   return Math.ceil((JITTER_MS + 24) / tickMs) + 1;
+}
+
+/** A reader that is this many frames behind the page has lapsed: frames no longer keep what it has not seen. */
+export function framesToLapse(tickMs: number): number {
+  return 8 * framesInReach(tickMs);
 }

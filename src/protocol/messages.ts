@@ -2,6 +2,7 @@ import type { WasmMemory } from '../simd/module.js';
 import type { AnyDefinition } from '../actions/custom.js';
 import type { FittedKeyframe } from '../fit/key.js';
 import type { ClockReading } from './clock-line.js';
+import type { Seat } from './ring-layout.js';
 import type { CommandMessage } from './commands.js';
 
 /** As much of a MessagePort as is used. */
@@ -18,13 +19,32 @@ export interface Settings {
   readonly tickRate: number;
   readonly manual: boolean;
   readonly shared: boolean;
+  /** Where an engine that replaces another goes on from. */
+  readonly resume?: Resumption | undefined;
 }
+
+/** The counts that the page and the readers have reached, which a new engine must not start again. */
+export interface Resumption {
+  /** The last command message that went to the old engine. */
+  readonly seq: number;
+  /** A serial above that of every frame so far. */
+  readonly serial: number;
+  readonly clock: number;
+  readonly slips: number;
+  readonly ticks: number;
+  readonly droppedTicks: number;
+}
+
+/** What a worker says beside its reports: that it is in the middle of a long job, or is about to close itself. */
+export type Sign = 'working' | 'closing';
 
 /** What comlink carries. */
 export interface EngineApi {
   /** The name and meaning of this method never change, so that any two builds can tell that they differ. */
   version(): string;
-  start(settings: Settings, port: Port<Receipt, Report>): void;
+  start(settings: Settings, port: Port<Receipt, Report | Sign>): void;
+  /** Whether ticks are long overdue, though the thread is free. */
+  hasStalled(): boolean;
   command(commands: CommandMessage): void;
 }
 
@@ -56,6 +76,8 @@ export interface Motion extends Omit<PlanTarget, 'slot'> {
   readonly keys: readonly FittedKeyframe[];
   /** What follows the last key: nothing more, the first key again, or a plan yet to be asked for. */
   readonly after: 'rest' | 'loop' | 'more';
+  /** The clock up to which the motion is known, if its keys end before that. */
+  readonly until?: number;
 }
 
 /** A motion as the engine has forecast it. */
@@ -90,6 +112,8 @@ export interface Report {
   readonly baked?: readonly BakedRun[];
   /** On the real clock, the worker's copy of the page's clock. */
   readonly reading?: ClockReading | undefined;
+  /** While the engine rests with streamed runs waiting: the clocks between which no value changes. */
+  readonly still?: readonly [from: number, until: number] | undefined;
   readonly events: Float64Array;
   /** One for each FAILED event. */
   readonly errors: readonly Error[];
@@ -106,7 +130,12 @@ export interface Receipt {
   readonly ack: number;
   /** The frames that the reader is done with. */
   readonly buffers: ArrayBuffer[];
+  /** Whether a reader that has lapsed is reading again. */
+  readonly resumes?: boolean;
 }
+
+/** What is posted to a reader: a frame, word that it has lapsed and gets no more, or all the values when it resumes. */
+export type Mail = ArrayBuffer | 'lapsed' | { readonly whole: ArrayBuffer };
 
 /** A Worker or port of Node's, which has no `addEventListener`. */
 export interface Emitter {
@@ -131,13 +160,17 @@ export interface SharedParts {
   readonly seq: number;
   readonly values: Readonly<Record<string, Float32Array>>;
   readonly tickMs: number;
+  readonly framesToLapse: number;
   readonly ring: SharedArrayBuffer | undefined;
   /** The ring as a `WebAssembly.Memory`, if it is one. */
   readonly memory: WasmMemory<SharedArrayBuffer> | undefined;
-  /** The reader's number in the ring. */
-  readonly reader: number;
+  readonly seat: Seat | undefined;
+  /** Beside a ring: each row's value, a channel after another, for the rows that the newest frames leave out. */
+  readonly resting: SharedArrayBuffer | undefined;
   /** Frames come through this where there is no ring. */
   readonly port: object | undefined;
+  /** The page sends another `port` through this when the engine has been replaced. */
+  readonly pagePort: object | undefined;
 }
 
 /** Wraps an emitter as the endpoint that comlink expects. Listeners are never removed. */

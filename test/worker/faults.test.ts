@@ -1,65 +1,12 @@
-import { callFunc, delay, moveBy, repeat, sequence, type RuntimeOptions } from 'tickwright';
+import { callFunc, moveBy, repeat, sequence } from 'tickwright';
 import { describe, expect, test } from 'vitest';
 import { inBrowser, stall, testRuntime, until, workerTransports } from '../support/runtimes.js';
-import { pass, watched } from '../support/suite.js';
-import { command } from './fixtures/actions.js';
+import { pass } from '../support/suite.js';
 import { gameWorker, offsetWorker, olderWorker } from './fixtures/start.js';
-
-/** `x` is the time in milliseconds. */
-const glide = moveBy(10_000, { x: 1e7 });
+import { glide, moving } from './moving.js';
 
 /** A block of 1.5 s is 30 ticks past the cap of 1 s, less the ticks at its two ends. */
 const PAST_THE_CAP = 28;
-
-async function moving(options: RuntimeOptions) {
-  const errors: string[] = [];
-  const runtime = testRuntime({
-    worker: gameWorker,
-    onError: (e) => errors.push(e.message),
-    ...options,
-  });
-  const node = watched();
-  const start = performance.now();
-  const playback = runtime.run(node, glide);
-  await runtime.ready;
-  await until(() => node.x > 0 || errors.length > 0);
-  expect(errors).toEqual([]);
-  const tell = (name: string) => runtime.run({ x: 0 }, command(0, name));
-  return { runtime, node, playback, errors, tell, elapsed: () => performance.now() - start };
-}
-
-// The watchdog takes seconds, so these wait for it side by side.
-test('a worker that dies or hangs is reported once, and every promise settles', async () => {
-  const cases = workerTransports.flatMap((transport) =>
-    ['exit', 'terminate', 'hang'].map(async (fault) => {
-      let worker!: ReturnType<typeof gameWorker>;
-      const { runtime, playback, errors, tell } = await moving({
-        transport,
-        worker: () => (worker = gameWorker()),
-      });
-      const paused = runtime.run({ x: 0 }, glide, { paused: true });
-      if (fault === 'terminate') void worker.terminate();
-      else tell(fault);
-      const endings = [await playback.finished, await paused.finished];
-      endings.push(await runtime.run({ x: 0 }, glide).finished);
-      expect(endings, fault).toEqual(['stopped', 'stopped', 'stopped']);
-      expect(errors, fault).toEqual([expect.stringMatching(/worker/)]);
-    }),
-  );
-  const steps = workerTransports.map(async (transport) => {
-    const errors: Error[] = [];
-    const runtime = testRuntime({
-      transport,
-      clock: 'manual',
-      worker: gameWorker,
-      onError: (e) => errors.push(e),
-    });
-    const playback = runtime.run({ x: 0 }, sequence(delay(0.1), command(1, 'hang')));
-    await Promise.allSettled([runtime.advance(1)]);
-    expect([await playback.finished, errors.length]).toEqual(['stopped', 1]);
-  });
-  await Promise.all([...cases, ...steps]);
-}, 90_000);
 
 describe.each(workerTransports)('%s', (transport) => {
   test('a worker of another version is refused, with both versions named', async () => {
@@ -77,6 +24,14 @@ describe.each(workerTransports)('%s', (transport) => {
     expect(errors).toEqual([expect.stringContaining('a fault in the worker')]);
     // Node ends such a worker. A browser lets it live.
     expect(playback.state).toBe(inBrowser ? 'running' : 'stopped');
+  });
+
+  test('an error whose cause cannot be cloned is reported, and the engine goes on', async () => {
+    const { runtime, playback, errors, tell } = await moving({ transport });
+    tell('uncloneableUpdate');
+    await until(() => errors.length > 0);
+    await pass(runtime);
+    expect([errors, playback.state]).toEqual([['a fault with a function in it'], 'running']);
   });
 
   test.each(['offset', 'clockForward', 'clockBack'])(

@@ -12,9 +12,9 @@ import {
   clampOutput,
   visibleAtRest,
 } from '../../../src/channels.js';
-import { refuse, refuseLimit } from '../../../src/check.js';
+import { refuse } from '../../../src/check.js';
 import type { SharedParts } from '../../../src/protocol/messages.js';
-import { addRingReader } from '../../../src/protocol/ring-layout.js';
+import { framesToLapse } from '../../../src/protocol/frame.js';
 import { VERSION } from '../../../src/version.js';
 import type { SharedBatch } from '../../api/types.js';
 import {
@@ -38,6 +38,7 @@ import type { BlendBinaries } from './blend.js';
 import { checkColumns, hasColour, type Columns } from './columns.js';
 import { Crowd } from './crowd.js';
 import { BatchHandle, RowHandle } from './handles.js';
+import { Readers } from './readers.js';
 import type { RowWriter } from './row-writer.js';
 
 /** A batch with fewer values than this takes too little time to be worth asking a page for WebAssembly. */
@@ -49,6 +50,7 @@ export class BatchStore extends FixedStore<RunClaim> {
   readonly rows = new Map<number, RowHandle>();
   override readonly crowd: number;
   readonly singles: Crowd;
+  readonly readers: Readers;
   sharedRing: BatchRing | undefined;
   /** The WebAssembly modules, once they have been fetched. */
   binaries: BlendBinaries | undefined;
@@ -66,6 +68,7 @@ export class BatchStore extends FixedStore<RunClaim> {
   ) {
     super(kernel.stores.byStage.length, kernel.connection);
     this.crowd = size;
+    this.readers = new Readers(kernel, this.stage);
     this.singles = new Crowd(this, kernel, this.rows);
     this.channelIds = [...initial.keys()];
     for (const channel of this.channelIds) this.columns[channel] = new Float32Array(size);
@@ -75,10 +78,23 @@ export class BatchStore extends FixedStore<RunClaim> {
     this.connection.commands.openStage(this.stage, size, this.ring);
     this.setAll(initial);
     // JavaScript gives the same values until the module is there, and if it never comes.
-    if (size * initial.size >= VALUES_WORTH_SIMD) this.fetchSimd().catch(() => {});
+    this.fetchSimd().catch(() => {});
+  }
+
+  /** Gives the batch to an engine that knows nothing of it, with the values that the page shows. No run is left. */
+  joinNewEngine(): void {
+    const { stage, singles } = this;
+    const { commands } = this.connection;
+    commands.openStage(stage, this.size, this.ring);
+    for (const id of this.channelIds) commands.fill(stage, id, this.columns[id].slice(), false);
+    for (const slot of singles.slots)
+      if (slot !== this.crowd) commands.singleOut(this.refOf(slot), true);
+    this.readers.joinNewEngine();
+    this.fetchSimd().catch(() => {});
   }
 
   private async fetchSimd(): Promise<void> {
+    if (this.size * this.channelIds.length < VALUES_WORTH_SIMD) return;
     const { LOOPS, BLEND, BLEND_IN_PLACE } = await import('../../../src/simd/binary.js');
     this.binaries = { BLEND, BLEND_IN_PLACE };
     this.connection.commands.useSimd(LOOPS);
@@ -240,10 +256,7 @@ export class BatchStore extends FixedStore<RunClaim> {
   share(): SharedBatch {
     const { kernel, connection, ring } = this;
     kernel.stores.storeOf('share', this.whole);
-    const reader = ring ? addRingReader(ring) : 0;
-    if (reader < 0) refuseLimit('share', 'batchReaders');
-    const ports = ring ? undefined : new MessageChannel();
-    connection.commands.shareStage(this.stage, ports?.port1);
+    const ways = this.readers.add(ring, this.size * this.channelIds.length);
     const values = this.columnsByName((column) => column.slice());
     const parts: SharedParts = {
       version: VERSION,
@@ -252,14 +265,14 @@ export class BatchStore extends FixedStore<RunClaim> {
       seq: connection.seq,
       values,
       tickMs: kernel.tickMs,
+      framesToLapse: framesToLapse(1000 / kernel.tickRate),
       ring,
       memory: this.sharedRing?.memory,
-      reader,
-      port: ports?.port2,
+      ...ways,
     };
     const transfer = [
       ...Object.values(values).map(({ buffer }) => buffer as ArrayBuffer),
-      ...(ports ? [ports.port2] : []),
+      ...(ring ? [] : ([ways.port, ways.pagePort] as MessagePort[])),
     ];
     // Reactive libraries put no Proxy around a frozen object, and a Proxy could not be posted.
     return Object.freeze({ parts, transfer });
@@ -277,6 +290,7 @@ export class BatchStore extends FixedStore<RunClaim> {
     }
     kernel.stores.close(this);
     this.sharedRing = undefined;
+    this.readers.close();
     this.connection.commands.closeStage(this.stage);
   }
 }

@@ -13,7 +13,11 @@ export function installBatches(
   shared: boolean,
   rowWriterClass: () => typeof RowWriter,
 ): Runtime['batch'] {
+  const batches = (): BatchStore[] =>
+    [...kernel.stores.fixed].filter((store) => store instanceof BatchStore);
   kernel.observe({
+    engineLost: () => batches().forEach((store) => store.joinNewEngine()),
+    closed: () => batches().forEach(({ readers }) => readers.close()),
     released(store, slot, { run }) {
       if (store instanceof BatchStore && slot === store.crowd && run.hasOp(BLINK))
         store.endCrowdBlink();

@@ -132,6 +132,8 @@ export function writeRows(
   let wrote = false;
   for (let at = HEADER_WORDS; at < f64[END];) {
     const count = i32[2 * at + 1];
+    // A frame that is being written over may have any count.
+    if (count < 0 || at + count > f64.length) break;
     wrote ||= count > 0;
     if (i32[2 * at] === DENSE) {
       writeDense(frame, at, tickLeft, columns, gate, blender);

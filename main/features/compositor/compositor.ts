@@ -10,7 +10,7 @@ import {
   type RunClaim,
   type Store,
 } from '../../kernel/seams.js';
-import { headStart, isPlainStart } from './head-start.js';
+import { headStart, plainStartOf, type LatestFit } from './head-start.js';
 import { NativeAnimation } from './native-animation.js';
 import {
   PROPERTY_MASKS,
@@ -21,7 +21,7 @@ import {
   propertyId,
   slotOfProperty,
 } from './native-properties.js';
-import { Router } from './route.js';
+import { MOST_RUNS, Router } from './route.js';
 import { Sketches, type Sketch } from './sketches.js';
 
 /**
@@ -44,6 +44,7 @@ export class Compositor {
   onStretched: ((id: number) => void) | undefined;
   /** The properties whose future this task has changed, each with the runs that their motion does not hold. */
   private readonly changed = new Map<number, Set<Run>>();
+  private readonly latestFits = new Map<number, LatestFit>();
 
   constructor(
     private readonly kernel: Kernel,
@@ -61,14 +62,14 @@ export class Compositor {
       willSet: (target, channels) => router.tellOthers(target, maskOf(channels)),
       releasing(store, slot) {
         if (store === objects && objects.kinds[slot] === STYLED)
-          router.setMoving(objects.targetAt(slot), store.claimsOn(slot).length > 1);
+          router.setMoving(objects.targetAt(slot), store.claimCount(slot) > 1);
       },
       released: (store, slot, { channels }, how) =>
         this.animations.size && this.release(store, slot, maskOf(channels), how === 'finished'),
       ending: (run) => void this.loading.delete(run),
       changesDone: () => this.update(),
     });
-    router.onOtherRuntime = (slot, mask) => {
+    router.decideAgain = (slot, mask) => {
       this.interrupt(objects, slot, mask);
       for (const index of PROPERTY_MASKS.keys()) this.noteChange(propertyId(slot, index));
     };
@@ -88,10 +89,22 @@ export class Compositor {
       if (store !== objects || objects.kinds[slot] !== STYLED) return;
       this.router.setMoving(objects.targetAt(slot), true, maskOf(channels));
       this.sketches.noteOverlap(slot, channels, run);
+      if (store.claimCount(slot) > MOST_RUNS) this.giveUp(slot);
       // The run may be an obstacle to what its element was doing.
       this.eachAnimation(store, slot, EVERY_CHANNEL, (_, id) => this.noteChange(id));
     });
     for (const id of this.route(run, true)) this.noteChange(id, run);
+  }
+
+  /** Streams an element at once and keeps no account of it, since that walks all its runs at each change. */
+  private giveUp(slot: number): void {
+    const { objects } = this.kernel.stores;
+    this.eachAnimation(objects, slot, EVERY_CHANNEL, (animation, id) => {
+      animation.cancel();
+      this.animations.delete(id);
+      this.noteChange(id);
+      this.hasNewMotion = true;
+    });
   }
 
   /** Decides a run's route, and lists its properties that are on the compositor. */
@@ -252,6 +265,7 @@ export class Compositor {
       else this.showHeadStart(id, animation, this.usableSketches(slot, animation, runs));
     }
     changed.clear();
+    this.latestFits.clear();
     if (animations.size) kernel.connection.commands.keepClock();
   }
 
@@ -270,9 +284,18 @@ export class Compositor {
     // The clock has waited for something to show it.
     if (sketches.length && !link) kernel.clock.setPace(false);
     const isAllThereIs =
-      isPlainStart(animation, sketches) && sketches[0].isExact && this.claimsOn(id).length === 1;
+      plainStartOf(animation, sketches, maskOfProperty(id)) &&
+      sketches[0].isExact &&
+      this.claimsOn(id).length === 1;
     const motion = sketches.length
-      ? headStart(kernel, animation, slotOfProperty(id), sketches, maskOfProperty(id))
+      ? headStart(
+          kernel,
+          animation,
+          slotOfProperty(id),
+          sketches,
+          maskOfProperty(id),
+          this.latestFits,
+        )
       : undefined;
     if (motion) animation.show(motion, motion.mask);
     else if (animation.motion && animation.mask && !animation.isPlaying)

@@ -1,13 +1,14 @@
-import { amountAt } from '../../../src/actions/per-row.js';
+import type { Recipe } from '../../../src/actions/action.js';
+import { amountAt, type Amount } from '../../../src/actions/per-row.js';
 import { clampOutput } from '../../../src/channels.js';
 import { BOUNCE, CSS_STEPS, ELASTIC } from '../../../src/easing/families.js';
 import type { Motion } from '../../../src/protocol/messages.js';
-import { EASE, FROM, TWEEN } from '../../../src/protocol/ops.js';
+import { EASE, FROM, SPAWN, TWEEN } from '../../../src/protocol/ops.js';
 import { fitCurve } from '../../../src/sketch/fit-curve.js';
 import { onlyAdds } from '../../../src/sketch/pose.js';
 import { channelsIn, type Kernel } from '../../kernel/seams.js';
 import { motionAt, type NativeAnimation } from './native-animation.js';
-import { channelsOf, maskOf, nativeTolerance, paintChannels } from './native-properties.js';
+import { bitOf, channelsOf, maskOf, nativeTolerance, paintChannels } from './native-properties.js';
 import { sketchAt, type Sketch } from './sketches.js';
 
 /** Motion that is not one plain tween is fitted this far ahead, which is for the engine to go on from. */
@@ -20,20 +21,57 @@ const TOLERANCE_FRACTION = 0.5;
 const MOMENT = 1e-3;
 
 /** Whether an action goes along one line, with no ripple that could hide between a few probes. */
-function isPlain({ op, params, children }: Sketch['action']): boolean {
+function isPlain({ op, params, children }: Recipe): boolean {
   if (op !== EASE) return op <= TWEEN;
   const family = params[1] as number;
   return family !== BOUNCE && family !== ELASTIC && family < CSS_STEPS && children[0].op <= TWEEN;
 }
 
-/** Whether a head start would be one plain tween with nothing under it. That is fitted whole, however long it is. */
-export function isPlainStart(animation: NativeAnimation, sketches: readonly Sketch[]): boolean {
-  return !animation.mask && sketches.length === 1 && isPlain(sketches[0].action);
+/** The one step of an action that writes some channels, if that is a plain tween which begins with the action. */
+function plainTweenOf(action: Recipe, mask: number): Recipe | undefined {
+  const writesMask = ({ channels, children }: Recipe): boolean =>
+    channels.some((channel) => bitOf(channel) & mask) || children.some(writesMask);
+  if (action.op !== SPAWN) return isPlain(action) ? action : undefined;
+  const [writer, other] = action.children.filter(writesMask);
+  return writer && !other ? plainTweenOf(writer, mask) : undefined;
+}
+
+/** The plain tween that a head start would be, with nothing under it. That is fitted whole, however long it is. */
+export function plainStartOf(
+  animation: NativeAnimation,
+  sketches: readonly Sketch[],
+  propertyMask: number,
+): Recipe | undefined {
+  if (animation.mask || sketches.length !== 1) return undefined;
+  return plainTweenOf(sketches[0].action, propertyMask);
+}
+
+/** Whether two actions give the same values, each on its own row. */
+function isSameAction(a: Recipe, aRow: number, b: Recipe, bRow: number): boolean {
+  const isSame = (own: Amount, other: Amount): boolean =>
+    Object.is(amountAt(own, aRow), amountAt(other, bRow));
+  return (
+    a.op === b.op &&
+    isSame(a.duration, b.duration) &&
+    String(a.channels) === String(b.channels) &&
+    a.params.length === b.params.length &&
+    a.params.every((param, at) => isSame(param, b.params[at])) &&
+    a.children.length === b.children.length &&
+    a.children.every((child, at) => isSameAction(child, aRow, b.children[at], bRow))
+  );
+}
+
+/** What the latest keys of a property were fitted to. `numbers` has all but the action. */
+export interface LatestFit {
+  readonly sketch: Sketch;
+  readonly numbers: readonly number[];
+  readonly keys: Motion['keys'];
 }
 
 /**
  * Makes the motion of one property, from what it was showing and from the runs that are new to it or whose
  * time has changed. Where runs share a channel it may be a little off, and the engine's plan then replaces it.
+ * Elements that move alike share their keys, through `latestFits`, which is by property mask.
  */
 export function headStart(
   kernel: Kernel,
@@ -41,6 +79,7 @@ export function headStart(
   slot: number,
   sketches: readonly Sketch[],
   propertyMask: number,
+  latestFits: Map<number, LatestFit>,
 ): Motion | undefined {
   const { clock, tickRate, connection } = kernel;
   const { objects } = kernel.stores;
@@ -67,6 +106,9 @@ export function headStart(
     }
     return values;
   };
+  const plain = plainStartOf(animation, sketches, propertyMask);
+  /** The last sketch's own time at a clock. */
+  let timeAt = (_at: number): number => 0;
   let moving = oldMask;
   let first = oldMask ? now - tick : Infinity;
   let last =
@@ -82,7 +124,7 @@ export function headStart(
     const rate = run.rate / tickRate;
     const since = Math.max(run.clock.since, now);
     const origin = since - run.clock.peek(since, run.duration) / rate;
-    const ends = [delay, delay + amountAt(sketch.action.duration, sketch.row)].map(
+    const ends = [delay, delay + amountAt((plain ?? sketch.action).duration, sketch.row)].map(
       (time) => origin + time / rate,
     );
     const begin = Math.max(Math.min(...ends), run.clock.since);
@@ -97,6 +139,7 @@ export function headStart(
         velocities[channel] = ((next[channel] - here[channel]) / MOMENT) * tickRate;
       }
     }
+    timeAt = (at) => (at - origin) * rate - delay;
     const under = moving;
     const waits = moving & info.mask;
     valuesAt = (at) => {
@@ -114,19 +157,29 @@ export function headStart(
     last = Math.max(last, ...ends);
   }
 
-  const plain = isPlainStart(animation, sketches);
   const horizon = plain ? Infinity : (connection.link ? WARM_SECONDS : COLD_SECONDS) * tickRate;
   const length = Math.min((last - first) / tick, horizon);
   if (!(length > 0)) return undefined;
-  const keys = fitCurve(
-    (ticks) => {
-      const values = valuesAt(first + ticks * tick);
-      return channels.map((channel) => clampOutput(channel, values[channel]));
-    },
-    channels.map((channel) => nativeTolerance(channel) * TOLERANCE_FRACTION),
-    length,
-    plain ? length / 12 : tickRate / 60,
-  );
+  const [sketch] = sketches;
+  const isAlone = !oldMask && sketches.length === 1;
+  const numbers = [timeAt(first), timeAt(first + tick), length];
+  for (const id of channels) numbers.push(sketch.start[id], sketch.velocities[id] ?? 0);
+  const latest = isAlone ? latestFits.get(propertyMask) : undefined;
+  const isAlike =
+    latest?.numbers.every((number, at) => Math.abs(number - numbers[at]) < 1e-9) &&
+    isSameAction(latest.sketch.action, latest.sketch.row, sketch.action, sketch.row);
+  const keys = isAlike
+    ? latest!.keys
+    : fitCurve(
+        (ticks) => {
+          const values = valuesAt(first + ticks * tick);
+          return channels.map((channel) => clampOutput(channel, values[channel]));
+        },
+        channels.map((channel) => nativeTolerance(channel) * TOLERANCE_FRACTION),
+        length,
+        plain ? length / 12 : tickRate / 60,
+      );
+  if (isAlone) latestFits.set(propertyMask, { sketch, numbers, keys });
   return {
     mask,
     others,

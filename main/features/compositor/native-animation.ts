@@ -101,11 +101,12 @@ export class NativeAnimation {
     const name = keyframeKey(property.name);
     const [last] = keys[keys.length - 1];
     this.animation = element.animate(
-      keys.map(([time, , ease], index) => ({
-        offset: time / last,
-        easing: ease ? `cubic-bezier(${1 / 3},${ease[0]},${2 / 3},${ease[1]})` : 'linear',
-        [name]: texts[index],
-      })),
+      keys.map(([time, , ease], index) => {
+        const keyframe: Keyframe = { offset: time / last };
+        if (ease) keyframe.easing = `cubic-bezier(${1 / 3},${ease[0]},${2 / 3},${ease[1]})`;
+        keyframe[name] = texts[index];
+        return keyframe;
+      }),
       { duration: last * this.unitMs, iterations: after === 'loop' ? Infinity : 1, fill: 'both' },
     );
     this.align();

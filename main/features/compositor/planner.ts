@@ -48,6 +48,10 @@ export class Planner {
   private settling: ReturnType<typeof setTimeout> | undefined;
   private readonly stretched = new Set<number>();
   private stretchedAt = 0;
+  /** The properties whose latest plan is to be continued, each with the clock at which that is due. */
+  private readonly continued = new Map<number, number>();
+  /** The runs of which a plan has been shown. */
+  private readonly planned = new WeakSet<Run>();
   /** The last time of the document's timeline that was found to be stale, and when that was found. */
   private staleTimeline = NaN;
   private staleSince = 0;
@@ -88,12 +92,7 @@ export class Planner {
 
   /** A plan cuts the corners between its ticks, so it may reach a step's end value up to a tick late. */
   private lagOf(run: Run | undefined): number {
-    const { animations } = this.compositor;
-    const showsPlan = (id: number): boolean => 'seq' in (animations.get(id)?.motion ?? {});
-    const isPlanned =
-      run?.route.timeSource &&
-      run.activity &&
-      this.compositor.router.split(run).properties.some(showsPlan);
+    const isPlanned = run?.route.timeSource && run.activity && this.planned.has(run);
     return isPlanned ? this.kernel.clock.line.scale : 0;
   }
 
@@ -125,6 +124,7 @@ export class Planner {
       const slot = slotOfProperty(id);
       const mask = maskOfProperty(id);
       const claims = router.obstacle(slot, mask) ? [] : compositor.claimsOn(id);
+      this.continued.delete(id);
       const key =
         mask + claims.map(({ run, named }) => (named ? ` r${run.id}` : ` ${slot}`)).join();
       const request = requests.get(key) ?? {
@@ -147,6 +147,16 @@ export class Planner {
 
   private receive(plans: readonly KeyframePlan[]): void {
     const { compositor } = this;
+    const now = this.kernel.clock.now();
+    // Elements that move alike share their keys.
+    const verdicts = new Map<Motion['keys'], [motion: Motion, agrees: boolean]>();
+    const agreesOnce = (motion: Motion, plan: KeyframePlan): boolean => {
+      const [other, verdict] = verdicts.get(plan.keys) ?? [];
+      if (other?.keys === motion.keys && other.clock === motion.clock && other.unit === motion.unit)
+        return verdict!;
+      verdicts.set(plan.keys, [motion, agrees(motion, plan)]);
+      return verdicts.get(plan.keys)![1];
+    };
     for (const plan of plans) {
       const id = propertyId(plan.slot, Math.max(PROPERTY_MASKS.indexOf(plan.mask), 0));
       const animation = compositor.animations.get(id);
@@ -163,8 +173,13 @@ export class Planner {
         }
         animation.cancel();
         animation.mask = 0;
-      } else if (!(motion && isPlaying && mask === plan.mask && agrees(motion, plan)))
+      } else if (!(motion && isPlaying && mask === plan.mask && agreesOnce(motion, plan))) {
         animation.show(plan, plan.mask & compositor.claimedMask(id));
+        for (const { run } of compositor.claimsOn(id)) this.planned.add(run);
+      }
+      const until = plan.until ?? plan.clock + (plan.keys.at(-1)?.[0] ?? 0) * plan.unit;
+      if (plan.after !== 'more') this.continued.delete(id);
+      else this.continued.set(id, (Math.min(plan.clock, now) + until) / 2);
     }
     this.renew();
     this.awaitFrame();
@@ -176,9 +191,11 @@ export class Planner {
     const { line } = this.kernel.clock;
     const now = performance.now();
     const dueTimes: [id: number, time: number][] = [];
-    for (const [id, { motion, isPlaying, plannedSeq, validFrom }] of animations) {
-      if (motion?.after !== 'more' || !isPlaying || plannedSeq < validFrom || !line.scale) continue;
-      dueTimes.push([id, line.timeOf(motion.clock + (motion.keys.at(-1)![0] * motion.unit) / 2)]);
+    for (const [id, clock] of this.continued) {
+      const animation = animations.get(id);
+      if (!animation) this.continued.delete(id);
+      else if (animation.plannedSeq >= animation.validFrom && line.scale)
+        dueTimes.push([id, line.timeOf(clock)]);
     }
     const isDue = dueTimes.some(([, time]) => time <= now + 1);
     let next = Infinity;

@@ -22,13 +22,18 @@ import {
 
 const NEEDS_FRAMES = 'onUpdate needs every frame';
 
+/** An element with more runs than this is streamed, since each of them would have its keyframes made again. */
+export const MOST_RUNS = 64;
+
 /** For each element, the routers of the runtimes that have a run on it. */
 const routersByElement = /* @__PURE__ */ new WeakMap<object, Set<Router>>();
 
 /** Decides which properties of one runtime's elements may go to the compositor. */
 export class Router {
-  /** Hears that another runtime is going to write some channels of one of this one's elements, or with no mask, has left some. */
-  onOtherRuntime: ((slot: number, mask: number) => void) | undefined;
+  /** Hears that an element's obstacles may have changed. Another runtime is going to write the channels of `mask`. */
+  decideAgain: ((slot: number, mask: number) => void) | undefined;
+  /** The elements that are streamed for as long as they keep being restarted. */
+  readonly restless = new Set<object>();
 
   constructor(
     private readonly kernel: Kernel,
@@ -45,11 +50,13 @@ export class Router {
 
   tellOthers(element: object, mask: number): void {
     for (const other of this.othersOn(element))
-      other.onOtherRuntime?.(other.kernel.stores.objects.find(element) as number, mask);
+      other.decideAgain?.(other.kernel.stores.objects.find(element) as number, mask);
   }
 
   private othersOn(element: object): Router[] {
-    return [...(routersByElement.get(element) ?? [])].filter((router) => router !== this);
+    const routers = routersByElement.get(element);
+    if (!routers || routers.size === +routers.has(this)) return [];
+    return [...routers].filter((router) => router !== this);
   }
 
   /** Says why a property of the element in a slot cannot go to the compositor, if it cannot. */
@@ -58,6 +65,8 @@ export class Router {
     const { objects } = kernel.stores;
     const element = objects.targetAt(slot);
     if (kernel.manual) return 'the clock is manual';
+    if (objects.claimCount(slot) > MOST_RUNS) return `the element has more than ${MOST_RUNS} runs`;
+    if (this.restless.has(element)) return 'many elements are restarted on every frame';
     const isUnwanted = ({ run, channels }: RunClaim): boolean =>
       !!(maskOf(channels) & mask) && (run.settings.compositor ?? options.compositor) === false;
     if (objects.claimsOn(slot).some(isUnwanted)) return '"compositor" is false';

@@ -7,7 +7,7 @@ import {
   STYLED,
   eachClaim,
   isAlone,
-  overlap,
+  channelSetOf,
   showValues,
   timeOf,
   writesAny,
@@ -58,7 +58,8 @@ export class Scrubber {
   private start(run: Run): void {
     const { kernel } = this;
     eachClaim(kernel, run, ALL_TARGETS, (store, slot, { channels }) => {
-      if (store === kernel.stores.objects) this.discardBakes(slot, channels);
+      if (store === kernel.stores.objects && store.claimCount(slot) > 1)
+        this.discardBakes(slot, channels);
     });
     if (run.paused || run.settings.keep) this.requestBake(run);
     else if (this.unasked < MOST_UNASKED && this.requestBake(run)) this.unasked++;
@@ -66,8 +67,13 @@ export class Scrubber {
 
   /** A bake holds the values that its run would give by itself, so it is void once something else has written. */
   private discardBakes(slot: number | undefined, written: ChannelSet): void {
-    for (const { run, channels } of this.kernel.stores.objects.claimsOn(slot))
-      if (overlap(channels, written)) this.bakes.delete(run);
+    if (slot === undefined) return;
+    // A run is baked only while it is alone on its channels, so it is the oldest on each.
+    for (const channel of writtenChannels(written))
+      this.kernel.stores.objects.someClaim(slot, channelSetOf([channel]), ({ run }) => {
+        this.bakes.delete(run);
+        return true;
+      });
   }
 
   private sketchOf(run: Run, slot: number): Sketch | undefined {

@@ -15,6 +15,7 @@ import {
   type PreparedRun,
   type Run,
 } from '../../kernel/seams.js';
+import { MOST_RUNS } from './route.js';
 
 /** What one run does to one element, as the page can work it out without the engine. */
 export interface Sketch {
@@ -104,7 +105,8 @@ export class Sketches {
       const slot = run.refs[row];
       const action = recipeAt(prepared, row);
       const info = infoOf(action);
-      if (objects.kinds[slot] !== STYLED || !canPose(action, info.ops.list)) return;
+      if (objects.kinds[slot] !== STYLED || objects.claimCount(slot) > MOST_RUNS) return;
+      if (!canPose(action, info.ops.list)) return;
       const start: number[] = [];
       for (const channel of writtenChannels(info))
         start[channel] = objects.read('run', target, channel);

@@ -1,7 +1,9 @@
 // The page's own CSS transitions and animations, which cover the values of the style sheets while they last.
 
 import type { Kernel } from '../../kernel/seams.js';
+import { AnimationLists, hasDuration } from './animations.js';
 import { isCss } from './inline.js';
+import { pass } from './pass.js';
 import type { Property } from './property.js';
 import { computed, isLive, keyframeKey, unresolved, type Styled } from './style.js';
 
@@ -11,10 +13,23 @@ const keepsEnd = ({ effect }: Animation): boolean =>
 const keyframesOf = ({ effect }: Animation): ComputedKeyframe[] =>
   (effect as KeyframeEffect).getKeyframes();
 
+/** A task that makes more calls than this goes on with the lists it has, and misses a CSS motion that begins later in it. */
+const MOST_FRESH_LISTS = 256;
+
+let latest: { lists: AnimationLists; pass: object | undefined; count: number } | undefined;
+
+/** Styles may change between two calls, so each has lists of its own. */
+function currentLists(): AnimationLists {
+  if (!latest) void Promise.resolve().then(() => (latest = undefined));
+  if (!latest || ((!pass || pass !== latest.pass) && latest.count < MOST_FRESH_LISTS))
+    latest = { lists: new AnimationLists(), pass, count: (latest?.count ?? 0) + 1 };
+  return latest.lists;
+}
+
 /** The CSS transitions and animations of one property, lowest first. */
 function cssMotionsOf(element: Element, name: string): Animation[] {
-  return element
-    .getAnimations()
+  return currentLists()
+    .of(element)
     .filter((animation) => 'animationName' in animation || 'transitionProperty' in animation)
     .filter((animation) => keyframesOf(animation).some((frame) => keyframeKey(name) in frame));
 }
@@ -32,10 +47,8 @@ function setAside(animation: Animation): () => void {
 
 /** The `unresolved` value that will be there once CSS has stopped moving a property, if it is moving it now. */
 export function atRest(element: Styled, name: string): string | undefined {
-  // Listing an element's animations takes time for each one in the document, so the styles are asked first.
-  const durations = ['animation-duration', 'transition-duration'];
-  if (!isLive(element) || !durations.some((own) => /[1-9]/.test(computed(element, own))))
-    return undefined;
+  if (!isLive(element)) return undefined;
+  if (!hasDuration(element, 'animation') && !hasDuration(element, 'transition')) return undefined;
   const motions = cssMotionsOf(element, name);
   if (!motions.length || motions.some(keepsEnd)) return undefined;
   if ('transitionProperty' in motions[0])

@@ -52,9 +52,13 @@ const unstyled = /* @__PURE__ */ new WeakSet<Element>();
 /** Returns what puts an inline declaration back, with its priority, or the shorthand that it came from. */
 export function saveInline(element: Styled, name: string): () => void {
   const { style } = element;
-  if (!element.hasAttribute('style')) unstyled.add(element);
+  // Asking for the attribute has the browser write the whole style out.
+  if (!style.length && !element.hasAttribute('style')) unstyled.add(element);
+  const hasShorthand = !/^(transform|opacity)$/.test(name);
   // The parts of a shorthand that uses var() have no text of their own.
-  for (const [, shorthand] of style.cssText.matchAll(/([\w-]+): [^;]*var\(/g)) {
+  for (const [, shorthand] of (hasShorthand ? style.cssText : '').matchAll(
+    /([\w-]+): [^;]*var\(/g,
+  )) {
     if (
       !style.getPropertyValue(name) &&
       declare(element, shorthand, 'inherit').style.getPropertyValue(name)

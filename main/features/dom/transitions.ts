@@ -1,8 +1,9 @@
 import { channelName } from '../../../src/channels.js';
+import { AnimationLists, hasDuration } from './animations.js';
 import { isCss } from './inline.js';
 import { propertyAt } from './properties.js';
 import type { Property } from './property.js';
-import { computed, isElement } from './style.js';
+import { isElement } from './style.js';
 
 // A CSS transition would play a write that is meant to show at once: the start of a `from`, or, in
 // Firefox and WebKit, the values put inline from under an animation.
@@ -22,14 +23,13 @@ export function skipTransitions(target: object, channels: readonly number[]): vo
 /** Finding the transitions costs a style pass, so it is done once for all of a task's writes. */
 export function dropTransitions(): void {
   if (!written.size) return;
-  // Listing an element's animations takes time for each one in the document, so only those that may have a transition are asked.
   const suspects = [...written].filter(
-    ({ target, inline, seen }) =>
-      inline === seen && /[1-9]/.test(computed(target as Element, 'transition-duration')),
+    ({ target, inline, seen }) => inline === seen && hasDuration(target as Element, 'transition'),
   );
   written.clear();
+  const lists = new AnimationLists();
   for (const { target, name } of suspects) {
-    for (const animation of (target as Element).getAnimations?.() ?? [])
+    for (const animation of lists.of(target as Element))
       if ((animation as CSSTransition).transitionProperty === name) animation.cancel();
   }
 }

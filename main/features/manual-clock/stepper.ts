@@ -18,12 +18,13 @@ export function drained(): Promise<void> {
 
 /** Has an engine on a manual clock run ticks, and lets promise chains run between them. */
 export class Stepper {
-  /** Hears the engine's answer to a step, or nothing if the runtime closes first. */
+  /** Hears the engine's answer to a step, or nothing if the engine is lost or the runtime closes first. */
   private onAnswer: ((report?: Report) => void) | undefined;
 
   constructor(private readonly kernel: Kernel) {
     kernel.observe({
       received: (report) => report.stepped === undefined || this.onAnswer?.(report),
+      engineLost: () => this.onAnswer?.(),
       closed: () => this.onAnswer?.(),
     });
   }

@@ -245,9 +245,9 @@ export class CommandEncoder {
     this.writer.push(code.USE_SIMD, this.writer.attach(binary));
   }
 
-  shareStage(stage: number, port: MessagePort | undefined): void {
-    this.writer.push(code.SHARE_STAGE, stage, this.writer.attach(port));
-    if (port) this.transfer.push(port);
+  shareStage(stage: number, way: MessagePort | SharedArrayBuffer): void {
+    this.writer.push(code.SHARE_STAGE, stage, this.writer.attach(way));
+    if ('postMessage' in way) this.transfer.push(way);
   }
 
   closeStage(stage: number): void {
@@ -256,6 +256,10 @@ export class CommandEncoder {
 
   reportTicks(on: boolean): void {
     this.writer.push(code.REPORT_TICKS, +on);
+  }
+
+  demand(level: number): void {
+    this.writer.push(code.DEMAND, level);
   }
 
   keepClock(): void {

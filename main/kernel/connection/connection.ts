@@ -1,5 +1,6 @@
 import type { CommandMessage } from '../../../src/protocol/commands.js';
 import { CommandEncoder } from './command-encoder.js';
+import { Lifeline } from './lifeline.js';
 import type { Link } from './link.js';
 import type { CommandTime, PageClock } from './page-clock.js';
 import { Programs } from './programs.js';
@@ -12,6 +13,7 @@ export class Connection {
   link: Link | undefined;
   closed = false;
   readonly programs: Programs;
+  readonly lifeline = new Lifeline();
   /** The number of the message that is being collected. */
   seq = 1;
   /** On an undated clock, the times of the messages that no frame on screen has answered yet, by seq. */
@@ -23,6 +25,8 @@ export class Connection {
   private readonly dates: CommandTime[] = [];
   private undatedTime = unknownTime();
   private flushQueued = false;
+  /** A manual step that waits for a link. */
+  private step: CommandMessage['step'];
 
   /** `beforeFlush` may add commands just before they go. `refOf` is for {@link Programs}. */
   constructor(
@@ -61,11 +65,12 @@ export class Connection {
     });
   }
 
-  flush(step?: CommandMessage['step']): void {
+  flush(step = this.step): void {
     this.beforeFlush();
     const { link, encoder, clock, seq } = this;
     clock.settle();
     if (this.closed) encoder.take();
+    this.step = link ? undefined : step;
     if (!link || (encoder.empty && !step)) return;
     const { chunks, objects, transfer } = encoder.take();
     const dates = this.dates.splice(0).map(({ before }) => before);
@@ -84,8 +89,23 @@ export class Connection {
     this.flush();
   }
 
+  /** The engine is gone. The clock stands, and commands wait, until there is another. */
+  detach(): void {
+    this.link?.close();
+    this.link = undefined;
+    this.clock.setPace(true);
+  }
+
+  /** Drops the commands that have not gone. They were meant for an engine that knew of earlier ones. */
+  discardCommands(): void {
+    this.encoder.take();
+    this.dates.length = 0;
+    this.untimed.clear();
+  }
+
   close(): void {
     this.closed = true;
+    this.lifeline.end();
     this.link?.close();
     this.link = undefined;
   }

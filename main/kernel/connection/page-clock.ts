@@ -22,14 +22,16 @@ const MOST_AWAITS = 8;
 export class PageClock {
   /** It is level until there is something to show the time, and while the page is frozen. */
   readonly line: ClockLine;
-  /** The clock that streamed values show. It starts as a fraction so that writing it allocates nothing. */
-  shown = NaN;
+  /** While streamed runs only wait, and there are no frames: the clock up to which their values hold. Otherwise 0. */
+  stillUntil = 0;
   /** Whether values are shown at each refresh. Otherwise `shown` may be of any age. */
   framesFlow = false;
   /** The age at which a date is given up. The screen raises it where frames are far apart. */
   patienceMs = OLDEST_DATE_MS;
   /** No command is dated after this. */
   latestDate = 0;
+  /** It starts as a fraction so that writing it allocates nothing. */
+  private frameClock = NaN;
   private timeScale = 1;
   private held = true;
   private taskTime = 0;
@@ -53,6 +55,16 @@ export class PageClock {
     this.shown = 0;
   }
 
+  /** The clock that streamed values show. */
+  get shown(): number {
+    const { stillUntil, frameClock } = this;
+    return stillUntil ? Math.max(frameClock, Math.min(this.now(), stillUntil)) : frameClock;
+  }
+
+  set shown(clock: number) {
+    this.frameClock = clock;
+  }
+
   /** The clock that the compositor shows. */
   readonly now = (): number => {
     if (this.manual) return this.shown;
@@ -62,7 +74,7 @@ export class PageClock {
       // Fake timers may replace queueMicrotask, but they leave promises alone.
       void Promise.resolve().then(() => (this.taskTime = 0));
     }
-    return Math.max(this.line.at(this.taskTime), this.shown);
+    return Math.max(this.line.at(this.taskTime), this.frameClock);
   };
 
   /** Starts or stops the clock, or changes its scale. */
@@ -77,6 +89,7 @@ export class PageClock {
   reset(clock: number, time: number): void {
     this.line.set(clock, time);
     this.shown = Math.min(this.shown, clock);
+    this.stillUntil = 0;
     this.latestDate = this.earliestDate = this.lastPresent = this.taskTime = 0;
     this.current = undefined;
   }

@@ -19,7 +19,8 @@ export function sharingObstacle(): string | undefined {
 
 /** Starts the package's own worker. Bundlers look for these lines word for word. */
 function makeDefaultWorker(): object {
-  if (typeof Worker === 'function') {
+  // Deno has both kinds of worker, and only Node's kind can let a process exit.
+  if (typeof Worker === 'function' && !('Deno' in globalThis)) {
     return new Worker(new URL('../../../worker/entry.js', import.meta.url), { type: 'module' });
   }
   const threads = nodeModule('node:worker_threads') as

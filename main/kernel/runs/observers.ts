@@ -43,7 +43,9 @@ export interface Observer {
   eventLimit(run?: Run): number;
   /** A round of changes is over: this is called just before commands go, and after each frame and report. */
   changesDone(): void;
-  /** The runtime has been disposed, or its engine lost. */
+  /** The engine has died, and every run has ended. What is written now is the first that the next engine hears. */
+  engineLost(): void;
+  /** The runtime has been disposed, or has given up its engine. */
   closed(): void;
 }
 
@@ -54,6 +56,7 @@ export function noObservers(): Observers {
   // prettier-ignore
   return {
     willChange: [], willSet: [], launched: [], started: [], sought: [], retimed: [], invalidated: [],
-    releasing: [], released: [], ending: [], called: [], velocityOf: [], fired: [], received: [], eventLimit: [], changesDone: [], closed: [],
+    releasing: [], released: [], ending: [], called: [], velocityOf: [], fired: [], received: [], eventLimit: [], changesDone: [],
+    engineLost: [], closed: [],
   };
 }

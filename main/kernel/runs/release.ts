@@ -180,7 +180,7 @@ export function closeKernel(kernel: Kernel): void {
   kernel.noteChangesDone();
 }
 
-/** The engine is gone, or never started. */
+/** No engine can be had. */
 export function failKernel(kernel: Kernel, error: unknown): void {
   if (kernel.closed) return;
   closeKernel(kernel);

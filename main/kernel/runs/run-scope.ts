@@ -1,6 +1,6 @@
 import { refuseLimit } from '../../../src/check.js';
 import { LIMITS } from '../../../src/limits.js';
-import { WeakList } from './weak-list.js';
+import { WeakList } from '../../../src/weak-list.js';
 
 /** It is given the scope that is being reverted: its own, or one around that. */
 export type CleanUp = (reverted: RunScope) => void;

@@ -42,6 +42,14 @@ export interface Adapter<T extends object = object> {
   destroyed?(target: T): boolean;
 }
 
+/** What the package's own adapters may have besides. */
+export interface BuiltInAdapter<T extends object = object> extends Adapter<T> {
+  /** With this, a destroyed target can be read, and used again. It is called then, once the older runs have stopped. */
+  revive?(target: T): void;
+  /** The `tintChannels` of the target's translator. */
+  tintChannelsOf?(target: T): readonly string[] | undefined;
+}
+
 /** Whether transforms jump to their ends: as the user prefers, always or never. */
 export type ReducedMotion = 'user' | 'always' | 'never';
 

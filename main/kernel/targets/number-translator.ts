@@ -10,10 +10,12 @@ export function numberTranslator(
   where: string,
   has: (name: string) => boolean,
   packsTint = false,
+  tintChannels?: readonly string[],
 ): Translator {
+  const [r, g, b] = tintChannels ?? 'rgb';
   function translate(key: string, given: Given, role: Role): Amounts {
     const color = key === 'tint' && typeof given === 'string' && parseColor(given);
-    if (color) return { r: color[0], g: color[1], b: color[2] };
+    if (color) return { [r]: color[0], [g]: color[1], [b]: color[2] };
     if (given === null || (typeof given === 'string' && (!given.trim() || Number.isNaN(+given)))) {
       const remedy = 'Text is for elements, and for the keys of a plain object that hold text.';
       refuse(where, key, 'a number', given, remedy);
@@ -28,12 +30,13 @@ export function numberTranslator(
       !(packsTint && has('r'))
     )
       return { [key]: value };
-    return { r: (value >> 16) & 255, g: (value >> 8) & 255, b: value & 255 };
+    return { [r]: (value >> 16) & 255, [g]: (value >> 8) & 255, [b]: value & 255 };
   }
   return {
     get flat() {
       return !has('z');
     },
+    tintChannels,
     translate,
     translateEnds: (key, start, end) => [
       translate(key, start, 'goal'),

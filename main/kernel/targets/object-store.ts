@@ -12,7 +12,7 @@ import { isNumber, refuse } from '../../../src/check.js';
 import { withRoom } from '../../../src/grow.js';
 import { ADAPTED, ELEMENT } from '../../../src/protocol/commands.js';
 import type { Connection } from '../connection/connection.js';
-import type { Adapter, FrameValues, StyledAdapter } from './adapter.js';
+import type { Adapter, BuiltInAdapter, FrameValues, StyledAdapter } from './adapter.js';
 import { changedOf } from './changed.js';
 import { EVERY_CHANNEL, type ChannelSet } from './channel-set.js';
 import type { Claim } from './claim.js';
@@ -42,7 +42,7 @@ interface Loss {
 /** Stage 0: every target that is an object of its own. A target has a slot only while a run claims it. */
 export class ObjectStore<C extends Claim> extends TargetStore<C> {
   readonly whole = undefined;
-  readonly adapters: readonly Adapter[];
+  readonly adapters: readonly BuiltInAdapter[];
   // These two are by slot.
   readonly targets: (object | undefined)[] = [];
   kinds = new Uint8Array(0);
@@ -89,19 +89,19 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     return this.styled.matches(target) ? STYLED : PLAIN;
   }
 
-  adapterOf(target: object): Adapter {
+  adapterOf(target: object): BuiltInAdapter {
     return this.adapters[this.kindOf(target)];
   }
 
   read(where: string, target: object, channel: number): number {
     const adapter = this.adapterOf(target);
-    if (adapter.destroyed?.(target)) return defaultOf(channel) ?? 0;
+    if (isGone(adapter, target)) return defaultOf(channel) ?? 0;
     return checkValue(where, channel, adapter.read(target, channelName(channel)));
   }
 
   private has(target: object, name: string): boolean {
     const adapter = this.adapterOf(target);
-    return !adapter.destroyed?.(target) && adapter.read(target, name) !== undefined;
+    return !isGone(adapter, target) && adapter.read(target, name) !== undefined;
   }
 
   hasScaleZ(target: object): boolean {
@@ -121,10 +121,11 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     return !(this.marks[slot] & LACKS_COLOUR);
   }
 
-  /** Whether any of these channels of a target is held as text. */
-  holdsText(target: object, { others }: ChannelSet): boolean {
+  /** Whether any of these channels of a target is held as text, or in units of its own. */
+  holdsText(target: object, { others, tints }: ChannelSet): boolean {
     const kind = this.kindOf(target);
-    if (kind !== PLAIN) return kind === STYLED;
+    if (kind !== PLAIN)
+      return kind === STYLED || !!(tints && this.adapters[kind].tintChannelsOf?.(target));
     return others.some((channel) => this.styled.takesText(target, channelName(channel), []));
   }
 
@@ -132,7 +133,9 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     const { styled } = this;
     const kind = this.kindOf(target);
     if (kind === STYLED) return styled.translatorFor(target, row);
-    const numbers = numberTranslator(where, (name) => this.has(target, name), kind !== PLAIN);
+    const tintChannels = this.adapters[kind].tintChannelsOf?.(target);
+    const has = (name: string): boolean => this.has(target, name);
+    const numbers = numberTranslator(where, has, kind !== PLAIN, tintChannels);
     if (kind !== PLAIN) return numbers;
     const pick = (key: string, ...values: Given[]): Translator =>
       styled.takesText(target, key, values) ? styled.translatorFor(target, row) : numbers;
@@ -149,7 +152,7 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
     const kind = this.kindOf(target);
     const adapter = this.adapters[kind];
     const { numbers } = out;
-    const lost = !!adapter.destroyed?.(target);
+    const lost = isGone(adapter, target);
     const marksAt = numbers.length + 1;
     const lacksColour = mask & COLOUR_MASK && !this.isColour(target, channels);
     numbers.push(kind, lost ? LOST : lacksColour ? LACKS_COLOUR : 0);
@@ -303,6 +306,10 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
       this.flush();
     }
   }
+}
+
+function isGone(adapter: BuiltInAdapter, target: object): boolean {
+  return !adapter.revive && !!adapter.destroyed?.(target);
 }
 
 export function nodeFlagsOf(kind: number): number {

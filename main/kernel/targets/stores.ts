@@ -13,6 +13,8 @@ export function slotOf(ref: number): number {
 export class Stores<C extends Claim> {
   /** By stage. A stage's number is never used again, since frames of a closed one may still be on their way. */
   readonly byStage: [ObjectStore<C>, ...(FixedStore<C> | undefined)[]];
+  /** The stores beyond stage 0 that are open. */
+  readonly fixed = new Set<FixedStore<C>>();
   /** Counts the calls that may have changed what a target shows, so that a reader can tell whether to read again. */
   revision = 0;
   /** The screen hears of each new store, before anything in it is claimed. */
@@ -20,6 +22,13 @@ export class Stores<C extends Claim> {
 
   constructor(readonly objects: ObjectStore<C>) {
     this.byStage = [objects];
+  }
+
+  /** How many nodes all the stores have. */
+  get size(): number {
+    let size = this.objects.size;
+    for (const store of this.fixed) size += store.size;
+    return size;
   }
 
   /** The store of a ref, unless it has been closed. */
@@ -53,11 +62,13 @@ export class Stores<C extends Claim> {
   /** The store's `stage` must be the length of `byStage`. */
   add(store: FixedStore<C>): void {
     this.byStage.push(store);
+    this.fixed.add(store);
     this.onAdd?.(store);
   }
 
-  close({ stage }: FixedStore<C>): void {
-    this.byStage[stage] = undefined as never;
+  close(store: FixedStore<C>): void {
+    this.byStage[store.stage] = undefined as never;
+    this.fixed.delete(store);
     this.revision++;
   }
 

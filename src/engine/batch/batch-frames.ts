@@ -51,6 +51,10 @@ export class ChannelFeed {
   private readonly sectionAt: Int32Array;
   /** The latest values of the tracked rows. It is empty until there are any. */
   private tracked = new Float32Array(0);
+  /** Once there is a reader in shared memory: the values that frames no longer hold. */
+  private resting: Float32Array | undefined;
+  /** For each chunk, its `changedAt` when it was last put there. */
+  private restedAt = new Uint32Array(0);
 
   constructor(
     readonly channel: number,
@@ -130,8 +134,28 @@ export class ChannelFeed {
 
   /** Writes the chunks that stand still, and have changed since frame `acked`. */
   writeStill(acked: number, writer: FrameWriter): void {
-    for (let chunk = 0; chunk < this.rows.chunks; chunk++)
+    for (let chunk = 0; chunk < this.rows.chunks; chunk++) {
       if (this.changedAt[chunk] > acked) this.sectionOf(chunk, writer);
+      else if (this.resting && this.changedAt[chunk] > this.restedAt[chunk]) this.rest(chunk);
+    }
+  }
+
+  keepResting(column: Float32Array): void {
+    if (this.resting) return;
+    this.resting = column;
+    this.restedAt = new Uint32Array(this.rows.chunks);
+    for (let chunk = 0; chunk < this.rows.chunks; chunk++) this.rest(chunk);
+    // A chunk may change again before the next frame, under the same serial.
+    this.restedAt.fill(0);
+  }
+
+  private rest(chunk: number): void {
+    const { rows, resting, tracked, latest } = this;
+    const first = chunk * CHUNK_ROWS;
+    this.restedAt[chunk] = this.changedAt[chunk];
+    if (!rows.trackedIn[chunk]) return resting!.set(latest.chunkAt(first), first);
+    for (let row = first; row < first + rows.sizeOf(chunk); row++)
+      resting![row] = rows.isTracked(row) ? tracked[row] : latest.values[row];
   }
 
   private sectionOf(chunk: number, writer: FrameWriter): number {
@@ -171,11 +195,12 @@ export class ChannelFeed {
     index: number,
     writer: FrameWriter | undefined,
   ): void {
-    const { tracked, rows } = this;
+    const { tracked, resting, rows } = this;
     const head = headWords(channels);
     for (let record = first; record < end; record += head + channels) {
       const row = i32[2 * record];
       tracked[row] = withoutLongTurns(this.channel, f64[record + head + index]);
+      if (resting) resting[row] = tracked[row];
       if (!writer) continue;
       const chunk = (row / CHUNK_ROWS) | 0;
       const at = this.sectionOf(chunk, writer) + row - chunk * CHUNK_ROWS;

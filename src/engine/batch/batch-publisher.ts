@@ -1,5 +1,5 @@
-import { batchFrameWords } from '../../protocol/frame.js';
-import { FrameWriter, type FrameSink } from '../frame-writer.js';
+import { HEADER_WORDS, SINCE, batchFrameWords } from '../../protocol/frame.js';
+import { FrameWriter, LatestFrame, type FrameSink } from '../frame-writer.js';
 import type { Stage } from '../stage.js';
 import { ChannelFeed, addRecords } from './batch-frames.js';
 import type { RunOnChannels } from './row-channel.js';
@@ -36,6 +36,27 @@ export class BatchPublisher {
     this.isTouched = true;
   }
 
+  /** Has the values that frames leave out kept in shared memory, for readers that have lapsed. */
+  keepResting(memory: SharedArrayBuffer): void {
+    const { count } = this.rows;
+    [...this.feeds.values()].forEach((feed, index) =>
+      feed.keepResting(new Float32Array(memory, 4 * index * count, count)),
+    );
+  }
+
+  /** A frame of all the values, for one reader. */
+  wholeFrame(): ArrayBuffer {
+    const sink = new LatestFrame();
+    const writer = new FrameWriter(sink);
+    writer.reserve(batchFrameWords(this.rows.count, this.feeds.size));
+    for (const feed of this.feeds.values()) {
+      feed.beginFrame();
+      feed.writeStill(-1, writer);
+    }
+    writer.close(new Float64Array(HEADER_WORDS));
+    return sink.frame.f64.buffer as ArrayBuffer;
+  }
+
   /** Brings the feeds up to the runs' times. With a writer, it writes the chunks that have changed. */
   workOut(runs: readonly RunOnChannels[], writer?: FrameWriter): void {
     for (const feed of this.feeds.values()) feed.beginFrame();
@@ -57,6 +78,7 @@ export class BatchPublisher {
     this.workOut(runs, writer);
     for (const feed of this.feeds.values()) feed.writeStill(Math.max(acked, 0), writer);
     addRecords(this.stage.writer, this.feeds, this.rows, writer);
+    header[SINCE] = acked;
     writer.close(header);
     this.isTouched = false;
   }

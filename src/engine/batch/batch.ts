@@ -35,7 +35,7 @@ export class Batch implements TracklessRows {
   private readonly channels = new Map<number, RowChannel>();
   /** Oldest first. The list is replaced rather than changed. */
   private entries: Entry[] = [];
-  private readonly publisher: BatchPublisher;
+  readonly publisher: BatchPublisher;
   private readonly tracker: RowTracker;
   /** The chunks that have lost rows to tracks, and so may end sooner. */
   private readonly shrunk = new Set<number>();
@@ -92,11 +92,6 @@ export class Batch implements TracklessRows {
       stage.cells.set(row, id, amountAt(values, row), true);
       channel.feed.setTracked(row, amountAt(values, row));
     });
-  }
-
-  /** Puts all the values in the next frames, for a new reader. */
-  resend(): void {
-    this.publisher.resend();
   }
 
   /** Starts a run on the rows that have no tracks. If it cannot, all rows have tracks afterwards. */

@@ -91,6 +91,11 @@ export abstract class Leaf extends Step {
     return index < 0 ? index : this.offset + index;
   }
 
+  override ownerWords(): number[] {
+    const first = this.offset + this.channels.length + this.extraSize() + PREVIOUS_OWNER;
+    return this.restoresOwner ? this.channels.map((_, index) => first + OWNER_WORDS * index) : [];
+  }
+
   override collectUses(uses: CellUse[], ref: number): void {
     for (const channel of this.channels) uses.push({ ref, channel, readsStart: this.readsStart });
   }

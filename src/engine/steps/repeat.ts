@@ -42,6 +42,7 @@ export class Repeat extends Series {
     this.uses = usesOf(parts.children[0], OWN_TARGET);
     this.startReads = this.uses.filter((use) => use.readsStart);
     this.changesOwner ||= !!this.owns;
+    this.needsEachTick ||= parts.params[0] > 1000 && parts.children[0].duration < 0.001;
     const hasHistory = this.startReads.length > 0 && parts.params[0] < Infinity;
     this.history = hasHistory ? new LapHistory(this) : undefined;
   }
@@ -62,11 +63,11 @@ export class Repeat extends Series {
     return lap;
   }
 
-  protected childOf(): Step {
+  childOf(): Step {
     return this.children[0];
   }
 
-  protected startOf(lap: number): number {
+  startOf(lap: number): number {
     return lap && lap * this.children[0].duration;
   }
 
@@ -140,6 +141,11 @@ export class Repeat extends Series {
   override startAddressOf(channel: number): number {
     const index = this.startReads.findIndex((use) => use.channel === channel);
     return index < 0 ? super.startAddressOf(channel) : this.offset + 1 + 2 * index;
+  }
+
+  override ownerWords(): number[] {
+    const own = this.startReads.map((_, index) => this.offset + 2 + 2 * index);
+    return [...own, ...super.ownerWords()];
   }
 
   override describeLanes(builder: LaneBuilder): boolean {

@@ -61,11 +61,11 @@ export class Sequence extends Series {
     return low;
   }
 
-  protected childOf(turn: number): Step {
+  childOf(turn: number): Step {
     return this.children[turn];
   }
 
-  protected startOf(turn: number): number {
+  startOf(turn: number): number {
     return this.starts[turn];
   }
 }

@@ -18,8 +18,13 @@ export abstract class Series extends Step {
    * Returns the turn that `timeIo[0]` falls in, and leaves there the time since that turn began.
    */
   protected abstract turnAt(timeIo: Float64Array): number;
-  protected abstract childOf(turn: number): Step;
-  protected abstract startOf(turn: number): number;
+  abstract childOf(turn: number): Step;
+  abstract startOf(turn: number): number;
+
+  turnOf(time: number): number {
+    timeIo[0] = time;
+    return this.turnAt(timeIo);
+  }
 
   /** Called before time goes forward into a turn. */
   protected enterForward(_cursor: Cursor, _turn: number): void {}

@@ -68,6 +68,12 @@ export class Timer extends Step {
     }
   }
 
+  /** The timer's own time at its next firing. */
+  nextFiring({ heap, base }: Cursor): number {
+    const fired = heap[base + this.offset] || 0;
+    return fired < this.params[2] ? this.params[1] + fired * this.params[0] : Infinity;
+  }
+
   override describeLanes(builder: LaneBuilder): boolean {
     const fired = builder.cursor.heap[builder.cursor.base + this.offset] || 0;
     // A timer that has fired its last still keeps the clock going, because the page may have

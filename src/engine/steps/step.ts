@@ -43,6 +43,8 @@ export abstract class Step {
   hasInstants = false;
   /** Whether any of its instants is a callback or a removal. */
   hasSignals = false;
+  /** Whether it has laps so short that one long tick would not do for many. */
+  needsEachTick = false;
   hasSprings = false;
   hasFroms = false;
   /** Whether any of its `from` steps is an `enter`, which is previewed wherever it stands. */
@@ -59,6 +61,7 @@ export abstract class Step {
       this.owns |= child.owns;
       this.hasInstants ||= child.hasInstants;
       this.hasSignals ||= child.hasSignals;
+      this.needsEachTick ||= child.needsEachTick;
       this.hasSprings ||= child.hasSprings;
       this.hasFroms ||= child.hasFroms;
       this.hasEntrances ||= child.hasEntrances;
@@ -120,6 +123,11 @@ export abstract class Step {
       if (address >= 0) return address;
     }
     return -1;
+  }
+
+  /** Where, from the cursor's base, the step and its children keep owners of cells. */
+  ownerWords(): number[] {
+    return this.children.flatMap((child) => child.ownerWords());
   }
 
   /** Adds the cells that the step writes when it runs on the node `ref`. */

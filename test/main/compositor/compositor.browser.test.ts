@@ -383,6 +383,8 @@ describe('keyframes', () => {
   test('after the engine has dropped ticks, the animation is anchored again', async () => {
     const runtime = testRuntime({ transport: 'inline' });
     const element = box();
+    // An engine that has only native runs rests, and has no ticks to drop.
+    runtime.run({ x: 0 }, slide);
     const first = await handedOver(runtime.run(element, slide), element);
     const old = viewer(first);
     const { startTime } = first;

@@ -23,6 +23,17 @@ void answer({
     };
     read();
   },
+  /** Reads until it is writing a row, and stays there. */
+  hangInFrame({ shared, locks }) {
+    const hang = () => {
+      Atomics.add(locks, 0, 1);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+      return true;
+    };
+    shared.parts.values.x = new Proxy(shared.parts.values.x, { set: hang });
+    reader = attachBatch(shared);
+    setInterval(() => reader.update());
+  },
   report: () => seen,
   leave() {
     clearTimeout(timer);

@@ -21,6 +21,7 @@ export async function startThread(url: URL) {
   onTestFinished(() => void worker.terminate());
   await next();
   return {
+    terminate: () => void worker.terminate(),
     async ask(message, transfer = []) {
       worker.postMessage(message, transfer);
       const { result, error } = await next();
