@@ -1,5 +1,6 @@
 import {
   BoxGeometry,
+  Color,
   Euler,
   Group,
   Matrix4,
@@ -27,6 +28,7 @@ import {
   scaleBy,
   sequence,
   spawn,
+  tintBy,
   tintTo,
   to,
   transformTo,
@@ -220,6 +222,44 @@ describe.each(transports)('on the %s transport', (transport) => {
     runtime.run(mesh, sequence(hide(), removeSelf()));
     await runtime.step();
     expect([mesh.visible, scene.children.length]).toEqual([false, 0]);
+  });
+
+  test('a material can be used again after dispose, and its older runs stay ended', async () => {
+    const runtime = create();
+    const material = new MeshStandardMaterial();
+    const older = runtime.run(material, to(1, { roughness: 0 }));
+    await runtime.advance(0.5);
+    material.dispose();
+    const newer = runtime.run(material, fadeOut(1));
+    await runtime.advance(0.5);
+    expect([older.state, newer.state]).toEqual(['stopped', 'running']);
+    expect([material.roughness, material.opacity]).toEqual([0.5, 0.5]);
+    material.dispose();
+    await runtime.advance(0.25);
+    runtime.set(material, { opacity: 0.125 });
+    expect([newer.state, material.opacity]).toEqual(['stopped', 0.125]);
+  });
+
+  test('a tint on a Color is in sRGB bytes, and `to` in its own units', async () => {
+    const runtime = create();
+    const [tinted, named, plain] = [new Color(0x0000ff), new Color(0), new Color(0)];
+    runtime.run(named, tintTo(1, '#336699'));
+    runtime.run(tinted, sequence(tintTo(0.5, { r: 255, g: 128 }), tintBy(0.5, { b: -255 })));
+    runtime.run(plain, to(1, { r: 1, g: 0.5 }));
+    await runtime.advance(1);
+    expect([tinted.getHex(), named.getHex()]).toEqual([0xff8000, 0x336699]);
+    expect(plain.toArray()).toEqual([1, 0.5, 0]);
+  });
+
+  test.each([130, -130, 180])('a yaw of %i set by quaternion turns on from there', async (yaw) => {
+    const runtime = create();
+    const [object, tumbled] = [box(), box()];
+    object.quaternion.copy(turn(0, (yaw * Math.PI) / 180, 0));
+    tumbled.rotation.set(2, 0.5, 2);
+    runtime.run([object, tumbled], rotateBy(1, { y: 10 }));
+    await runtime.advance(1);
+    expect(object.quaternion.angleTo(turn(0, ((yaw + 10) * Math.PI) / 180, 0))).toBeCloseTo(0, 6);
+    expect(tumbled.rotation.y).toBeCloseTo(0.5 + Math.PI / 18, 9);
   });
 
   test('dispose ends the runs of an object or a material', async () => {
