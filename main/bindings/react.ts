@@ -1,6 +1,10 @@
-import { useEffect, useInsertionEffect, useMemo } from 'react';
+import { useEffect, useInsertionEffect, useLayoutEffect, useMemo } from 'react';
 import { createIdleRuntime, createRuntime } from '../create-runtime.js';
 import type { Playback, Runtime, Scope, Timer } from '../api/types.js';
+import { LayoutWork } from './layout-work.js';
+
+// React 18 warns of a layout effect on the server.
+const useLayoutEffectInBrowser = typeof document === 'undefined' ? useEffect : useLayoutEffect;
 
 type Revertible = ReturnType<Scope['scope']>;
 
@@ -51,7 +55,10 @@ function stoppedPlayback(): Playback {
  * It does nothing while it has no parent.
  * @param findParent Returns the parent, and makes it first if `make` is set.
  */
-function lazyScope(findParent: (make: boolean) => Scope | undefined): Revertible {
+function lazyScope(
+  findParent: (make: boolean) => Scope | undefined,
+  layout: LayoutWork,
+): Revertible {
   let parent: Scope | undefined;
   let inner: Revertible | undefined;
 
@@ -72,17 +79,18 @@ function lazyScope(findParent: (make: boolean) => Scope | undefined): Revertible
       if (scope) scope.timeScale = value;
     },
     run: (targets, action, options) =>
-      find(true)?.run(targets, action, options) ?? stoppedPlayback(),
-    play: (action, options) => find(true)?.play(action, options) ?? stoppedPlayback(),
+      layout.add(find(true)?.run(targets, action, options) ?? stoppedPlayback()),
+    play: (action, options) => layout.add(find(true)?.play(action, options) ?? stoppedPlayback()),
     set: (target, values) => find(true)?.set(target, values),
     get: (target, channel) => (findParent(false) ?? idleReader()).get(target, channel),
     velocity: (target, channel) => findParent(false)?.velocity(target, channel) ?? 0,
-    schedule: (callback, options) => find(true)?.schedule(callback, options) ?? stoppedTimer(),
+    schedule: (callback, options) =>
+      layout.add(find(true)?.schedule(callback, options) ?? stoppedTimer()),
     stop: (target, tag) => find(false)?.stop(target, tag),
     pause: (target) => find(true)?.pause(target),
     resume: (target) => find(false)?.resume(target),
     playbacks: (target, tag) => find(false)?.playbacks(target, tag) ?? [],
-    scope: () => lazyScope(find),
+    scope: () => lazyScope(find, layout),
     revert() {
       if (find(false)) inner?.revert();
       inner = undefined;
@@ -93,7 +101,9 @@ function lazyScope(findParent: (make: boolean) => Scope | undefined): Revertible
 function componentScope(runtime: Runtime | undefined): {
   scope: Revertible;
   mount: () => () => void;
+  layout: LayoutWork;
 } {
+  const layout = new LayoutWork();
   let phase: 'rendering' | 'mounted' | 'unmounted' = 'rendering';
   const scope = lazyScope((make) => {
     if (make && phase === 'rendering') {
@@ -104,7 +114,7 @@ function componentScope(runtime: Runtime | undefined): {
     }
     if (phase !== 'mounted') return undefined;
     return runtime ?? (make ? (sharedRuntime ??= createRuntime()) : sharedRuntime);
-  });
+  }, layout);
 
   function mount(): () => void {
     phase = 'mounted';
@@ -118,7 +128,7 @@ function componentScope(runtime: Runtime | undefined): {
       }
     };
   }
-  return { scope, mount };
+  return { scope, mount, layout };
 }
 
 /**
@@ -138,10 +148,13 @@ function componentScope(runtime: Runtime | undefined): {
  * }
  */
 export function useScope(runtime?: Runtime): Scope {
-  const { scope, mount } = useMemo(() => componentScope(runtime), [runtime]);
+  const { scope, mount, layout } = useMemo(() => componentScope(runtime), [runtime]);
   // An insertion effect runs before any layout effect, a child's too, and StrictMode does not
   // repeat it: it marks the component's real life.
   useInsertionEffect(mount, [mount]);
+  useInsertionEffect(layout.open);
+  useLayoutEffectInBrowser(layout.show, [layout]);
+  useEffect(layout.close);
   // StrictMode and <Activity> take effects down and run them again: the first round must not stay.
   useEffect(() => () => scope.revert(), [scope]);
   return scope;

@@ -234,6 +234,39 @@ test("a sibling that suspends does not end an effect's run", async () => {
   expect(node.x).toBe(32);
 });
 
+test('what a layout effect started is replaced when its content has suspended again', async () => {
+  const runtime = manualRuntime('inline');
+  const [own, ofChild, passive] = [{ x: 0 }, { x: 0 }, { x: 0 }];
+  const spin = repeatForever(slide);
+  let calls = 0;
+  function Child({ scope }: { scope: Scope }) {
+    useLayoutEffect(() => void scope.run(ofChild, spin), [scope]);
+    return null;
+  }
+  function Spinner() {
+    const scope = useScope(runtime);
+    useLayoutEffect(() => {
+      scope.run(own, spin);
+      scope.schedule(() => calls++, { interval: 0.25 });
+    }, [scope]);
+    useEffect(() => void scope.run(passive, spin), [scope]);
+    return <Child scope={scope} />;
+  }
+  const never = new Promise<null>(() => {});
+  const Sibling = ({ waits }: { waits: boolean }) => (waits ? use(never) : null);
+  const { render } = strictRoot();
+  for (const waits of [false, true, false, true, false]) {
+    await render(
+      <Suspense fallback="waiting">
+        <Spinner />
+        <Sibling waits={waits} />
+      </Suspense>,
+    );
+  }
+  await runtime.advance(1);
+  expect([own.x, ofChild.x, passive.x, calls]).toEqual([64, 64, 64, 4]);
+});
+
 describe('with no runtime given', () => {
   test('components share one worker, from first use until the last unmount', async () => {
     const workers = watchWorkers();
