@@ -11,6 +11,7 @@ import { batch } from './suites/batch.mjs';
 import { blocked } from './suites/blocked.mjs';
 import { edges } from './suites/edges.mjs';
 import { elements } from './suites/elements.mjs';
+import { growth } from './suites/growth.mjs';
 import { memory } from './suites/memory.mjs';
 import { morph } from './suites/morph.mjs';
 import { objects } from './suites/objects.mjs';
@@ -34,6 +35,7 @@ const SUITES = {
   blocked,
   elements,
   edges,
+  growth,
 };
 const VIEWPORT = { width: 800, height: 600 };
 const USAGE = `Usage: node bench/run.mjs [suite...] [--only name,name] [--size n] [--smoke] [--out file]
