@@ -29,8 +29,10 @@ class IndexedSpawn extends Spawn {
 
   override childrenIn(low: number, high: number): readonly Step[] {
     const { index, children, duration } = this;
-    const found = index?.meeting(Math.min(low, duration) - 2 * EPSILON, high + 2 * EPSILON);
-    return found?.map((child) => children[child]) ?? children;
+    const from = Math.min(low, duration) - 2 * EPSILON;
+    const to = high + 2 * EPSILON;
+    if (!index || index.allMeet(from, to)) return children;
+    return index.meeting(from, to).map((child) => children[child]);
   }
 
   /** Durations that differ by row would need an index for each row. */
@@ -76,6 +78,8 @@ export class WideSpawn extends IndexedSpawn {
   private readonly possibleOwnTargets = new Set<number>();
   /** The groups as the children of one spawn, which has no state and is no part of the tree. */
   private grouped: Spawn | undefined;
+  /** The children's uses, outside any `targeted`. They are kept so that the first seek need not walk them again. */
+  private readonly uses: readonly CellUse[];
 
   constructor(parts: StepParts) {
     super(parts);
@@ -85,7 +89,7 @@ export class WideSpawn extends IndexedSpawn {
       child.collectUses(own, OWN_TARGET);
       return own;
     });
-    const all = uses.flat();
+    const all = (this.uses = uses.flat());
     if (all.every(({ ref }) => ref === OWN_TARGET)) return;
     const ownChannels = new Set(all.flatMap((use) => (use.ref === OWN_TARGET ? use.channel : [])));
     for (const { ref, channel } of all)
@@ -100,6 +104,11 @@ export class WideSpawn extends IndexedSpawn {
     const grouped = spawnOf(this.groups.map((group) => (group[1] ? spawnOf(group) : group[0])));
     grouped.contested = false;
     return grouped;
+  }
+
+  override collectUses(uses: CellUse[], ref: number): void {
+    if (ref !== OWN_TARGET) return super.collectUses(uses, ref);
+    for (const use of this.uses) uses.push(use);
   }
 
   override remeasure(): void {
