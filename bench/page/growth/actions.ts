@@ -97,7 +97,8 @@ export const actionShapes: Record<string, Shape> = {
     prepare: (runtime, size) => async () => {
       const filled = (value: number): Record<string, number> =>
         Object.fromEntries(listOf(size, (index) => [`key${index}`, value]));
-      const target = filled(0);
+      // V8 takes seconds to put the first fractions in an object of 1,000 integers, whoever writes them.
+      const target = filled(0.5);
       runtime.run(target, to(0.25, filled(1)));
       await runtime.advance(0.125);
       runtime.set(target, filled(2));
