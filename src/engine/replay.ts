@@ -7,6 +7,8 @@ import { Ease } from './steps/ease.js';
 import { Multiply } from './steps/linear.js';
 import { Leaf } from './steps/leaf.js';
 import { Repeat } from './steps/repeat.js';
+import { ReverseTime } from './steps/reverse-time.js';
+import { Spawn } from './steps/spawn.js';
 import { usesOf, type CellUse, type Step } from './steps/step.js';
 import { TimeWarp } from './steps/time-warp.js';
 
@@ -23,6 +25,18 @@ function losesHistory(step: Step): boolean {
   return step instanceof TimeWarp || step instanceof Repeat || step instanceof Multiply;
 }
 
+function beginsWithInstantTo(step: Step): boolean {
+  if (!step.owns) return false;
+  if (step instanceof Leaf) return !step.duration;
+  return step.children.slice(0, step instanceof Spawn ? undefined : 1).some(beginsWithInstantTo);
+}
+
+/** Whether going back through a step may leave a channel with the wrong owner. */
+function hidesOwners(step: Step): boolean {
+  if (step instanceof Spawn) return step.contested && beginsWithInstantTo(step);
+  return step instanceof ReverseTime && !!step.owns && !(step.children[0] instanceof Leaf);
+}
+
 /** Whether a step has parts whose start depends on more than the values that they find. */
 function hidesStarts(step: Step): boolean {
   if (step instanceof Repeat) return step.hasFroms || step.hasSprings;
@@ -37,7 +51,10 @@ function outlastsSeeks(step: Step): boolean {
 
 /** Whether undoing an action's steps one by one may not lead back to the values that playing gave. */
 export function needsReplay(root: Step): boolean {
-  const isTangled = (root.overlaps && hasAny(root, losesHistory)) || hasAny(root, hidesStarts);
+  const isTangled =
+    (root.overlaps && hasAny(root, losesHistory)) ||
+    (root.changesOwner && hasAny(root, hidesOwners)) ||
+    hasAny(root, hidesStarts);
   return isTangled && root.duration < Infinity && !hasAny(root, outlastsSeeks);
 }
 

@@ -64,6 +64,17 @@ const actions = {
     repeat(sequence(moveTo(0.002, { x: 40 }), moveTo(0.003, { x: 0 })), 3000),
     moveBy(15, { x: 15_000 }),
   ),
+  'a yoyo that gives a channel back inside another': yoyo(
+    spawn(moveTo(0.13, { x: 9 }), yoyo(moveTo(0.01, { x: 40 }))),
+  ),
+  'a sequence that is played backwards after a To step': sequence(
+    there,
+    tw.reverseTime(sequence(tw.rotateTo(0.25, 0), moveTo(0.125, { x: 9 }))),
+  ),
+  'To steps that take a channel at one moment': sequence(
+    there,
+    spawn(sequence(moveTo(0, { x: 5 }), moveTo(0.25, { x: 9 })), tw.assign({ x: 1 })),
+  ),
   'a scale of 0 over a To step': spawn(scaleTo(1, 3), scaleBy(0.5, 0)),
 };
 

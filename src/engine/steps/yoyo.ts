@@ -34,6 +34,15 @@ export class Yoyo extends TimeWarp {
     if (cursor.from > PRIMED || midpoint) super.advance(cursor);
   }
 
+  /** Its end counts too: channels go back to their earlier owners there, and are taken again on the way back. */
+  override findToStepStarts(low: number, high: number, starts: number[]): void {
+    const { duration } = this;
+    const midpoint = duration / 2;
+    if (low < midpoint) super.findToStepStarts(low, Math.min(high, midpoint), starts);
+    if (high > midpoint) super.findToStepStarts(Math.max(low, midpoint), high, starts);
+    if (low < duration && high >= duration - EPSILON) starts.push(duration);
+  }
+
   override describeLanes(builder: LaneBuilder): boolean {
     const midpoint = this.duration / 2;
     const away = Math.abs(builder.time - midpoint);
