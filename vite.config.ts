@@ -53,6 +53,12 @@ const stressTests = [
   'test/main/{limits,random-commands}.test.ts',
   'test/main/games/{share,large-batch,large-batch-no-wasm}.test.ts',
 ];
+/** These spend seconds on arithmetic that no browser API touches, so Firefox and WebKit do not repeat them. */
+const arithmeticTests = [
+  'test/main/{limits,random-commands,crowds}.test.ts',
+  'test/main/games/{columns,large-batch-no-wasm}.test.ts',
+  'test/src/properties.test.ts',
+];
 /** These have projects of their own, which `npm run test:slow` runs. */
 const slowTests = [soakTests, 'test/e2e/**', 'test/package/**'];
 
@@ -132,7 +138,7 @@ function browserProject(
         '**/*.node.test.*',
         starvedTests,
         ...slowTests,
-        ...(browser === 'chromium' ? [] : ['**/*.chromium.browser.test.*']),
+        ...(browser === 'chromium' ? [] : ['**/*.chromium.browser.test.*', ...arithmeticTests]),
       ],
       setupFiles: ['test/support/check-isolation.ts'],
       provide: { isolated },

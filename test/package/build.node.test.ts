@@ -22,17 +22,7 @@ test("internal names are shortened, and the platform's, the API's and those that
   const kept = {
     platform: ['getAnimations', 'Worker', 'parentPort', 'unref'],
     api: ['tickRate', 'routeReason', 'others', 'destroyed'],
-    threads: [
-      'seq',
-      'chunks',
-      'startFirst',
-      'patches',
-      'plans',
-      'stepped',
-      'ack',
-      'ring',
-      'reader',
-    ],
+    threads: ['seq', 'chunks', 'startFirst', 'patches', 'plans', 'stepped', 'ack', 'ring', 'seat'],
     lookedUpByText: ['nesting', 'turn', 'rem'],
   };
   expect(

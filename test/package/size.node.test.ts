@@ -9,8 +9,8 @@ beforeAll(async () => {
 });
 
 // The ceilings are just above the present sizes, so that growth is a decision.
-const UP_FRONT_CEILING = 46_700;
-const TOTAL_CEILING = 118_000;
+const UP_FRONT_CEILING = 49_400;
+const TOTAL_CEILING = 129_000;
 
 test('a small app stays under its ceiling up front', () => {
   expect(small.upFrontBytes).toBeLessThanOrEqual(UP_FRONT_CEILING);

@@ -8,7 +8,7 @@ let remembered = 0;
  */
 export class OpSet {
   /** By op. */
-  private readonly larger: (OpSet | undefined)[] = [];
+  private readonly larger = new Map<number, OpSet>();
 
   constructor(readonly list: readonly number[]) {}
 
@@ -17,10 +17,10 @@ export class OpSet {
   }
 
   with(op: number): OpSet {
-    const known = this.larger[op];
+    const known = this.larger.get(op);
     if (known) return known;
     const set = this.has(op) ? this : new OpSet([...this.list, op]);
-    if (remembered++ < MOST_REMEMBERED) this.larger[op] = set;
+    if (remembered++ < MOST_REMEMBERED) this.larger.set(op, set);
     return set;
   }
 }
