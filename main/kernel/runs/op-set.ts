@@ -1,5 +1,5 @@
-/** The most sets that are remembered. An app has a few dozen, and only generated actions come near this. */
-const MOST_REMEMBERED = 4096;
+/** The most additions that are remembered. An app makes a few hundred, and only generated actions come near this. */
+const MOST_REMEMBERED = 1024;
 let remembered = 0;
 
 /**

@@ -67,7 +67,8 @@ test.each(workerTransports)(
       return { page, engine, reader, arrays: runtime.stats().bytes };
     }
 
-    await play(150, 0);
+    // The compiler goes on adding code for most of the first hour.
+    await play(600, 0);
     const before = await measure();
     await play(600, 1000);
     const after = await measure();
