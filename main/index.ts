@@ -18,6 +18,7 @@ export {
   yoyo,
 } from '../src/actions/compose.js';
 export { ease, type Easing } from '../src/actions/ease.js';
+export { glide, type GlideOptions } from '../src/actions/glide.js';
 export {
   callFunc,
   flipX,
@@ -66,6 +67,7 @@ export { staggerFrom } from './api/stagger.js';
 export type {
   Batch,
   BatchView,
+  Binding,
   Playback,
   Row,
   RunOptions,

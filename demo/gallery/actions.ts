@@ -24,6 +24,7 @@ import {
   frames,
   from,
   fromTo,
+  glide,
   hide,
   jumpBy,
   jumpTo,
@@ -200,6 +201,7 @@ export const anyProperty: Family = {
   fromTo: () => fromTo(1, { x: -60, scale: 0.5 }, { x: 60, scale: 1.5 }),
   assign: () => sequence(delay(0.5), assign({ x: 60, radius: 16 }), delay(0.5)),
   keyframes: () => keyframes(2, { x: [-60, 60, 0], y: [0, -35, 35, 0] }),
+  glide: () => glide({ x: 500 }, { max: 50 }),
   springTo: () => springTo({ x: 30 }, { stiffness: 120, damping: 7 }),
 };
 

@@ -54,6 +54,31 @@ export interface RuntimeOptions {
 }
 
 /**
+ * What moves a run's time in place of the clock.
+ * @example const drive: Drive = scroll({ trigger: section });
+ */
+export interface Drive {
+  readonly option: 'drive';
+}
+
+/**
+ * What a run waits for.
+ * @example const when: Trigger = inView({ amount: 0.5 });
+ */
+export interface Trigger {
+  readonly option: 'when';
+}
+
+/**
+ * What `drag`, `hover`, `press` and `pin` leave on the page. It also ends when its scope is reverted.
+ * @example const binding: Binding = drag(scope, card);
+ */
+export interface Binding {
+  /** Removes its listeners and its styles. */
+  stop(): void;
+}
+
+/**
  * Settings for one run.
  * @example runtime.run(cards, fadeIn(0.3), { stagger: 0.05, tag: 'enter' });
  */
@@ -76,6 +101,10 @@ export interface RunOptions<T = Target> {
   reducedMotion?: 'user' | 'always' | 'never';
   /** Whether elements may go to the compositor. Default: the runtime's setting. */
   compositor?: boolean;
+  /** Ties the run's time to a scroll position: see `tickwright/scroll`. */
+  drive?: Drive;
+  /** Holds the run until an element is in view: see `tickwright/scroll`. */
+  when?: Trigger;
 }
 
 /** What `run` takes. Programs read `RunOptions` as well as give them, so that type cannot be widened. */

@@ -24,6 +24,7 @@ import { Delay, Signal, Timer } from './steps/signals.js';
 import { Follow, LookAt, Orbit, Pose } from './steps/spatial.js';
 import { FEWEST_WIDE, Spawn } from './steps/spawn.js';
 import { Speed } from './steps/speed.js';
+import { Glide } from './steps/glide.js';
 import { usesOf, type CellUse, type Step, type StepParts } from './steps/step.js';
 import { Targeted } from './steps/targeted.js';
 import { WideSpawn } from './steps/wide-spawn.js';
@@ -63,6 +64,7 @@ const TO_STEPS: Readonly<Record<number, new (parts: StepParts, isTo: boolean) =>
   [op.TWEEN]: Tween,
   [op.TABLE]: Table,
   [op.SPRING]: Spring,
+  [op.GLIDE]: Glide,
   [op.POSE]: Pose,
   [op.ORBIT]: Orbit,
   [op.BLINK]: Blink,

@@ -4,6 +4,7 @@ import type { Program } from './program.js';
 import { Custom } from './steps/custom.js';
 import { Blink, Frames, Switch } from './steps/discrete.js';
 import { Ease } from './steps/ease.js';
+import { Glide } from './steps/glide.js';
 import { Leaf } from './steps/leaf.js';
 import { Bezier, Jump, Spline, Table } from './steps/nonlinear.js';
 import { Repeat } from './steps/repeat.js';
@@ -30,7 +31,7 @@ export function mixHash(hash: number, value: number): number {
 
 function hashOf(step: Step): number {
   if (!kinds.has(step.constructor)) {
-    const hasNoFormula = [Custom, Timer].some((kind) => step instanceof kind);
+    const hasNoFormula = [Custom, Glide, Timer].some((kind) => step instanceof kind);
     kinds.set(step.constructor, hasNoFormula ? NO_SHAPE : kinds.size + 1);
   }
   let hash = kinds.get(step.constructor) as number;

@@ -25,11 +25,12 @@ export const FOLLOW = 17;
 export const LOOK_AT = 18;
 export const MIX = 19;
 export const MIX_FROM = 20;
+export const GLIDE = 21;
 // The leaves from here on write no channel.
-export const DELAY = 21;
-export const CALL = 22;
-export const REMOVE = 23;
-export const TIMER = 24;
+export const DELAY = 22;
+export const CALL = 23;
+export const REMOVE = 24;
+export const TIMER = 25;
 
 // The steps that have children.
 export const SEQUENCE = 128;

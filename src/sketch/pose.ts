@@ -18,7 +18,7 @@ export interface Pose {
   readonly isProbe?: boolean;
 }
 
-/** The `subject` of a spring. It gives one channel's value, and travels on the recipe to stay out of other apps. */
+/** The `subject` of a spring or a glide. It gives one channel's value, and travels on the recipe to stay out of other apps. */
 export type SpringSampler = (step: Recipe, time: number, pose: Pose, index: number) => number;
 
 /** Beyond these, posing an action for each frame would cost more than waiting for the engine. */
@@ -33,6 +33,8 @@ const ADDS = 0;
 const TAKES = 1;
 const ENTERS = 2;
 
+const isSampled = (kind: number): boolean => kind === op.SPRING || kind === op.GLIDE;
+
 function isMix(kind: number): boolean {
   return kind === op.MIX || kind === op.MIX_FROM;
 }
@@ -40,7 +42,7 @@ function isMix(kind: number): boolean {
 /** What a step writes, if it can be posed. */
 function posedChannels(step: Recipe): Written | undefined {
   const { op: kind, channels, children, duration } = step;
-  const isKnown = kind <= op.TWEEN || kind === op.TABLE || kind === op.SPRING || isMix(kind);
+  const isKnown = kind <= op.TWEEN || kind === op.TABLE || isSampled(kind) || isMix(kind);
   const written: Written = new Map();
   for (const channel of channels) {
     if (channel === VISIBLE) continue;
@@ -72,7 +74,8 @@ export function onlyAdds(ops: readonly number[]): boolean {
 export function canPose(action: Recipe, ops: readonly number[]): boolean {
   const has = (kind: number): boolean => ops.includes(kind);
   // Laps are skipped by adding, and a `from` that is played back ends on values that its turn has not seen.
-  if ((has(op.REPEAT) && has(op.MULTIPLY)) || (has(op.YOYO) && has(op.FROM))) return false;
+  const lapsDiffer = has(op.REPEAT) && (has(op.MULTIPLY) || has(op.GLIDE));
+  if (lapsDiffer || (has(op.YOYO) && has(op.FROM))) return false;
   return action.parts <= MOST_PARTS && action.depth <= MOST_DEPTH && !!posedChannels(action);
 }
 
@@ -115,8 +118,7 @@ function poseLeaf(step: Recipe, time: number, duration: number, state: Pose): vo
     if (kind === op.BY) to += from;
     else if (kind === op.MULTIPLY) to *= from;
     else if (kind === op.FROM) [from, to] = [to, from];
-    else if (kind === op.SPRING)
-      from = to = (step.subject as SpringSampler)(step, time, state, index);
+    else if (isSampled(kind)) from = to = (step.subject as SpringSampler)(step, time, state, index);
     else if (kind === op.TURN_TO) {
       const away = to - (from %= 360);
       to -= 360 * Math.sign(away) * Math.max(0, Math.ceil((Math.abs(away) - 180) / 360 - 1e-12));

@@ -48,6 +48,7 @@ function isRelative({ op: kind, params }: Recipe): boolean {
     kind === op.BY ||
     kind === op.MULTIPLY ||
     kind === op.FROM ||
+    kind === op.GLIDE ||
     kind === op.YOYO ||
     kind === op.REVERSE_TIME
   );

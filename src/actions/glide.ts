@@ -1,0 +1,91 @@
+import { channelId } from '../channels.js';
+import { checkNumber, checkObject, checkPositive, isObject, refuse } from '../check.js';
+import { glideAt, type GlideParams } from '../math/glide.js';
+import { checkOptions } from '../options.js';
+import { GLIDE, SPAWN } from '../protocol/ops.js';
+import type { SpringSampler } from '../sketch/pose.js';
+import { Action, group, leaf, type Recipe, type Translator } from './action.js';
+import { amountAt, checkAmount, type Amount, type PerRow } from './per-row.js';
+import { translationFor } from './property.js';
+
+const WHERE = 'glide';
+
+/** A free glide of this length goes 0.3 times its velocity. */
+export const GLIDE_SECONDS = 1.8;
+
+/** One value for every property, or one for each by name. */
+type ByKey<Key extends string, Value> = Value | Readonly<Partial<Record<Key, Value>>>;
+
+/**
+ * Where a glide may end.
+ * @example const onPages: GlideOptions = { min: -900, max: 0, snap: 300 };
+ */
+export interface GlideOptions<Key extends string = string> {
+  min?: ByKey<Key, number>;
+  max?: ByKey<Key, number>;
+  /** The size of a grid, or a list of values. */
+  snap?: ByKey<Key, number | readonly number[]>;
+  /** Seconds. A free glide goes a sixth of its velocity times this. Default 1.8. */
+  duration?: number;
+}
+
+/** One key's part of an option. */
+export function partOf(option: unknown, key: string): unknown {
+  return isObject(option) && !Array.isArray(option) ? Reflect.get(option, key) : option;
+}
+
+/** A key's grid, followed by its points. */
+export function checkSnap(where: string, snap: unknown): [grid: number, ...points: number[]] {
+  if (!Array.isArray(snap)) return [snap === undefined ? 0 : checkPositive(where, 'snap', snap)];
+  return [0, ...snap.map((point) => checkNumber(where, 'snap[]', point))];
+}
+
+const sample: SpringSampler = ({ params, channels, duration }, time, { values, row }) => {
+  const own = params.map((param) => amountAt(param, row)) as unknown as GlideParams;
+  return glideAt(own, values[channels[0]], duration as number, time / (duration as number));
+};
+
+/** The steps of a glide whose parameters have been checked. */
+export function glideSteps(duration: number, byKey: [key: string, params: Amount[]][]): Recipe {
+  const together = (steps: Recipe[]): Recipe => group(WHERE, SPAWN, duration, steps);
+  const stepOf = (name: string, params: Amount[], make?: (translator: Translator) => Recipe) => {
+    const translation = make && translationFor(WHERE, [[name, 1]], make);
+    return leaf(WHERE, GLIDE, duration, [channelId(WHERE, name)], params, sample, translation);
+  };
+  return together(
+    byKey.map(([key, params]) =>
+      // The channels that a change of one unit moves are those that hold the key's number.
+      stepOf(key, params, (translator) => {
+        const changes = Object.entries(translator.translate(key, 1, 'change'));
+        return together(changes.flatMap(([name, change]) => (change ? stepOf(name, params) : [])));
+      }),
+    ),
+  );
+}
+
+/**
+ * Slows to a stop from a velocity, in units a second, as after a fling. It bounces softly at `min` and `max`,
+ * and ends exactly on the `snap` that is nearest to where it would have stopped.
+ * @example runtime.run(strip, glide({ x: -1800 }, { min: -900, max: 0, snap: 300 }));
+ */
+export function glide<Key extends string>(
+  velocity: Readonly<Record<Key, number | PerRow>>,
+  options: GlideOptions<NoInfer<Key>> = {},
+): Action<Key> {
+  const known = ['min', 'max', 'snap', 'duration'];
+  const { duration = GLIDE_SECONDS, snap } = checkOptions(WHERE, options, known);
+  const byKey = Object.entries(checkObject(WHERE, 'velocity', velocity)).map(
+    ([key, given]): [string, Amount[]] => {
+      const [min, max] = (['min', 'max'] as const).map((name, index) => {
+        const none = index ? Infinity : -Infinity;
+        const bound = partOf(options[name], key) ?? none;
+        return bound === none ? none : checkNumber(WHERE, name, bound);
+      });
+      if (min > max) refuse(WHERE, 'max', `at least "min", which is ${min}`, max);
+      const own = checkAmount(WHERE, key, given);
+      return [key, [own, min, max, ...checkSnap(WHERE, partOf(snap, key))]];
+    },
+  );
+  if (!byKey.length) refuse(WHERE, 'velocity', 'an object with at least one property', velocity);
+  return new Action(glideSteps(checkPositive(WHERE, 'duration', duration), byKey));
+}
