@@ -149,7 +149,7 @@ export class Host implements EngineHost, Ticker {
     else if (code === FORECAST) this.forecaster.addRequest(reader);
     else if (code === DEMAND) this.restPlanner.demand = reader.integer();
     else if (code === KEEP_CLOCK) this.keepsClock = true;
-    else if (code === BAKE) this.baked.push(bake(this.engine, reader.integer()));
+    else if (code === BAKE) this.bakeOnce(reader.integer());
     else if (code === SHARE_STAGE) {
       const stage = reader.integer();
       const sink = this.sinks.get(stage);
@@ -159,6 +159,13 @@ export class Host implements EngineHost, Ticker {
       else publisher.keepResting(reader.object() as SharedArrayBuffer);
       publisher.resend();
     }
+  }
+
+  /** Two features may ask for one run's bake, one straight after the other. */
+  private bakeOnce(run: number): void {
+    const last = this.baked.at(-1);
+    if (last?.run !== run || last.seq !== this.engine.header[frame.SEQ])
+      this.baked.push(bake(this.engine, run));
   }
 
   requestTick(): void {

@@ -1,8 +1,9 @@
 import { checkAmount } from '../../src/actions/per-row.js';
 import { checkFunction, checkNumber, checkType, refuse } from '../../src/check.js';
 import { checkOptions } from '../../src/options.js';
+import { INSIDE, type Starter } from '../kernel/runs/inside.js';
 import type { RunRequest } from '../kernel/runs/prepared-run.js';
-import type { RunOptionsByRow, RuntimeOptions } from './types.js';
+import type { Playback, RunOptionsByRow, RuntimeOptions, Scope } from './types.js';
 
 const CHOICES = {
   clock: ['realtime', 'manual'],
@@ -32,6 +33,8 @@ const RUN_OPTIONS = [
   'onUpdate',
   'reducedMotion',
   'compositor',
+  'drive',
+  'when',
 ];
 
 /** What to write for the options that other libraries have. */
@@ -45,6 +48,7 @@ const ADVICE = {
   yoyo: 'yoyo(action)',
   onStart: 'sequence(callFunc(callback), action)',
   onComplete: 'playback.finished.then(callback), or sequence(action, callFunc(callback))',
+  scrollTrigger: '"drive" or "when", with tickwright/scroll',
   overwrite: 'a "tag" and "replace: true"',
 };
 
@@ -106,4 +110,18 @@ export function readRunOptions(
     refuse(where, 'tag', 'given with "replace"', tag, 'It says which runs to replace.');
   const settings = { tag, keep, onUpdate, reducedMotion, compositor, paused: !!paused, speed: 1 };
   return { where, settings, stagger: delays, replace, signal };
+}
+
+/** What starts a run in the kernel's place, if its options have a `drive` or a `when`. */
+export function starterOf(
+  where: string,
+  { drive, when }: RunOptionsByRow<never> = {},
+): Starter<Scope, Playback> | undefined {
+  const given = drive ?? when;
+  if (given === undefined) return undefined;
+  const name = given === drive ? 'drive' : 'when';
+  if (drive && when) refuse(where, 'when', 'left out where "drive" is given', when);
+  if (given?.option !== name || !(INSIDE in given))
+    refuse(where, name, `what ${drive ? 'scroll' : 'inView'}() returns`, given);
+  return given[INSIDE] as Starter<Scope, Playback>;
 }

@@ -60,8 +60,8 @@ class PlaybackHandle implements Playback {
   }
 
   get state(): Playback['state'] {
-    const { outcome, paused, controls } = this[RUN]();
-    return outcome ?? (paused && !controls.isFinishing ? 'paused' : 'running');
+    const { outcome, paused, controls, isPausedByUser } = this[RUN]();
+    return outcome ?? (paused && isPausedByUser && !controls.isFinishing ? 'paused' : 'running');
   }
 
   get route(): Playback['route'] {

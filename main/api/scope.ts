@@ -2,6 +2,7 @@ import { recipeOf } from '../../src/actions/action.js';
 import { channelName } from '../../src/channels.js';
 import { checkNumber, checkObject, checkType, refuse } from '../../src/check.js';
 import { infoOf } from '../kernel/runs/action-info.js';
+import { INSIDE, type Inside } from '../kernel/runs/inside.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
 import { quickStart } from '../kernel/runs/quick-start.js';
 import { RunScope } from '../kernel/runs/run-scope.js';
@@ -15,11 +16,11 @@ import {
 } from '../kernel/runs/scope-controls.js';
 import { startRun } from '../kernel/runs/start.js';
 import { writtenChannels } from '../kernel/targets/channel-set.js';
-import { readRunOptions } from './options.js';
+import { readRunOptions, starterOf } from './options.js';
 import { kernelOfScope, playbackOf } from './playback.js';
 import { get, velocity } from './read.js';
 import { set } from './set.js';
-import type { RunOptionsByRow, Scope, Target, Timer } from './types.js';
+import type { Playback, RunOptionsByRow, Scope, Target, Timer } from './types.js';
 
 /** `scope.schedule`, which a feature supplies. */
 export type Schedule = (scope: RunScope, ...given: Parameters<Scope['schedule']>) => Timer;
@@ -34,7 +35,20 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
     return { scope, targets, tag };
   }
 
-  return {
+  const inside = (): Inside<Scope, Playback> => ({ kernel, scope, handle, playbackOf });
+
+  function start(
+    where: string,
+    targets: Target | undefined,
+    action: unknown,
+    options: RunOptionsByRow<never> | undefined,
+  ): Playback {
+    const request = { ...readRunOptions(where, kernel.warned, options), scope, targets, action };
+    return starterOf(where, options)?.(inside(), request) ?? playbackOf(startRun(kernel, request));
+  }
+
+  const handle: Scope & { [INSIDE]: typeof inside } = {
+    [INSIDE]: inside,
     get timeScale() {
       return scope.timeScale;
     },
@@ -42,15 +56,9 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
       setTimeScale(kernel, scope, checkNumber('scope', 'timeScale', scale, 0));
     },
     run(targets: Target, action: unknown, options?: RunOptionsByRow<never>) {
-      const run =
-        (options === undefined && quickStart(kernel, scope, targets, action)) ||
-        startRun(kernel, {
-          ...readRunOptions('run', kernel.warned, options),
-          scope,
-          targets: checkObject('run', 'targets', targets),
-          action,
-        });
-      return playbackOf(run);
+      const run = options === undefined && quickStart(kernel, scope, targets, action);
+      if (run) return playbackOf(run);
+      return start('run', checkObject('run', 'targets', targets), action, options);
     },
     play(action, options) {
       const [channel] = writtenChannels(infoOf(recipeOf('play', action)));
@@ -58,13 +66,7 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
         const remedy = 'Wrap that step in targeted(), or use run().';
         refuse('play', 'action', 'one with a target for each step', channelName(channel), remedy);
       }
-      const request = {
-        ...readRunOptions('play', kernel.warned, options),
-        scope,
-        targets: undefined,
-        action,
-      };
-      return playbackOf(startRun(kernel, request));
+      return start('play', undefined, action, options);
     },
     set: (targets, values) => set(kernel, scope, targets, values),
     get: (target, channel) => get(kernel, target, channel),
@@ -92,4 +94,5 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
       });
     },
   };
+  return handle;
 }

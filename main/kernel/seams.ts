@@ -17,6 +17,14 @@ export { eachOlderClaim } from './runs/replace.js';
 export { DEFAULT_SETTINGS, type Route, type Run, type RunClaim } from './runs/run.js';
 export { resolveReady, timeOf } from './runs/run-time.js';
 
+// A feature that is an entry of its own finds the `Inside` of a scope, or is the `Starter` of a run option. It may
+// give a run a `Driver`, which moves the run's time with `driveTo`.
+export { INSIDE, type Inside, type Starter } from './runs/inside.js';
+export { driveTo } from './runs/jumps.js';
+export { prepare } from './runs/prepare.js';
+export type { RunRequest } from './runs/prepared-run.js';
+export type { Driver } from './runs/run.js';
+
 // A feature with targets of its own has a `FixedStore` of `StoredTarget`s. One whose targets' values are
 // text has a `StyledAdapter`.
 export type { StyledAdapter } from './targets/adapter.js';
@@ -35,7 +43,7 @@ export type { WriteGate } from './targets/write-gate.js';
 export type { RunScope } from './runs/run-scope.js';
 
 // Any feature may inspect and control runs with these, and send commands through `kernel.connection`.
-export { infoOf, type ActionInfo } from './runs/action-info.js';
+export { UNLIMITED_ROWS, infoOf, type ActionInfo } from './runs/action-info.js';
 export { eachClaim, isAlone, type Store } from './runs/claims.js';
 export { changeSettings, retime, setRoute } from './runs/controls.js';
 export { invalidate } from './runs/invalidate.js';

@@ -83,7 +83,7 @@ function checkBetween(name: string, value: unknown, least: number, most: number)
   });
 }
 
-function constantsOf(options: ByRow<SpringOptions>): readonly Amount[] {
+export function constantsOf(options: ByRow<SpringOptions>): readonly Amount[] {
   const { duration, bounce = 0, stiffness = DEFAULT_STIFFNESS, damping = 26, mass = 1 } = options;
   const rest = checkBetween('rest', options.rest ?? 1e-4, 1e-12, 1);
   if ((duration ?? options.bounce) === undefined) {

@@ -1,6 +1,6 @@
 import { ALL_TARGETS, FRESH, STAGE_SIZE } from '../protocol/commands.js';
 import type { ActionManager } from './action-manager.js';
-import { FINISH_TICK, NO_TICK, PRIMED, SEEKING, type RequestedMode } from './cursor.js';
+import { FINISH_TICK, NO_TICK, PLAYING, PRIMED, SEEKING, type RequestedMode } from './cursor.js';
 import type { Patcher } from './patcher.js';
 import type { Stage } from './stage.js';
 import type { TrackRunner } from './track-runner.js';
@@ -144,16 +144,19 @@ export class RunControls {
     run.trackless?.patch(true);
   }
 
-  seek(run: Run, time: number): void {
+  seek(run: Run, time: number, calls: boolean): void {
+    const mode = calls ? PLAYING : SEEKING;
     run.isScrubbed = run.paused || !run.speed;
-    this.jumpTrackless(run, time, SEEKING);
+    this.jumpTrackless(run, time, mode);
     if (run.trackless) run.trackless.isAtStart = !time;
     const { words, integers } = this.runner.heap;
+    // As in `finish`, the instants that a seek to 0 left waiting act too.
+    if (calls) this.runner.cursor.tick = FINISH_TICK;
     this.eachTrack(run, ALL_TARGETS, (track) => {
       const flags = 2 * track + field.FLAGS;
       if (integers[flags] & field.TARGET_PAUSED) return;
       this.reopen(track);
-      this.moveTrack(track, time, SEEKING, true);
+      this.moveTrack(track, time, mode, true);
       // A seek fires no callbacks, so after a seek to 0 those at time 0 are left for the next tick.
       integers[flags] =
         time || words[track + field.TIME]
@@ -161,6 +164,7 @@ export class RunControls {
           : integers[flags] | field.AT_START;
       this.patcher.addJump(track);
     });
+    this.runner.cursor.tick = NO_TICK;
   }
 
   finish(run: Run): void {

@@ -16,11 +16,20 @@ const SHORTEST_CURVE = 4;
 
 const STRAIGHT: SegmentEase = [1 / 3, 2 / 3];
 
+/** The time of each sample, in ticks. Without them, there is one sample for each tick. */
+type Times = ArrayLike<number> | undefined;
+
+/** How far a sample is through a segment. */
+function partAt(times: Times, from: number, to: number, at: number): number {
+  return times ? (times[at] - times[from]) / (times[to] - times[from]) : (at - from) / (to - from);
+}
+
 function withinTolerance(
   channels: readonly SampledChannel[],
   from: number,
   to: number,
   [y1, y2]: SegmentEase,
+  times: Times,
 ): boolean {
   const span = to - from;
   for (const { samples, tolerance } of channels) {
@@ -29,7 +38,7 @@ function withinTolerance(
     // A bad fit is mostly worst in the middle, so the search begins there.
     for (let step = 0, offset = span >> 1; step < span; step++, offset++) {
       if (offset === span) offset = 0;
-      const value = start + change * progress(offset / span, y1, y2);
+      const value = start + change * progress(partAt(times, from, to, from + offset), y1, y2);
       if (Math.abs(value - samples[from + offset]!) > tolerance) return false;
     }
   }
@@ -41,6 +50,7 @@ function bestEase(
   channels: readonly SampledChannel[],
   from: number,
   to: number,
+  times: Times,
 ): SegmentEase | undefined {
   let widest: ArrayLike<number> | undefined;
   let most = 0;
@@ -51,20 +61,20 @@ function bestEase(
   if (!widest) return undefined;
   const start = widest[from]!;
   const change = widest[to]! - start;
-  let [aa, ab, ar, br] = [0, 0, 0, 0];
+  let [aa, ab, bb, ar, br] = [0, 0, 0, 0, 0];
   for (let tick = from + 1; tick < to; tick++) {
-    const t = (tick - from) / (to - from);
+    const t = partAt(times, from, to, tick);
     const a = 3 * t * (1 - t) * (1 - t);
     const b = 3 * t * t * (1 - t);
     const residual = (widest[tick]! - start) / change - t * t * t;
     aa += a * a;
     ab += a * b;
+    bb += b * b;
     ar += a * residual;
     br += b * residual;
   }
-  // The two weights mirror each other, so the sum of b squared is `aa` too.
-  const determinant = aa * aa - ab * ab;
-  const ease = [(ar * aa - br * ab) / determinant, (br * aa - ar * ab) / determinant] as const;
+  const determinant = aa * bb - ab * ab;
+  const ease = [(ar * bb - br * ab) / determinant, (br * aa - ar * ab) / determinant] as const;
   // Browsers keep control points in single precision, which huge ones would magnify.
   return Math.abs(ease[0]) + Math.abs(ease[1]) < 100 ? ease : undefined;
 }
@@ -74,21 +84,25 @@ function fitSegment(
   channels: readonly SampledChannel[],
   from: number,
   to: number,
+  times: Times,
 ): SegmentEase | undefined {
-  if (withinTolerance(channels, from, to, STRAIGHT)) return STRAIGHT;
-  const ease = to - from < SHORTEST_CURVE ? undefined : bestEase(channels, from, to);
-  return ease && withinTolerance(channels, from, to, ease) ? ease : undefined;
+  if (withinTolerance(channels, from, to, STRAIGHT, times)) return STRAIGHT;
+  const ticks = times ? times[to] - times[from] : to - from;
+  const ease = ticks < SHORTEST_CURVE ? undefined : bestEase(channels, from, to, times);
+  return ease && withinTolerance(channels, from, to, ease, times) ? ease : undefined;
 }
 
 /**
  * Fits keyframes to ticks `0..last` of some channels. They share one easing in each segment, as the
  * channels of one CSS property must. Each segment is made as long as keeps every tick within
  * tolerance. `jumps[tick]` is truthy where that tick must not be blended with the one before.
+ * With `times`, samples may lie between ticks too, and `last` and `jumps` count samples.
  */
 export function fit(
   channels: readonly SampledChannel[],
   last: number,
   jumps: ArrayLike<number> = [],
+  times?: Times,
 ): FittedKeyframe[] {
   const valuesAt = (tick: number): number[] => channels.map(({ samples }) => samples[tick]!);
   const still = (from: number, to: number): boolean =>
@@ -111,7 +125,7 @@ export function fit(
     // First try one segment up to the next jump, which suits a single eased step. Failing that,
     // find the longest segment by doubling its length and then bisecting.
     let to = smoothUntil;
-    let ease = firstAfterJump ? fitSegment(channels, from, to) : undefined;
+    let ease = firstAfterJump ? fitSegment(channels, from, to, times) : undefined;
     if (!ease) {
       [to, ease] = [from + 1, STRAIGHT];
       for (let tooFar = smoothUntil + 1; to + 1 < tooFar;) {
@@ -119,7 +133,7 @@ export function fit(
           to + (tooFar > smoothUntil ? to - from : (tooFar - to) >> 1),
           smoothUntil,
         );
-        const found = fitSegment(channels, from, end);
+        const found = fitSegment(channels, from, end, times);
         if (found) [to, ease] = [end, found];
         else tooFar = end;
       }
@@ -132,5 +146,7 @@ export function fit(
     from = to;
   }
   keyframes.push([last, valuesAt(last)]);
+  // A jump's edge lies between two samples, and goes to the later.
+  if (times) for (const key of keyframes) key[0] = times[Math.ceil(key[0])];
   return keyframes;
 }

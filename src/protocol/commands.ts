@@ -31,7 +31,7 @@ export const START = 5;
 export const SET_CLOCK = 6;
 /** Takes back what was computed for a run after the time shown. Operands: run, ref, time. */
 export const REWIND = 7;
-/** Takes a run to a time, with no callbacks. Operands: run, time. */
+/** Takes a run to a time. Operands: run, time, whether to fire the callbacks on the way. */
 export const SEEK = 8;
 /** Takes a run to its end, with its callbacks. Operands: run. */
 export const FINISH = 9;

@@ -92,7 +92,10 @@ export interface BakedRun {
   /** The command message that asked for it. */
   readonly seq: number;
   readonly run: number;
-  readonly cells: readonly (readonly [slot: number, channel: number, keys: FittedKeyframe[]])[];
+  /** A node's transform channels share one curve. Each other channel has its own. */
+  readonly curves: readonly (readonly [slot: number, channels: number[], keys: FittedKeyframe[]])[];
+  /** Whether the run is too large or too intricate for the keys to be within their bounds everywhere. */
+  readonly isRough: boolean;
 }
 
 export type StageBuffer = readonly [stage: number, buffer: ArrayBuffer];

@@ -110,6 +110,11 @@ export class Compositor {
   /** Decides a run's route, and lists its properties that are on the compositor. */
   private route(run: Run, isNew: boolean): number[] {
     const { kernel, animations } = this;
+    const { driver } = run.settings;
+    if (driver?.obstacle) {
+      driver.reconsider();
+      return [];
+    }
     const { reason, properties } = this.router.split(run);
     for (const id of properties) {
       if (animations.has(id)) continue;

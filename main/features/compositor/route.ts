@@ -66,6 +66,9 @@ export class Router {
     const element = objects.targetAt(slot);
     if (kernel.manual) return 'the clock is manual';
     if (objects.claimCount(slot) > MOST_RUNS) return `the element has more than ${MOST_RUNS} runs`;
+    for (const { run, channels } of objects.claimsOn(slot))
+      if (run.settings.driver?.obstacle && maskOf(channels) & mask)
+        return run.settings.driver.obstacle;
     if (this.restless.has(element)) return 'many elements are restarted on every frame';
     const isUnwanted = ({ run, channels }: RunClaim): boolean =>
       !!(maskOf(channels) & mask) && (run.settings.compositor ?? options.compositor) === false;

@@ -25,7 +25,7 @@ interface Bake {
   /** The command message that asked for it. */
   readonly seq: number;
   /** By slot, once the engine has answered. */
-  cells?: Map<number, BakedRun['cells'][number][]>;
+  curves?: Map<number, BakedRun['curves'][number][]>;
 }
 
 /**
@@ -100,12 +100,12 @@ export class Scrubber {
     return true;
   }
 
-  private receive({ seq, run: id, cells }: BakedRun): void {
+  private receive({ seq, run: id, curves }: BakedRun): void {
     const run = this.kernel.runs.byId[id];
     const bake = run && this.bakes.get(run);
     if (bake?.seq !== seq) return;
-    const bySlot = (bake.cells = new Map());
-    for (const cell of cells) bySlot.set(cell[0], [...(bySlot.get(cell[0]) ?? []), cell]);
+    const bySlot = (bake.curves = new Map());
+    for (const curve of curves) bySlot.set(curve[0], [...(bySlot.get(curve[0]) ?? []), curve]);
   }
 
   private show(run: Run): void {
@@ -117,7 +117,7 @@ export class Scrubber {
     if (run.group?.overruns || isReduced) return;
     this.requestBake(run);
     const time = timeOf(kernel, run, -Infinity);
-    const baked = this.bakes.get(run)?.cells;
+    const baked = this.bakes.get(run)?.curves;
     const writes: [element: object, values: Map<number, number>][] = [];
     let isWhole = true;
     eachClaim(kernel, run, ALL_TARGETS, (store, slot, claim) => {
@@ -127,8 +127,8 @@ export class Scrubber {
         const posed = sketch && sketchAt(sketch, time);
         for (const channel of posed ? writtenChannels(claim.channels) : [])
           if (channel !== VISIBLE) values.set(channel, posed![channel]);
-        for (const [, channel, keys] of posed ? [] : (baked?.get(slot) ?? []))
-          values.set(channel, valuesAt(keys, time)[0]);
+        for (const [, channels, keys] of posed ? [] : (baked?.get(slot) ?? []))
+          valuesAt(keys, time).forEach((value, at) => values.set(channels[at], value));
       }
       if (values.size) writes.push([store.targetAt(slot), values]);
       else isWhole &&= !writesAny(claim.channels);

@@ -196,8 +196,8 @@ export class CommandEncoder {
     this.writer.push(code.REACH_END, run, ref);
   }
 
-  seek(run: number, time: number): void {
-    this.writer.push(code.SEEK, run, time);
+  seek(run: number, time: number, calls: boolean): void {
+    this.writer.push(code.SEEK, run, time, +calls);
   }
 
   finish(run: number): void {

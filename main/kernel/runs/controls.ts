@@ -10,6 +10,7 @@ import type { Route, Run, RunSettings } from './run.js';
 /** Tells the engine of any change in whether a run is paused, or in its rate. */
 export function retime(kernel: Kernel, run: Run): void {
   if (run.outcome || run.controls.isFinishing) return;
+  run.settings.driver?.reconsider();
   const { connection } = kernel;
   const paused = run.wantsPause;
   const rate = run.settings.speed * run.scope.rate;

@@ -5,13 +5,24 @@ import { retime } from './controls.js';
 import { updateGates } from './invalidate.js';
 import type { Kernel } from './kernel.js';
 import { sendFinish, sendSeek } from './resend.js';
+import { timeOf } from './run-time.js';
 import type { Run } from './run.js';
 
 /** The run must not have ended. */
 export function seek(kernel: Kernel, run: Run, time: number): void {
+  run.changeControls().keepsCallbacks = false;
   sendSeek(kernel, run, Math.min(Math.max(time, 0), run.duration));
   updateGates(kernel, run, ALL_TARGETS, true);
   retime(kernel, run);
+  for (const sought of kernel.observers.sought) sought(run);
+}
+
+/** A driver's seek. Going forward, it fires the callbacks on the way, and no later one takes those back. */
+export function driveTo(kernel: Kernel, run: Run, time: number): void {
+  const isForward = time > timeOf(kernel, run);
+  run.changeControls().keepsCallbacks = true;
+  sendSeek(kernel, run, time, isForward);
+  updateGates(kernel, run, ALL_TARGETS, true);
   for (const sought of kernel.observers.sought) sought(run);
 }
 

@@ -14,6 +14,8 @@ export interface KernelOptions {
   readonly tickRate?: number;
   readonly clock?: string;
   readonly gapless?: boolean;
+  readonly autoApply?: boolean;
+  readonly compositor?: boolean;
   readonly adapters?: readonly Adapter[];
   readonly onError?: (error: Error) => void;
 }
@@ -70,7 +72,7 @@ export class Kernel {
   private readonly startHooks = new Map<ActionFeature, StartHooks>();
 
   constructor(
-    private readonly options: KernelOptions,
+    readonly options: KernelOptions,
     styled: StyledAdapter,
   ) {
     this.tickRate = options.tickRate ?? 60;

@@ -47,6 +47,8 @@ export class PendingControls {
   recomputedSeq = 0;
   /** The message and the time of the latest rewind of all the run's targets, unless the run has moved since. */
   rewound: readonly [seq: number, time: number] | undefined = undefined;
+  /** Whether the latest seek was a driver's. The callbacks that have come since have been passed, whatever the run's time is now. */
+  keepsCallbacks = false;
   /** An ending computed before this message does not count. */
   private endingSeq = 0;
   /** Callbacks computed before this message were sought past. */
@@ -102,6 +104,7 @@ export class PendingControls {
   }
 
   pause(seq: number): void {
+    this.keepsCallbacks = false;
     this.pauseSeq = seq;
     this.showsWhilePaused = this.awaitsValues;
   }
@@ -135,6 +138,7 @@ export class PendingControls {
    * again, or `queue` it behind any that are deferred.
    */
   fateOfCallback(seq: number): 'fire' | 'discard' | 'defer' | 'queue' {
+    if (this.keepsCallbacks) return 'fire';
     if (!this.pauseSeq && !this.seekSeq && !this.awaitsValues) return 'fire';
     if (seq < this.seekSeq) return 'discard';
     return seq < this.pauseSeq ? 'defer' : 'queue';

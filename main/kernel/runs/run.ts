@@ -9,6 +9,14 @@ import type { RunScope } from './run-scope.js';
 
 export type Outcome = 'finished' | 'stopped';
 
+/** A feature that holds a run, and moves its time itself. The engine has such a run as paused. */
+export interface Driver {
+  /** Why the run's properties cannot be timed by the clock. A driver that gives a reason sets the run's route itself. */
+  readonly obstacle?: string;
+  /** The run may have been paused or resumed, or another runtime may be moving its targets. */
+  reconsider(): void;
+}
+
 /** What the user has asked of a run. The record is replaced rather than changed, so most runs share one. */
 export interface RunSettings {
   readonly tag?: string | undefined;
@@ -18,6 +26,7 @@ export interface RunSettings {
   readonly onUpdate?: ((target: never) => void) | undefined;
   /** Whether `playbacks` and `stats` leave the run out. */
   readonly unlisted?: boolean | undefined;
+  readonly driver?: Driver | undefined;
   readonly paused: boolean;
   readonly speed: number;
 }
@@ -165,8 +174,12 @@ export class Run {
     return !!this.settings.onUpdate || (this.route.name === 'stream' && this.moves);
   }
 
-  /** Whether the run itself, a scope, or the pause of all its targets asks for it to be paused. */
   get wantsPause(): boolean {
+    return !!this.settings.driver || this.isPausedByUser;
+  }
+
+  /** Whether the run itself, a scope, or the pause of all its targets asks for it to be paused. */
+  get isPausedByUser(): boolean {
     const { scope, group } = this;
     if (this.settings.paused || scope.isPaused) return true;
     return (
