@@ -9,6 +9,10 @@ import { createRuntime, ease, fadeOut, moveBy, sequence } from 'tickwright';
 const leave = sequence(ease(moveBy(0.4, { x: 120 }), 'backOut'), fadeOut(0.2));
 createRuntime().run(document.querySelector('.card'), leave);`;
 
+/** The small app with all of one more entry. @param {string} entry */
+export const appWith = (entry) =>
+  `${SMALL_APP} import * as entry from 'tickwright/${entry}'; globalThis.kept = { ...entry };`;
+
 export const GSAP_APP = `import { gsap } from 'gsap'; gsap.to('.card', { x: 120 });`;
 
 /** @param {(string | Uint8Array)[]} files */

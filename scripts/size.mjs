@@ -1,5 +1,5 @@
 // Prints what a small app ships. With --modules, also what the page's part is made of.
-import { GSAP_APP, SMALL_APP, weighApp } from './app-size.mjs';
+import { GSAP_APP, SMALL_APP, appWith, weighApp } from './app-size.mjs';
 import { root } from './entries.mjs';
 
 const app = await weighApp(SMALL_APP, root);
@@ -16,6 +16,12 @@ for (const [part, bytes] of Object.entries({
   'the same app with GSAP': gsap.allBytes,
 })) {
   console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${part}`);
+}
+
+console.log('What an entry adds up front, with all its exports:');
+for (const entry of ['scroll', 'layout', 'gestures']) {
+  const added = (await weighApp(appWith(entry), root)).upFrontBytes - app.upFrontBytes;
+  console.log(`${(added / 1000).toFixed(1).padStart(7)} kB  tickwright/${entry}`);
 }
 
 if (process.argv.includes('--modules')) {

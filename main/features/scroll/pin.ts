@@ -1,0 +1,139 @@
+import { refuse } from '../../../src/check.js';
+import { checkOptions } from '../../../src/options.js';
+import type { Binding, Scope } from '../../api/types.js';
+import { lineageOf, parentOf } from '../dom/geometry.js';
+import { computed, saveInline, type Styled } from '../dom/style.js';
+import { bind, checkElement, insideOf } from '../shared/inside.js';
+import { parseLength } from './range.js';
+import { pageOf, watch } from './watch.js';
+
+const WHERE = 'pin';
+
+/**
+ * How long an element is pinned for.
+ * @example const twoScreens: PinOptions = { distance: '200%' };
+ */
+export interface PinOptions {
+  /** Pixels of scroll, or a percentage of the viewport's height. Without it, until the end of the element's parent. */
+  distance?: number | string;
+}
+
+const pins = /* @__PURE__ */ new WeakMap<Element, Binding>();
+/** The ancestors whose overflow has been changed, each with the pins that need that. */
+const clipped = /* @__PURE__ */ new WeakMap<Element, { users: number; undo: (() => void)[] }>();
+
+/** Sets a style, and returns what puts it back. */
+function override(element: Element, name: string, text: string): () => void {
+  const restore = saveInline(element as Styled, name);
+  (element as Styled).style.setProperty(name, text);
+  return restore;
+}
+
+/** An ancestor with `overflow: hidden` would be what the element sticks to. With `clip` it looks the same, and is not. */
+function unhide(ancestor: Element): () => void {
+  const [x, y] = ['x', 'y'].map((axis) => computed(ancestor, `overflow-${axis}`));
+  // Hiding only what is too wide makes the browser say `auto` of the height.
+  const hides =
+    y === 'hidden' ||
+    (x === 'hidden' && y === 'auto' && ancestor.scrollHeight <= ancestor.clientHeight);
+  const isPages =
+    ancestor.localName === 'body' && computed(pageOf(ancestor), 'overflow') === 'visible';
+  const entry = clipped.get(ancestor) ?? { users: 0, undo: [] };
+  if (hides && !isPages) {
+    entry.undo.push(
+      override(ancestor, 'overflow-x', 'clip'),
+      override(ancestor, 'overflow-y', 'clip'),
+    );
+    // `clip` does not hold floats and margins in, as `hidden` did.
+    if (computed(ancestor, 'display') === 'block')
+      entry.undo.push(override(ancestor, 'display', 'flow-root'));
+  }
+  clipped.set(ancestor, entry);
+  entry.users++;
+  return () => {
+    while (entry.users === 1 && entry.undo.length) entry.undo.pop()!();
+    entry.users--;
+  };
+}
+
+/**
+ * Puts a spacer after an element. A sticky element stays until its margin reaches the end of its parent, so that
+ * margin is made as long as all that follows, and the spacer's takes it back. It returns what undoes this.
+ */
+function makeRoom(element: Styled, height: string): () => void {
+  const parent = parentOf(element)!;
+  const pixels = (node: Element, name: string): number => parseFloat(computed(node, name)) || 0;
+  const own = pixels(element, 'margin-bottom');
+  const restore = saveInline(element, 'margin-bottom');
+  const spacer = element.ownerDocument.createElement('div');
+  spacer.style.cssText = `all:unset;display:block;flex:none;height:${height}`;
+  spacer.ariaHidden = 'true';
+  element.after(spacer);
+  let rest = 0;
+  const watcher = {
+    read(isStale: boolean): void {
+      if (!isStale) return;
+      const { top, bottom } = parent.getBoundingClientRect();
+      const isScroller = /auto|scroll/.test(computed(parent, 'overflow-y'));
+      const end = isScroller
+        ? top + parent.clientTop + parent.scrollHeight - parent.scrollTop
+        : bottom - pixels(parent, 'border-bottom-width');
+      rest = Math.round(
+        end - pixels(parent, 'padding-bottom') - spacer.getBoundingClientRect().bottom,
+      );
+    },
+    write(): void {
+      const gap = /flex/.test(computed(parent, 'display')) ? pixels(parent, 'row-gap') : 0;
+      element.style.marginBottom = `${own + rest}px`;
+      spacer.style.marginTop = `${-rest - gap}px`;
+    },
+  };
+  watcher.read(true);
+  watcher.write();
+  const unwatch = watch(element, watcher);
+  return () => {
+    unwatch();
+    spacer.remove();
+    restore();
+  };
+}
+
+/**
+ * Holds an element at the top of the viewport, or at its CSS `top`, while the page scrolls on. It uses
+ * `position: sticky`, so it needs nothing of the main thread, and the element stays where it is in the DOM.
+ * @example
+ * pin(runtime, section, { distance: 1200 });
+ * runtime.play(story, { drive: scroll({ trigger: section, start: 'top top', end: '+=1200' }) });
+ */
+export function pin(scope: Scope, element: Element, options: PinOptions = {}): Binding {
+  const styled = checkElement(WHERE, 'element', element);
+  const { distance } = checkOptions(WHERE, options, ['distance']);
+  const [part, pixels] = parseLength(
+    String(distance ?? 0)
+      .trim()
+      .toLowerCase(),
+  );
+  if (!(part + pixels >= 0))
+    refuse(WHERE, 'distance', `pixels or a percentage, 0 or more`, distance);
+  const parent = parentOf(styled);
+  const layout = parent && `${computed(parent, 'display')} ${computed(parent, 'flex-direction')}`;
+  if (distance !== undefined && (!layout || /grid|flex row/.test(layout)))
+    refuse(
+      WHERE,
+      'element',
+      'in a block or a flex column, to have a "distance"',
+      element,
+      'Wrap it in one.',
+    );
+  const inside = insideOf(WHERE, scope);
+  pins.get(element)?.stop();
+  const binding = bind(inside, (_inside, _signal, undo) => {
+    undo.push(override(element, 'position', 'sticky'));
+    if (!/\d/.test(computed(element, 'top'))) undo.push(override(element, 'top', '0px'));
+    for (const ancestor of lineageOf(parent).slice(0, -1)) undo.push(unhide(ancestor));
+    if (distance !== undefined)
+      undo.push(makeRoom(styled, part ? `${100 * part}vh` : `${pixels}px`));
+  });
+  pins.set(element, binding);
+  return binding;
+}
