@@ -1,10 +1,12 @@
 import { useEffect, useInsertionEffect, useLayoutEffect, useMemo } from 'react';
 import { createIdleRuntime, createRuntime } from '../create-runtime.js';
 import type { Playback, Runtime, Scope, Timer } from '../api/types.js';
+import { INSIDE, insideOf } from '../features/shared/inside.js';
 import { LayoutWork } from './layout-work.js';
 
 // React 18 warns of a layout effect on the server.
-const useLayoutEffectInBrowser = typeof document === 'undefined' ? useEffect : useLayoutEffect;
+export const useLayoutEffectInBrowser =
+  typeof document === 'undefined' ? useEffect : useLayoutEffect;
 
 type Revertible = ReturnType<Scope['scope']>;
 
@@ -70,7 +72,13 @@ function lazyScope(
     return inner;
   }
 
-  return {
+  function inside(): ReturnType<typeof insideOf> {
+    const scope = find(true);
+    return scope && insideOf('useScope', scope);
+  }
+
+  const lazy: Revertible & { [INSIDE]: typeof inside } = {
+    [INSIDE]: inside,
     get timeScale() {
       return find(false)?.timeScale ?? 1;
     },
@@ -96,6 +104,7 @@ function lazyScope(
       inner = undefined;
     },
   };
+  return lazy;
 }
 
 function componentScope(runtime: Runtime | undefined): {
