@@ -12,6 +12,7 @@ import { blocked } from './suites/blocked.mjs';
 import { edges } from './suites/edges.mjs';
 import { elements } from './suites/elements.mjs';
 import { growth } from './suites/growth.mjs';
+import { interaction } from './suites/interaction.mjs';
 import { memory } from './suites/memory.mjs';
 import { morph } from './suites/morph.mjs';
 import { objects } from './suites/objects.mjs';
@@ -33,6 +34,7 @@ const SUITES = {
   pixi,
   three,
   blocked,
+  interaction,
   elements,
   edges,
   growth,
