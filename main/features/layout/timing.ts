@@ -65,10 +65,10 @@ export function timingOf(where: string, options: LayoutOptions): Timing {
   const curve = curveFor(recipeOf(where, ease(delay(0), easing ?? 'cubicOut')).params as number[]);
   const response = new Float64Array(2);
 
-  /** The progress at a time, and the drift. */
+  /** What `left` and `drift` give. */
   function responseAt(time: number): ArrayLike<number> {
     const part = Math.max(time / duration, 0);
-    if (!(part > 0 && part < 1)) return [+(time > 0), 0];
+    if (!(part > 0 && part < 1)) return [+(time <= 0), 0];
     response[0] = time;
     progress[0] = part;
     if (spring) {
@@ -76,7 +76,7 @@ export function timingOf(where: string, options: LayoutOptions): Timing {
       return response;
     }
     curve.apply();
-    return [progress[0], time * (1 - part) * Math.exp(-DRIFT_DECAYS * part)];
+    return [1 - progress[0], time * (1 - part) * Math.exp(-DRIFT_DECAYS * part)];
   }
   return {
     duration,
@@ -86,8 +86,8 @@ export function timingOf(where: string, options: LayoutOptions): Timing {
       typeof stagger === 'function'
         ? checkNumber(where, 'stagger()', stagger(index), 0)
         : stagger * index,
-    left: (time) => 1 - responseAt(time)[0],
+    left: (time) => responseAt(time)[0],
     drift: (time) => responseAt(time)[1],
-    slope: spring ? 0 : -responseAt(MOMENT_SECONDS)[0] / MOMENT_SECONDS,
+    slope: spring ? 0 : (responseAt(MOMENT_SECONDS)[0] - 1) / MOMENT_SECONDS,
   };
 }
