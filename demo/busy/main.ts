@@ -1,4 +1,5 @@
 import { createRuntime } from 'tickwright';
+import { block } from '../common/block.js';
 import { find, instantiate } from '../common/dom.js';
 import '../common/nav.js';
 import { scenes, type Scene } from './scenes.js';
@@ -27,11 +28,7 @@ function showBlocked(blocked: boolean): void {
 
 button.addEventListener('click', async () => {
   showBlocked(true);
-  // Two frames, so that the notice is on screen before the block begins.
-  await new Promise(requestAnimationFrame);
-  await new Promise(requestAnimationFrame);
-  const until = performance.now() + 1000 * Number(find<HTMLSelectElement>('#seconds').value);
-  while (performance.now() < until);
+  await block(Number(find<HTMLSelectElement>('#seconds').value));
   showBlocked(false);
 });
 

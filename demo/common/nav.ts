@@ -4,6 +4,7 @@ const PAGES = [
   ['/', 'Swarm'],
   ['/gallery/', 'Gallery'],
   ['/busy/', 'Busy page'],
+  ['/story/', 'Story'],
   ['/game/', 'Game'],
   ['/field/', 'Field'],
   ['/dashboard/', 'Dashboard'],

@@ -1,12 +1,11 @@
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { ease, from, springTo, staggerFrom, to } from 'tickwright';
+import { hover } from 'tickwright/gestures';
 import { useScope } from 'tickwright/react';
 import type { Figure } from './orders.js';
 
 const enter = ease(from(0.5, { y: 28, opacity: 0 }), 'cubicOut');
-const spring = { stiffness: 320, damping: 18 };
-const lift = springTo({ y: -6, scaleX: 1.03, scaleY: 1.03 }, spring);
-const settle = springTo({ y: 0, scaleX: 1, scaleY: 1 }, spring);
+const lift = springTo({ y: -6, scale: 1.03 }, { stiffness: 320, damping: 18 });
 
 function CountUp({ total, prefix }: Figure): ReactNode {
   const scope = useScope();
@@ -27,16 +26,12 @@ function CountUp({ total, prefix }: Figure): ReactNode {
 function Card({ figure }: { figure: Figure }): ReactNode {
   const scope = useScope();
   const card = useRef<HTMLElement>(null);
-  const hover = { tag: 'hover', replace: true };
   const tallest = Math.max(1, ...figure.byDay);
 
-  // The slot listens and the card moves, so the card cannot slide out from under the pointer.
+  useLayoutEffect(() => void hover(scope, card.current!, lift), [scope]);
+
   return (
-    <div
-      className="slot"
-      onPointerEnter={() => scope.run(card.current!, lift, hover)}
-      onPointerLeave={() => scope.run(card.current!, settle, hover)}
-    >
+    <div className="slot">
       <article ref={card} className="panel card">
         <div>
           <h2>{figure.name}</h2>

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import { ease, followPath, targeted, timeline, to, type Action } from 'tickwright';
 import { useScope } from 'tickwright/react';
+import { pin, scroll } from 'tickwright/scroll';
 
 const ROUTE = 'M0 150 C110 150 130 30 240 30 S370 170 480 170 S610 50 720 50';
 const STOPS = [
@@ -34,25 +35,16 @@ export function Journey(): ReactNode {
 
   useLayoutEffect(() => {
     const element = section.current!;
-    const playback = scope.play(journeyOf(element), { paused: true, keep: true });
-    function scrub(): void {
-      const end = element.offsetTop + element.offsetHeight - innerHeight;
-      playback.seek(playback.duration * Math.min(1, Math.max(0, scrollY / Math.max(1, end))));
-    }
-    scrub();
-    addEventListener('scroll', scrub);
-    addEventListener('resize', scrub);
-    return () => {
-      removeEventListener('scroll', scrub);
-      removeEventListener('resize', scrub);
-    };
+    const drive = scroll({ trigger: element, start: 'top center', end: 'bottom bottom' });
+    pin(scope, element.firstElementChild!);
+    scope.play(journeyOf(element), { drive });
   }, [scope]);
 
   return (
     <section ref={section} className="journey">
       <div className="panel">
         <h2>An order's journey</h2>
-        <span className="muted">One paused timeline, which the scroll position seeks.</span>
+        <span className="muted">One timeline, spread over the scroll.</span>
         <div className="map">
           <svg width="720" height="200" aria-hidden>
             <path d={ROUTE} />

@@ -3,19 +3,32 @@ import { createRoot } from 'react-dom/client';
 import { find } from '../common/dom.js';
 import '../common/nav.js';
 import { Cards } from './cards.js';
-import { Drawer } from './drawer.js';
 import { Importer } from './importer.js';
 import { Journey } from './journey.js';
-import { makeOrders, summarise } from './orders.js';
+import { makeOrders, summarise, type Figure } from './orders.js';
+import { Queue } from './queue.js';
+import { Sheet } from './sheet.js';
+import { useToasts } from './toasts.js';
 
 function Dashboard(): ReactNode {
   const [summary, setSummary] = useState(() => summarise(makeOrders(4000)));
+  const [toasts, toast] = useToasts();
+
+  function onImported(figures: Figure[]): void {
+    setSummary(figures);
+    toast('The orders have been imported.');
+  }
+
   return (
     <>
       <Cards figures={summary} />
-      <Importer onImported={setSummary} />
+      <div className="work">
+        <Queue onDropped={(job, place) => toast(`“${job}” is number ${place}.`)} />
+        <Importer onImported={onImported} />
+      </div>
       <Journey />
-      <Drawer />
+      <Sheet />
+      {toasts}
     </>
   );
 }
@@ -29,7 +42,8 @@ function App(): ReactNode {
           <h1>Dashboard</h1>
           <p className="lead">
             React, with <code>useScope</code> in each component, on made-up orders. Hover over a
-            card, fling the drawer on the right, and scroll. Unmount it and the worker ends too.
+            card, reorder the queue, fling the sheet at the bottom, and scroll. Unmount it and the
+            worker ends too.
           </p>
         </div>
         <button onClick={() => setMounted(!mounted)}>{mounted ? 'Unmount' : 'Mount'}</button>

@@ -1,93 +1,42 @@
-import { useRef, useState, type PointerEvent, type ReactNode } from 'react';
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { springTo } from 'tickwright';
+import { drag } from 'tickwright/gestures';
 import { useScope } from 'tickwright/react';
 
-/** The drawer's x is 0 when it is shut and -WIDTH when it is open. */
-const WIDTH = 320;
-/** A release goes to the end nearest to where this much coasting would take it. */
-const COAST_SECONDS = 0.25;
-/** The pointer's velocity is measured over this many milliseconds before the release. */
-const VELOCITY_WINDOW = 100;
-const CLICK_SLOP = 4;
+/** The sheet's y is 0 when it is shut and -HEIGHT when it is open. */
+const HEIGHT = 220;
 
-interface Drag {
-  pointerStart: number;
-  drawerStart: number;
-  trail: { x: number; time: number }[];
-}
-
-function velocityAt(release: PointerEvent, { trail }: Drag): number {
-  const first = trail.find(({ time }) => release.timeStamp - time <= VELOCITY_WINDOW);
-  if (!first || first.time === release.timeStamp) return 0;
-  return (1000 * (release.clientX - first.x)) / (release.timeStamp - first.time);
-}
-
-export function Drawer(): ReactNode {
+export function Sheet(): ReactNode {
   const scope = useScope();
-  const drawer = useRef<HTMLElement>(null);
-  const drag = useRef<Drag>(undefined);
+  const sheet = useRef<HTMLElement>(null);
   const [open, setOpen] = useState(false);
 
-  function slide(opening: boolean, velocity = 0): void {
-    setOpen(opening);
-    const spring = springTo({ x: opening ? -WIDTH : 0 }, { stiffness: 260, damping: 26, velocity });
-    scope.run(drawer.current!, spring, { tag: 'slide', replace: true });
-  }
+  useLayoutEffect(() => {
+    drag(scope, sheet.current!, {
+      axis: 'y',
+      bounds: { top: -HEIGHT, bottom: 0 },
+      snap: [-HEIGHT, 0],
+      onEnd: ({ y }) => setOpen(y < 0),
+    });
+  }, [scope]);
 
-  function position(): number {
-    return new DOMMatrix(getComputedStyle(drawer.current!).transform).m41;
-  }
-
-  function grab(event: PointerEvent): void {
-    event.currentTarget.setPointerCapture(event.pointerId);
-    scope.stop(drawer.current!);
-    drag.current = { pointerStart: event.clientX, drawerStart: position(), trail: [] };
-  }
-
-  function pull(event: PointerEvent): void {
-    if (!drag.current) return;
-    const { pointerStart, drawerStart, trail } = drag.current;
-    trail.push({ x: event.clientX, time: event.timeStamp });
-    const x = drawerStart + event.clientX - pointerStart;
-    scope.set(drawer.current!, { x: Math.min(0, Math.max(-WIDTH, x)) });
-  }
-
-  function release(event: PointerEvent): void {
-    const ended = drag.current;
-    drag.current = undefined;
-    if (!ended) return;
-    const velocity = velocityAt(event, ended);
-    const dragged = ended.trail.some(({ x }) => Math.abs(x - ended.pointerStart) > CLICK_SLOP);
-    if (dragged) slide(position() + velocity * COAST_SECONDS < -WIDTH / 2, velocity);
-    else slide(!open);
-  }
-
-  function cancel(): void {
-    drag.current = undefined;
-    slide(open);
+  function toggle(): void {
+    setOpen(!open);
+    scope.run(sheet.current!, springTo({ y: open ? 0 : -HEIGHT }, { stiffness: 260 }));
   }
 
   return (
-    <aside ref={drawer} className="drawer">
-      <button
-        className="handle"
-        aria-expanded={open}
-        onPointerDown={grab}
-        onPointerMove={pull}
-        onPointerUp={release}
-        onPointerCancel={cancel}
-        // A click that no pointer made comes from the keyboard.
-        onClick={(event) => event.detail === 0 && slide(!open)}
-      >
-        Drawer
+    <aside ref={sheet} className="sheet" aria-label="Sheet">
+      <button className="handle" aria-expanded={open} onClick={toggle}>
+        Sheet
       </button>
       <div inert={!open}>
         <h2>Fling me</h2>
         <p className="muted">
-          While you drag, the drawer follows with <code>set</code>. When you let go, a spring takes
-          over at the speed of your hand. You can catch it in flight.
+          It glides on at the speed of your hand, also while the page is blocked. You can catch it
+          in flight, or move it with the arrow keys.
         </p>
-        <pre>{`scope.run(\n  drawer,\n  springTo({ x }, { velocity }),\n  { tag: 'slide', replace: true },\n);`}</pre>
+        <pre>{`drag(scope, sheet, {\n  axis: 'y', bounds: { top: -${HEIGHT}, bottom: 0 },\n  snap: [-${HEIGHT}, 0],\n});`}</pre>
       </div>
     </aside>
   );
