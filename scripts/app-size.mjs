@@ -9,9 +9,20 @@ import { createRuntime, ease, fadeOut, moveBy, sequence } from 'tickwright';
 const leave = sequence(ease(moveBy(0.4, { x: 120 }), 'backOut'), fadeOut(0.2));
 createRuntime().run(document.querySelector('.card'), leave);`;
 
-/** The small app with all of one more entry. @param {string} entry */
-export const appWith = (entry) =>
-  `${SMALL_APP} import * as entry from 'tickwright/${entry}'; globalThis.kept = { ...entry };`;
+/**
+ * The small app with more imports.
+ * @param {string} entry
+ * @param {string} names
+ */
+export const appWith = (entry, names) =>
+  `${SMALL_APP} import { ${names} } from '${entry}'; globalThis.kept = [${names}];`;
+
+/** The functions of each entry that is weighed by itself. */
+export const ENTRY_EXPORTS = {
+  'tickwright/scroll': 'scroll, inView, pin',
+  'tickwright/layout': 'captureLayout, animateLayout',
+  'tickwright/gestures': 'drag, hover, press',
+};
 
 export const GSAP_APP = `import { gsap } from 'gsap'; gsap.to('.card', { x: 120 });`;
 

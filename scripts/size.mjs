@@ -1,5 +1,5 @@
 // Prints what a small app ships. With --modules, also what the page's part is made of.
-import { GSAP_APP, SMALL_APP, appWith, weighApp } from './app-size.mjs';
+import { ENTRY_EXPORTS, GSAP_APP, SMALL_APP, appWith, weighApp } from './app-size.mjs';
 import { root } from './entries.mjs';
 
 const app = await weighApp(SMALL_APP, root);
@@ -18,10 +18,12 @@ for (const [part, bytes] of Object.entries({
   console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${part}`);
 }
 
-console.log('What an entry adds up front, with all its exports:');
-for (const entry of ['scroll', 'layout', 'gestures']) {
-  const added = (await weighApp(appWith(entry), root)).upFrontBytes - app.upFrontBytes;
-  console.log(`${(added / 1000).toFixed(1).padStart(7)} kB  tickwright/${entry}`);
+console.log('What more imports add:');
+for (const [entry, all] of Object.entries(ENTRY_EXPORTS)) {
+  for (const names of [all, ...all.split(', ')]) {
+    const added = (await weighApp(appWith(entry, names), root)).allBytes - app.allBytes;
+    console.log(`${(added / 1000).toFixed(1).padStart(7)} kB  ${entry}: ${names}`);
+  }
 }
 
 if (process.argv.includes('--modules')) {

@@ -6,5 +6,6 @@ declare global {
   const runtime: Runtime;
   const card: HTMLElement;
   const element: HTMLElement;
+  const section: HTMLElement;
   const sprite: Sprite;
 }
