@@ -63,8 +63,8 @@ async function countersAreDone(page: Page) {
   return counters.length === 6 && counters.every(Boolean);
 }
 
-/** Drags the drawer's handle by each step in turn, `milliseconds` apart by the events' own clock. */
-async function dragDrawer(
+/** Drags the sheet's handle by each step in turn, `milliseconds` apart by the events' own clock. */
+async function dragSheet(
   page: Page,
   steps: number[],
   milliseconds: number,
@@ -81,7 +81,7 @@ async function dragDrawer(
     session.send('Input.dispatchMouseEvent', { type, button: 'left', clickCount: 1, ...pointer });
   await send('mousePressed');
   for (const step of steps) {
-    pointer.x += step;
+    pointer.y += step;
     pointer.timestamp += milliseconds / 1000;
     await send('mouseMoved');
   }
@@ -104,18 +104,46 @@ test('cards come in, count up, and spring under the pointer', async () => {
   await eventually(() => poseOf(card)).toEqual(atRest);
 });
 
-test('the drawer follows a drag, falls back from a slow one and opens on a fling', async () => {
+test('the sheet follows a drag, falls back from a slow one and opens on a fling', async () => {
   const page = await open('/dashboard/');
-  const drawerX = async () => (await poseOf(page.locator('.drawer'))).x;
+  const sheetY = async () => (await poseOf(page.locator('.sheet'))).y;
   const steps = [-20, -20, -20, -20];
 
-  await dragDrawer(page, steps, 400, () => eventually(drawerX).toBe(-80));
-  await eventually(drawerX).toBe(0);
-  await dragDrawer(page, steps, 10);
-  await eventually(drawerX).toBe(-320);
+  await dragSheet(page, steps, 400, () => eventually(sheetY).toBe(-80));
+  await eventually(sheetY).toBe(0);
+  await dragSheet(page, steps, 10);
+  await eventually(sheetY).toBe(-220);
 
-  await page.getByRole('button', { name: 'Drawer', expanded: true }).press('Enter');
-  await eventually(drawerX).toBe(0);
+  await page.getByRole('button', { name: 'Sheet', expanded: true }).press('Enter');
+  await eventually(sheetY).toBe(0);
+  await page.getByRole('complementary', { name: 'Sheet' }).press('ArrowUp');
+  await eventually(sheetY).toBe(-220);
+});
+
+test('the queue is reordered by mouse and by key, and each toast goes when it is dismissed', async () => {
+  const page = await open('/dashboard/');
+  const rows = page.locator('.queue li');
+  const toasts = page.locator('.toasts span');
+  await eventually(() => countersAreDone(page)).toBe(true);
+  const [first, second, third, fourth] = await rows.allTextContents();
+  const tops = () =>
+    rows.evaluateAll((all) => all.map((row) => Math.round(row.getBoundingClientRect().y)));
+  const places = await tops();
+
+  await page.mouse.move(200, places[0] + 10);
+  await page.mouse.down();
+  await page.mouse.move(200, places[2] + 18, { steps: 12 });
+  await eventually(() => rows.allTextContents()).toEqual([second, third, first, fourth]);
+  await eventually(async () => Math.abs((await tops())[2] - places[2] - 8)).toBeLessThanOrEqual(1);
+  await page.mouse.up();
+  await page.keyboard.press('ArrowUp');
+  await eventually(() => rows.allTextContents()).toEqual([second, first, third, fourth]);
+  await eventually(tops).toEqual(places);
+
+  const messages = [3, 2].map((place) => `“${first}” is number ${place}.`);
+  expect(await toasts.allTextContents()).toEqual(messages);
+  await page.getByRole('button', { name: 'Dismiss' }).last().click();
+  await eventually(() => toasts.allTextContents()).toEqual(messages.slice(0, 1));
 });
 
 test('scrolling scrubs the timeline both ways', async () => {
@@ -129,7 +157,7 @@ test('scrolling scrubs the timeline both ways', async () => {
   await eventually(parcel).toMatchObject({ x: 720, y: 50 });
   await eventually(lastStop).toMatchObject({ opacity: 1, scale: 1 });
 
-  await page.mouse.wheel(0, -700);
+  await page.mouse.wheel(0, -650);
   await eventually(async () => Math.abs((await parcel()).x - 360)).toBeLessThan(120);
   await eventually(lastStop).toMatchObject({ opacity: 0.25, scale: 0.7 });
 
@@ -154,7 +182,7 @@ test('unmounting leaves nothing running, and it mounts again', async () => {
   await eventually(() => countersAreDone(page)).toBe(true);
   await page.locator('.card').first().hover();
   await page.mouse.wheel(0, 100);
-  await dragDrawer(page, [-40, -40, -40], 10);
+  await dragSheet(page, [-40, -40, -40], 10);
   expect(page.workers()).toHaveLength(1);
   await page.getByRole('button', { name: 'Unmount' }).dispatchEvent('click');
 

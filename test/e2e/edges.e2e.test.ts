@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { serveSite } from '../../bench/driver/site.mjs';
 import { withTab } from '../../bench/driver/tab.mjs';
 import { edges } from '../../bench/suites/edges.mjs';
+import { interaction } from '../../bench/suites/interaction.mjs';
 import { chromiumArgs, findChromium } from '../../scripts/browser.mjs';
 
 let site: Awaited<ReturnType<typeof serveSite>>;
@@ -35,5 +36,24 @@ describe('in a block that begins one frame after the start', () => {
 
   test("GSAP's do not, so the count can fail", async () => {
     expect(await framesInBlock('gsap', 'block-warm', true)).toBeLessThanOrEqual(1);
+  });
+});
+
+describe('in a block during a real scroll, a layout animation or a fling', () => {
+  async function framesOf(name: string, scene: string): Promise<number> {
+    const measure = (tab) => interaction.measure(tab, { name, scene });
+    return (await withTab(browser, site.url, { viewport: interaction.viewport }, measure))
+      .screenFrames;
+  }
+
+  test.each(['arc', 'easings', 'pinned', 'reveal', 'layout', 'fling'])(
+    'pixels move (%s)',
+    async (scene) => {
+      expect(await framesOf('tickwright', scene)).toBeGreaterThan(5);
+    },
+  );
+
+  test("GSAP's do not, so the scroll itself changes none", async () => {
+    expect(await framesOf('gsap', 'arc')).toBeLessThanOrEqual(1);
   });
 });

@@ -75,3 +75,29 @@ test('the busy page hands every lane to the compositor, and all go on after a bl
   expect(movers).toHaveLength(15);
   for (const mover of movers) await expectToChange(() => transformOf(mover));
 });
+
+test('the story follows the wheel and the keys, stays pinned, and reveals its notes', async () => {
+  const page = await open('/story/');
+  const topOf = (selector: string) => async () => (await page.locator(selector).boundingBox())!.y;
+  const lastNote = () =>
+    page
+      .locator('.notes article')
+      .last()
+      .evaluate((note) => getComputedStyle(note).opacity);
+  const planeX = () =>
+    page
+      .locator('#plane')
+      .evaluate((plane) => Math.round(new DOMMatrix(getComputedStyle(plane).transform).e));
+  await eventually(() => page.locator('#route').textContent()).toBe('compositor');
+  expect([await lastNote(), await planeX()]).toEqual(['0', 0]);
+
+  await page.mouse.move(600, 400);
+  await page.mouse.wheel(0, 1200);
+  await eventually(planeX).toBeGreaterThan(200);
+  expect(await topOf('#flight')()).toBe(0);
+  await page.keyboard.press('End');
+  await eventually(planeX).toBe(900);
+  await eventually(lastNote).toBe('1');
+  await page.keyboard.press('Home');
+  await eventually(planeX).toBe(0);
+});

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, expect, inject, test } from 'vitest';
-import { SMALL_APP, weighApp } from '../../scripts/app-size.mjs';
+import { ENTRY_EXPORTS, SMALL_APP, appWith, weighApp } from '../../scripts/app-size.mjs';
 
 const { installed } = inject('packed');
 let small: Awaited<ReturnType<typeof weighApp>>;
@@ -9,8 +9,8 @@ beforeAll(async () => {
 });
 
 // The ceilings are just above the present sizes, so that growth is a decision.
-const UP_FRONT_CEILING = 49_400;
-const TOTAL_CEILING = 129_000;
+const UP_FRONT_CEILING = 49_800;
+const TOTAL_CEILING = 130_800;
 
 test('a small app stays under its ceiling up front', () => {
   expect(small.upFrontBytes).toBeLessThanOrEqual(UP_FRONT_CEILING);
@@ -19,6 +19,15 @@ test('a small app stays under its ceiling up front', () => {
 test('a small app stays under its ceiling in all', () => {
   expect(Math.min(small.lateBytes, small.workerBytes)).toBeGreaterThan(0);
   expect(small.allBytes).toBeLessThanOrEqual(TOTAL_CEILING);
+});
+
+test.each([
+  ['tickwright/scroll', 7_200],
+  ['tickwright/layout', 6_800],
+  ['tickwright/gestures', 5_500],
+] as const)('all of %s adds at most %i bytes', async (entry, ceiling) => {
+  const app = await weighApp(appWith(entry, ENTRY_EXPORTS[entry]), installed);
+  expect(app.allBytes - small.allBytes).toBeLessThanOrEqual(ceiling);
 });
 
 test('the screen and comlink are not loaded up front', () => {
@@ -43,6 +52,8 @@ test.each([
   ['springTo', 'tickwright', /spring/],
   ['label', 'tickwright', /labels/],
   ['followPath', 'tickwright', /actions\/path/],
+  ['glide', 'tickwright', /glide/],
+  ['pin', 'tickwright/scroll', /features\/scroll/],
   ['useScope', 'tickwright/react', /react/],
 ])('an app ships the code of %s only if it imports it', async (name, entry, modules) => {
   const using = await weighApp(
