@@ -79,6 +79,8 @@ export class Cursor {
    * except that a switch acts again while REDOING. It is independent of `mode`.
    */
   retracing = false;
+  /** Whether a seek back undoes switches, as a rewind does. */
+  undoesSwitches = false;
   /**
    * The range of the heap that holds the state of the outermost TimeWarp being advanced, and of the
    * steps inside it. `warpEnd` is 0 outside any.

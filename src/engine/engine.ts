@@ -185,7 +185,7 @@ export class Engine implements ProgramContext {
       case command.REACH_END:
         return controls.reachEnd(runner.runs[reader.integer()], reader.number());
       case command.SEEK:
-        return controls.seek(runner.runs[reader.integer()], reader.number(), !!reader.integer());
+        return controls.seek(runner.runs[reader.integer()], reader.number(), reader.number());
       case command.FINISH:
         return controls.finish(runner.runs[reader.integer()]);
       case command.PAUSE_TARGET:

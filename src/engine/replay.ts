@@ -161,7 +161,7 @@ export class Replay {
     this.mapCells(cursor, (cell, index) => {
       const { cells, slot } = cursor;
       const { channel } = this.uses[index];
-      if (channel === VISIBLE) cells.values[cell] = undone[index];
+      if (channel === VISIBLE && !cursor.undoesSwitches) cells.values[cell] = undone[index];
       if (cells.values[cell] !== undone[index]) cells.touch(slot, channel, cell);
       cells.changes[cell] = isClose(cells.values[cell], undone[index]) ? changes[index] : NaN;
     });

@@ -144,7 +144,8 @@ export class RunControls {
     run.trackless?.patch(true);
   }
 
-  seek(run: Run, time: number, calls: boolean): void {
+  seek(run: Run, time: number, driverWay: number): void {
+    const calls = driverWay > 0;
     const mode = calls ? PLAYING : SEEKING;
     run.isScrubbed = run.paused || !run.speed;
     this.jumpTrackless(run, time, mode);
@@ -152,6 +153,7 @@ export class RunControls {
     const { words, integers } = this.runner.heap;
     // As in `finish`, the instants that a seek to 0 left waiting act too.
     if (calls) this.runner.cursor.tick = FINISH_TICK;
+    this.runner.cursor.undoesSwitches = driverWay < 0;
     this.eachTrack(run, ALL_TARGETS, (track) => {
       const flags = 2 * track + field.FLAGS;
       if (integers[flags] & field.TARGET_PAUSED) return;
@@ -165,6 +167,7 @@ export class RunControls {
       this.patcher.addJump(track);
     });
     this.runner.cursor.tick = NO_TICK;
+    this.runner.cursor.undoesSwitches = false;
   }
 
   finish(run: Run): void {

@@ -31,7 +31,10 @@ export const START = 5;
 export const SET_CLOCK = 6;
 /** Takes back what was computed for a run after the time shown. Operands: run, ref, time. */
 export const REWIND = 7;
-/** Takes a run to a time. Operands: run, time, whether to fire the callbacks on the way. */
+/**
+ * Takes a run to a time. Operands: run, time, and the way that a driver is moving it, or 0 for a user's seek. A driver
+ * fires the callbacks on its way forward, and undoes the switches on its way back.
+ */
 export const SEEK = 8;
 /** Takes a run to its end, with its callbacks. Operands: run. */
 export const FINISH = 9;

@@ -196,8 +196,8 @@ export class CommandEncoder {
     this.writer.push(code.REACH_END, run, ref);
   }
 
-  seek(run: number, time: number, calls: boolean): void {
-    this.writer.push(code.SEEK, run, time, +calls);
+  seek(run: number, time: number, driverWay: number): void {
+    this.writer.push(code.SEEK, run, time, driverWay);
   }
 
   finish(run: number): void {

@@ -19,9 +19,9 @@ export function seek(kernel: Kernel, run: Run, time: number): void {
 
 /** A driver's seek. Going forward, it fires the callbacks on the way, and no later one takes those back. */
 export function driveTo(kernel: Kernel, run: Run, time: number): void {
-  const isForward = time > timeOf(kernel, run);
+  const way = time > timeOf(kernel, run) ? 1 : -1;
   run.changeControls().keepsCallbacks = true;
-  sendSeek(kernel, run, time, isForward);
+  sendSeek(kernel, run, time, way);
   updateGates(kernel, run, ALL_TARGETS, true);
   for (const sought of kernel.observers.sought) sought(run);
 }

@@ -35,7 +35,7 @@ export class Frames extends Discrete {
   }
 }
 
-/** Shows, hides, toggles or flips. Only a rewind undoes it: a seek back leaves it as it is. */
+/** Shows, hides, toggles or flips. A rewind or a driver undoes it, but a user's seek back leaves it as it is. */
 export class Switch extends Leaf {
   override hasInstants = true;
 
@@ -73,7 +73,8 @@ export class Switch extends Leaf {
   override advance(cursor: Cursor): void {
     const acted = cursor.base + this.offset + 1;
     if (cursor.to === BEFORE) {
-      if (cursor.mode !== REWINDING || cursor.heap[acted] !== 1) return;
+      const undoes = cursor.mode === REWINDING || cursor.undoesSwitches;
+      if (!undoes || cursor.heap[acted] !== 1) return;
       super.advance(cursor);
       cursor.heap[acted] = NaN;
     } else if (cursor.from <= PRIMED && (cursor.mode === REDOING || !cursor.retracing)) {

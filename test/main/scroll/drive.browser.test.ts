@@ -106,6 +106,48 @@ describe.each(hasTimelines ? routes : (['stream'] as const))('on the %s route', 
     expect(calls).toEqual(['start', 'middle', 'end', 'middle', 'start']);
   });
 
+  const wait = tw.delay(1);
+  test.each([
+    ['hide', sequence(wait, tw.hide(), wait, tw.show(), wait, tw.hide(), wait)],
+    ['a caption', sequence(tw.hide(), wait, tw.show(), tw.fadeOut(2), tw.hide(), wait)],
+    ['a flip', sequence(slide, tw.flipX(true), slide, tw.toggleVisibility(), slide, slide)],
+    ['laps', tw.repeat(sequence(wait, tw.hide(), wait, tw.show()), 2)],
+    [
+      'laps that toggle',
+      tw.repeat(sequence(tw.delay(0.9), tw.toggleVisibility(), tw.delay(0.1)), 4),
+    ],
+    [
+      'assign',
+      sequence(
+        wait,
+        tw.assign({ display: 'none' }),
+        wait,
+        tw.assign({ display: 'flex' }),
+        wait,
+        wait,
+      ),
+    ],
+  ])('scrolling back shows what scrolling forwards did: %s', async (_, action) => {
+    const { runtime } = onRoute(route);
+    const { it, find } = scroller(`<div style="height: 600px">${square('a')}</div>`);
+    await runtime.run(find('a'), action, { drive: scroll({ scroller: it }) }).ready;
+    async function looksAt(offsets: number[]) {
+      const looks = [];
+      for (const offset of offsets) {
+        it.scrollTop = offset;
+        await settle(runtime);
+        const isFlipped = new DOMMatrix(css(find('a'), 'transform')).a < 0;
+        looks.push([css(find('a'), 'visibility'), css(find('a'), 'display'), isFlipped].join());
+      }
+      return looks;
+    }
+    const forwards = await looksAt([50, 150, 250, 350]);
+    expect(new Set(forwards).size).toBeGreaterThan(1);
+    expect(await looksAt([250, 150, 50, 350, 50])).toEqual(
+      [2, 1, 0, 3, 0].map((at) => forwards[at]),
+    );
+  });
+
   test('a timeline moves elements, other properties and objects', async () => {
     const { runtime } = onRoute(route);
     const { it, find } = scroller(square('a') + square('b') + gap(500));
