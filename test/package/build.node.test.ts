@@ -20,7 +20,7 @@ test("internal names are shortened, and the platform's, the API's and those that
     'streamingCount',
   );
   const kept = {
-    platform: ['getAnimations', 'Worker', 'parentPort', 'unref'],
+    platform: ['getAnimations', 'Worker', 'parentPort', 'unref', 'addAnimation', 'removeAnimation'],
     api: ['tickRate', 'routeReason', 'others', 'destroyed'],
     threads: ['seq', 'chunks', 'startFirst', 'patches', 'plans', 'stepped', 'ack', 'ring', 'seat'],
     lookedUpByText: ['nesting', 'turn', 'rem'],

@@ -7,11 +7,6 @@ import { pageOf, watch, type Watcher } from './watch.js';
 /** A native trigger is set up within this many viewports, since each animation costs the browser a layer. */
 const REACH = 4;
 
-type TriggerClass = new (ranges: object[]) => {
-  addAnimation(animation: Animation, onEnter: string, onExit: string): void;
-  removeAnimation(animation: Animation): void;
-};
-
 /** Holds one run until an element is in view. Meanwhile, the browser has a copy of it to start by itself. */
 export class Reveal implements Driver, Watcher {
   private run!: Run;
@@ -89,7 +84,13 @@ export class Reveal implements Driver, Watcher {
 
   private arm(): void {
     const { kernel, run, element } = this;
-    const { TimelineTrigger } = globalThis as { TimelineTrigger?: TriggerClass };
+    // The DOM's types lack this class. The build keeps the names in a type that is written out in a cast.
+    const { TimelineTrigger } = globalThis as {
+      TimelineTrigger?: new (ranges: object[]) => {
+        addAnimation(animation: Animation, onEnter: string, onExit: string): void;
+        removeAnimation(animation: Animation): void;
+      };
+    };
     const { range: [start, end] = [NaN, NaN], distance } = this.sight;
     if (Math.abs(start - this.armedAt) < 1) return;
     this.disarm();
