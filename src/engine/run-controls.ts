@@ -1,6 +1,21 @@
-import { ALL_TARGETS, FRESH, STAGE_SIZE } from '../protocol/commands.js';
+import {
+  ALL_TARGETS,
+  DRIVE_AWAY,
+  DRIVE_BACK,
+  DRIVE_FORWARD,
+  FRESH,
+  STAGE_SIZE,
+} from '../protocol/commands.js';
 import type { ActionManager } from './action-manager.js';
-import { FINISH_TICK, NO_TICK, PLAYING, PRIMED, SEEKING, type RequestedMode } from './cursor.js';
+import {
+  BEFORE,
+  FINISH_TICK,
+  NO_TICK,
+  PLAYING,
+  PRIMED,
+  SEEKING,
+  type RequestedMode,
+} from './cursor.js';
 import type { Patcher } from './patcher.js';
 import type { Stage } from './stage.js';
 import type { TrackRunner } from './track-runner.js';
@@ -144,21 +159,25 @@ export class RunControls {
     run.trackless?.patch(true);
   }
 
-  seek(run: Run, time: number, driverWay: number): void {
-    const calls = driverWay > 0;
-    const mode = calls ? PLAYING : SEEKING;
+  seek(run: Run, time: number, way: number): void {
+    const calls = way === DRIVE_FORWARD;
+    const mode = calls || way === DRIVE_AWAY ? PLAYING : SEEKING;
     run.isScrubbed = run.paused || !run.speed;
     this.jumpTrackless(run, time, mode);
     if (run.trackless) run.trackless.isAtStart = !time;
     const { words, integers } = this.runner.heap;
     // As in `finish`, the instants that a seek to 0 left waiting act too.
     if (calls) this.runner.cursor.tick = FINISH_TICK;
-    this.runner.cursor.undoesSwitches = driverWay < 0;
+    this.runner.cursor.undoesSwitches = way <= DRIVE_BACK;
     this.eachTrack(run, ALL_TARGETS, (track) => {
       const flags = 2 * track + field.FLAGS;
       if (integers[flags] & field.TARGET_PAUSED) return;
       this.reopen(track);
-      this.moveTrack(track, time, mode, true);
+      this.moveTrack(track, way < DRIVE_BACK ? -1 : time, mode, true);
+      if (way === DRIVE_AWAY) {
+        words[track + field.FURTHEST_TIME] = BEFORE;
+        this.runner.mapCells(track, disown);
+      }
       // A seek fires no callbacks, so after a seek to 0 those at time 0 are left for the next tick.
       integers[flags] =
         time || words[track + field.TIME]
@@ -236,4 +255,8 @@ export class RunControls {
 
 function touch(stage: Stage, slot: number, channel: number, cell: number): void {
   stage.cells.touch(slot, channel, cell);
+}
+
+function disown({ cells }: Stage, slot: number, channel: number, cell: number): void {
+  cells.set(slot, channel, cells.values[cell], true);
 }

@@ -31,10 +31,7 @@ export const START = 5;
 export const SET_CLOCK = 6;
 /** Takes back what was computed for a run after the time shown. Operands: run, ref, time. */
 export const REWIND = 7;
-/**
- * Takes a run to a time. Operands: run, time, and the way that a driver is moving it, or 0 for a user's seek. A driver
- * fires the callbacks on its way forward, and undoes the switches on its way back.
- */
+/** Takes a run to a time. Operands: run, time, and one of the ways below, or 0 for a user's seek. */
 export const SEEK = 8;
 /** Takes a run to its end, with its callbacks. Operands: run. */
 export const FINISH = 9;
@@ -185,3 +182,13 @@ export class CommandReader {
     return Array.from({ length: this.integer() }, item);
   }
 }
+
+// The ways in which a driver seeks.
+/** Fires the callbacks on the way. */
+export const DRIVE_FORWARD = 1;
+/** Undoes the switches on the way. */
+export const DRIVE_BACK = -1;
+/** Goes back to before the run began. Its steps keep their start values, and take their channels when they begin again. */
+export const DRIVE_OUT = -2;
+/** As DRIVE_OUT, but its steps forget their start values, and its channels are left with no owner. */
+export const DRIVE_AWAY = -3;

@@ -119,7 +119,8 @@ export class Cover {
     this.kernel.connection.queueFlush();
   }
 
-  private forget(): void {
+  /** Drops the bake, and asks for another. */
+  forget(): void {
     this.renew();
     for (const element of this.layers.keys())
       coversOf(this.kernel).byElement.get(element)!.delete(this);

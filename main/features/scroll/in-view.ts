@@ -10,6 +10,7 @@ import {
   startRun,
   type RunRequest,
 } from '../../kernel/seams.js';
+import { isElement } from '../dom/style.js';
 import { checkElement, checkElements, type ScopeInside } from '../shared/inside.js';
 import { groupOf } from '../shared/playback-group.js';
 import { parseLength } from './range.js';
@@ -41,6 +42,7 @@ export interface InViewOptions {
  */
 export function inView(options: InViewOptions = {}): Trigger {
   const known = ['trigger', 'amount', 'margin', 'once'];
+  if (isElement(Object(options))) refuse(WHERE, 'options', 'such as { trigger: element }', options);
   const { trigger, amount = 0, margin = 0, once = true } = checkOptions(WHERE, options, known);
   if (trigger !== undefined) checkElement(WHERE, 'trigger', trigger);
   if (checkNumber(WHERE, 'amount', amount, 0) > 1) refuse(WHERE, 'amount', 'from 0 to 1', amount);

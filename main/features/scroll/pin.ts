@@ -4,7 +4,7 @@ import type { Binding, Scope } from '../../api/types.js';
 import { lineageOf, parentOf } from '../dom/geometry.js';
 import { computed, saveInline, type Styled } from '../dom/style.js';
 import { bind, checkElement, insideOf } from '../shared/inside.js';
-import { parseLength } from './range.js';
+import { parseLength, resolve, type Length } from './range.js';
 import { pageOf, watch } from './watch.js';
 
 const WHERE = 'pin';
@@ -44,7 +44,9 @@ function unhide(ancestor: Element): () => void {
       override(ancestor, 'overflow-x', 'clip'),
       override(ancestor, 'overflow-y', 'clip'),
     );
-    // `clip` does not hold floats and margins in, as `hidden` did.
+    // `clip` does not hold floats and margins in, or let a flex or grid item be narrower than its content, as `hidden` did.
+    if (computed(ancestor, 'min-width') === 'auto')
+      entry.undo.push(override(ancestor, 'min-width', '0'));
     if (computed(ancestor, 'display') === 'block')
       entry.undo.push(override(ancestor, 'display', 'flow-root'));
   }
@@ -60,19 +62,24 @@ function unhide(ancestor: Element): () => void {
  * Puts a spacer after an element. A sticky element stays until its margin reaches the end of its parent, so that
  * margin is made as long as all that follows, and the spacer's takes it back. It returns what undoes this.
  */
-function makeRoom(element: Styled, height: string): () => void {
+function makeRoom(element: Styled, distance: Length): () => void {
   const parent = parentOf(element)!;
   const pixels = (node: Element, name: string): number => parseFloat(computed(node, name)) || 0;
   const own = pixels(element, 'margin-bottom');
   const restore = saveInline(element, 'margin-bottom');
   const spacer = element.ownerDocument.createElement('div');
-  spacer.style.cssText = `all:unset;display:block;flex:none;height:${height}`;
+  spacer.style.cssText = 'all:unset;display:block;flex:none';
   spacer.ariaHidden = 'true';
   element.after(spacer);
-  let rest = 0;
+  const scroller =
+    lineageOf(parent)
+      .slice(0, -2)
+      .find((node) => /auto|scroll/.test(computed(node, 'overflow-y'))) ?? pageOf(element);
+  let [rest, height] = [0, 0];
   const watcher = {
     read(isStale: boolean): void {
       if (!isStale) return;
+      height = resolve(distance, scroller.clientHeight);
       const { top, bottom } = parent.getBoundingClientRect();
       const isScroller = /auto|scroll/.test(computed(parent, 'overflow-y'));
       const end = isScroller
@@ -85,11 +92,15 @@ function makeRoom(element: Styled, height: string): () => void {
     write(): void {
       const gap = /flex/.test(computed(parent, 'display')) ? pixels(parent, 'row-gap') : 0;
       element.style.marginBottom = `${own + rest}px`;
+      spacer.style.height = `${height}px`;
       spacer.style.marginTop = `${-rest - gap}px`;
     },
   };
-  watcher.read(true);
-  watcher.write();
+  // The first round gives the spacer its height, which the second measures from.
+  for (let round = 0; round < 2; round++) {
+    watcher.read(true);
+    watcher.write();
+  }
   const unwatch = watch(element, watcher);
   return () => {
     unwatch();
@@ -127,12 +138,17 @@ export function pin(scope: Scope, element: Element, options: PinOptions = {}): B
     );
   const inside = insideOf(WHERE, scope);
   pins.get(element)?.stop();
-  const binding = bind(inside, (_inside, _signal, undo) => {
+  const binding = bind(inside, (_inside, signal, undo) => {
     undo.push(override(element, 'position', 'sticky'));
     if (!/\d/.test(computed(element, 'top'))) undo.push(override(element, 'top', '0px'));
-    for (const ancestor of lineageOf(parent).slice(0, -1)) undo.push(unhide(ancestor));
-    if (distance !== undefined)
-      undo.push(makeRoom(styled, part ? `${100 * part}vh` : `${pixels}px`));
+    const ancestors = lineageOf(parent).slice(0, -1);
+    let rehide = ancestors.map(unhide);
+    const rehideAll = (): void => rehide.forEach((each) => each());
+    // A media query may change which of them hide.
+    const review = (): void => (rehideAll(), void (rehide = ancestors.map(unhide)));
+    element.ownerDocument.defaultView!.addEventListener('resize', review, { signal });
+    undo.push(rehideAll);
+    if (distance !== undefined) undo.push(makeRoom(styled, [part, pixels]));
   });
   pins.set(element, binding);
   return binding;

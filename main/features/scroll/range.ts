@@ -37,10 +37,14 @@ export function parseMark(name: string, given: unknown, isMirrored = false): Mar
   const words = text.replace(/^\+=\s*/, '').split(/\s+/);
   const isRelative = name === 'end' && text.startsWith('+=');
   const [first, second] = words.map((word): Length => {
-    if (!Object.hasOwn(NAMES, word)) return parseLength(word);
-    return [isMirrored && /left|right/.test(word) ? 1 - NAMES[word] : NAMES[word], 0];
+    const [place, sign, offset = '0'] = word.split(/([-+])=/);
+    const [part, pixels] = Object.hasOwn(NAMES, place)
+      ? [isMirrored && /left|right/.test(place) ? 1 - NAMES[place] : NAMES[place], 0]
+      : parseLength(place);
+    const more = parseLength((sign ?? '') + offset);
+    return [part + more[0], pixels + more[1]];
   });
-  const isPair = words.length > 1 || Object.hasOwn(NAMES, words[0]);
+  const isPair = words.length > 1 || /^[a-z]/.test(text);
   const isSound = [...first, ...(second ?? [])].every(Number.isFinite) && words.length < 3;
   if (!isSound || (text.startsWith('+=') && (isPair || !isRelative)))
     refuse('scroll', name, `pixels, or two places such as 'top center' or '20% 100px'`, given);

@@ -1,15 +1,9 @@
-import {
-  driveTo,
-  resolveReady,
-  setRoute,
-  type Driver,
-  type Kernel,
-  type Run,
-} from '../../kernel/seams.js';
+import { resolveReady, setRoute, type Driver, type Kernel, type Run } from '../../kernel/seams.js';
 import { computed } from '../dom/style.js';
 import { routeAfterFrame } from '../shared/native.js';
 import { Cover } from './cover.js';
 import { coverObstacle } from './coverable.js';
+import { Playhead } from './playhead.js';
 import { parseMark, resolve, spanOf, type Mark } from './range.js';
 import { watch, type Watcher } from './watch.js';
 
@@ -22,6 +16,7 @@ const NEAR = 0.05;
 export class ScrollDriver implements Driver, Watcher {
   readonly obstacle = 'a scroll moves the element';
   private run!: Run;
+  private playhead!: Playhead;
   private cover: Cover | undefined;
   private readonly marks: [start: Mark, end: Mark | undefined];
   private readonly isMirrored: boolean;
@@ -33,7 +28,6 @@ export class ScrollDriver implements Driver, Watcher {
   private position = 0;
   /** The position that the run shows. It trails with `smooth`. */
   private shown = NaN;
-  private time = NaN;
   private frame = 0;
 
   constructor(
@@ -55,6 +49,7 @@ export class ScrollDriver implements Driver, Watcher {
     const { kernel, scroller, trigger } = this;
     const reason = this.smooth ? '"smooth" needs every frame' : coverObstacle(kernel, run);
     this.run = run;
+    this.playhead = new Playhead(kernel, run, () => this.cover?.forget());
     this.read(true);
     setRoute(kernel, run, reason ? { name: 'stream', reason } : { name: 'pending', loading: true });
     if (!reason) this.cover = new Cover(kernel, run, this.animate, this.noteShown);
@@ -144,7 +139,6 @@ export class ScrollDriver implements Driver, Watcher {
     const [start, end] = this.range;
     this.shown = Math.min(Math.max(position, start), end);
     const time = ((this.shown - start) / (end - start)) * run.duration;
-    if (time !== this.time && !run.outcome && !run.controls.isFinishing)
-      driveTo(this.kernel, run, (this.time = time));
+    this.playhead.moveTo(time, start, this.shown > start);
   }
 }

@@ -2,7 +2,7 @@ import { checkNumber, refuse } from '../../../src/check.js';
 import { checkOptions } from '../../../src/options.js';
 import type { Drive } from '../../api/types.js';
 import { INSIDE, prepare, startRun, type RunRequest } from '../../kernel/seams.js';
-import { isElement } from '../dom/style.js';
+import { computed, isElement } from '../dom/style.js';
 import { checkElement, type ScopeInside } from '../shared/inside.js';
 import { parseMark } from './range.js';
 import { ScrollDriver } from './scroll-driver.js';
@@ -32,6 +32,17 @@ export interface ScrollOptions {
   smooth?: number;
 }
 
+/** The page scrolls for the body, unless the root has an overflow of its own and the body has what is too long. */
+function rootScrollerOf(node: Node): Element {
+  const page = pageOf(node);
+  const { body, documentElement } = node.ownerDocument!;
+  const isBodys =
+    computed(documentElement, 'overflow') !== 'visible' &&
+    /auto|scroll/.test(computed(body, 'overflow')) &&
+    body.scrollHeight > body.clientHeight;
+  return isBodys ? body : page;
+}
+
 /**
  * Spreads a run over a range of scroll positions, as its `drive` option. Transforms and opacities go on
  * through a blocked page, where the browser has scroll timelines.
@@ -40,6 +51,7 @@ export interface ScrollOptions {
  */
 export function scroll(options: ScrollOptions = {}): Drive {
   const known = ['trigger', 'scroller', 'axis', 'start', 'end', 'smooth'];
+  if (isElement(Object(options))) refuse(WHERE, 'options', 'such as { trigger: element }', options);
   const given = { ...checkOptions(WHERE, options, known, { scrub: '"smooth"', pin: 'pin()' }) };
   const axis = String(given.axis ?? 'y')
     .trim()
@@ -63,15 +75,9 @@ export function scroll(options: ScrollOptions = {}): Drive {
     if (!trigger && marks.some(({ onTrigger }) => onTrigger))
       refuse(WHERE, 'trigger', 'given where "start" or "end" names places', trigger);
     const own = within as Element | undefined;
-    const page = pageOf(own ?? trigger ?? document.documentElement);
-    // The body's overflow is the page's, unless it has something of its own to scroll.
-    const isPage =
-      !own ||
-      (own.matches('html, body') &&
-        !(own.localName === 'body' && getComputedStyle(page).overflow !== 'visible'));
     const driver = new ScrollDriver(
       kernel,
-      isPage ? page : own,
+      own && !own.matches('html, body') ? own : rootScrollerOf(own ?? trigger ?? document.body),
       axis === 'x',
       trigger,
       [start, end],

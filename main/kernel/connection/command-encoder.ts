@@ -196,8 +196,8 @@ export class CommandEncoder {
     this.writer.push(code.REACH_END, run, ref);
   }
 
-  seek(run: number, time: number, driverWay: number): void {
-    this.writer.push(code.SEEK, run, time, driverWay);
+  seek(run: number, time: number, way: number): void {
+    this.writer.push(code.SEEK, run, time, way);
   }
 
   finish(run: number): void {

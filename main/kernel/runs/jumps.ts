@@ -1,6 +1,6 @@
 // The controls that take a run to another time at once. The engine answers them with a patch.
 
-import { ALL_TARGETS } from '../../../src/protocol/commands.js';
+import { ALL_TARGETS, DRIVE_BACK, DRIVE_FORWARD } from '../../../src/protocol/commands.js';
 import { retime } from './controls.js';
 import { updateGates } from './invalidate.js';
 import type { Kernel } from './kernel.js';
@@ -18,12 +18,16 @@ export function seek(kernel: Kernel, run: Run, time: number): void {
 }
 
 /** A driver's seek. Going forward, it fires the callbacks on the way, and no later one takes those back. */
-export function driveTo(kernel: Kernel, run: Run, time: number): void {
-  const way = time > timeOf(kernel, run) ? 1 : -1;
+export function driveTo(
+  kernel: Kernel,
+  run: Run,
+  time: number,
+  way = time > timeOf(kernel, run) ? DRIVE_FORWARD : DRIVE_BACK,
+): void {
   run.changeControls().keepsCallbacks = true;
   sendSeek(kernel, run, time, way);
   updateGates(kernel, run, ALL_TARGETS, true);
-  for (const sought of kernel.observers.sought) sought(run);
+  if (way >= DRIVE_BACK) for (const sought of kernel.observers.sought) sought(run);
 }
 
 export function finish(kernel: Kernel, run: Run): void {

@@ -37,10 +37,10 @@ export function restartClock(kernel: Kernel, run: Run, time: number, begun: bool
   sendClock(kernel, run, time, !begun);
 }
 
-export function sendSeek(kernel: Kernel, run: Run, time: number, driverWay = 0): void {
+export function sendSeek(kernel: Kernel, run: Run, time: number, way = 0): void {
   const { connection } = kernel;
   run.changeControls().seek(connection.seq, timeOnScreen(kernel, run));
-  connection.commands.seek(run.id, time, driverWay);
+  connection.commands.seek(run.id, time, way);
   restartClock(kernel, run, time, time > 0 || hasBegun(kernel, run));
   kernel.runs.awaitingValues.add(run);
 }

@@ -40,6 +40,7 @@ describe.each(hasTimelines ? routes : (['stream'] as const))('on the %s route', 
     [{ start: 'center center', end: 'bottom 20%' }, 325, 410],
     [{ start: '  TOP  80% ', end: '+=150%' }, 240, 540],
     [{ start: '-20px 50px', end: '500px' }, 330, 500],
+    [{ start: 'top+=20 bottom-=50', end: 'bottom-=10% 50%-=5px' }, 270, 350],
     [{ start: -100, end: 300 }, -100, 300],
     [{ start: 600, end: 1600 }, 600, 1600],
   ])('the action is spread over the range %j', async (range, start, end) => {
@@ -186,6 +187,98 @@ describe.each(hasTimelines ? routes : (['stream'] as const))('on the %s route', 
     expect([await xAt(300), matrixOf(box).f, matrixOf(box).a]).toEqual([near(85), 7, 2]);
   });
 
+  describe('on a channel that it shares', () => {
+    function stage() {
+      const { runtime } = onRoute(route);
+      const { it, find } = scroller(`<div style="height: 1200px">${square('box')}</div>`);
+      const box = find('box');
+      const over = (action, start: number, end: number) =>
+        runtime.run(box, action, { drive: scroll({ scroller: it, start, end }) });
+      async function xsAt(...offsets: number[]) {
+        const xs = [];
+        for (const offset of offsets) {
+          it.scrollTop = offset;
+          await settle(runtime);
+          xs.push(xOf(box));
+        }
+        return xs;
+      }
+      return { runtime, it, box, over, xsAt };
+    }
+
+    describe.each([
+      ['to', moveTo(1, { x: 100 }), moveTo(1, { x: 300 })],
+      ['fromTo', tw.fromTo(1, { x: 0 }, { x: 100 }), tw.fromTo(1, { x: 100 }, { x: 300 })],
+      ['to, and by', sequence(moveTo(1, { x: 50 }), moveTo(1, { x: 100 })), moveBy(1, { x: 200 })],
+      ['by, and to', moveBy(1, { x: 100 }), moveTo(1, { x: 300 })],
+    ])('driven runs act in the order of their ranges: %s', (_, first, second) => {
+      const X_AT = { 0: 0, 200: 50, 400: 100, 600: 200, 800: 300 };
+      test.each([
+        [0, false],
+        [600, false],
+        [0, true],
+      ])('from %i, the later one made first: %s', async (offset, isSwapped) => {
+        const { it, over, xsAt } = stage();
+        const calls: number[] = [];
+        it.scrollTop = offset;
+        const starts = [
+          () =>
+            over(
+              sequence(
+                first,
+                callFunc(() => calls.push(1)),
+              ),
+              100,
+              300,
+            ),
+          () =>
+            over(
+              sequence(
+                second,
+                callFunc(() => calls.push(2)),
+              ),
+              500,
+              700,
+            ),
+        ];
+        for (const start of isSwapped ? starts.reverse() : starts) await start().ready;
+        const offsets = [offset, 600, 800, 600, 400, 200, 0, 800, 0, 200];
+        expect(await xsAt(...offsets)).toEqual(offsets.map((at) => near(X_AT[at])));
+        expect(calls).toEqual([1, 2, 1, 2]);
+      });
+    });
+
+    test.each([false, true])(
+      'an entrance plays, and then the scroll has it (driven first: %s)',
+      async (isFirst) => {
+        const { runtime, box, over, xsAt } = stage();
+        const drive = () => over(moveTo(1, { x: -200 }), 0, 400);
+        const early = isFirst && drive();
+        const entrance = runtime.run(box, tw.enter(0.3, { x: 40 }), {
+          compositor: false,
+          onUpdate: () => seen.push(xOf(box)),
+        });
+        const seen: number[] = [];
+        const playback = early || drive();
+        await entrance.finished;
+        expect(seen.every((x, at) => x >= 0 && x <= (seen[at - 1] ?? 40))).toBe(true);
+        await until(() => playback.route === route);
+        expect(await xsAt(0, 200, 400, 0)).toEqual([0, -100, -200, 0].map(near));
+      },
+    );
+
+    test('it takes the channel back when a run has ended, and from a set at the next scroll', async () => {
+      const { runtime, box, over, xsAt } = stage();
+      const playback = over(moveTo(1, { x: 400 }), 0, 400);
+      await xsAt(100);
+      await runtime.run(box, moveTo(0.05, { x: -6 })).finished;
+      await until(() => playback.route === route);
+      expect(await xsAt(100, 200)).toEqual([100, 200].map(near));
+      runtime.set(box, { x: 7 });
+      expect(await xsAt(200, 300, 0)).toEqual([7, 300, 0].map(near));
+    });
+  });
+
   test('a pause holds it, a stop keeps the values shown, and a revert puts all back', async () => {
     const { runtime, xAt, find, playback, it } = await driven(column, () => ({
       start: 0,
@@ -240,6 +333,34 @@ describe.each(hasTimelines ? routes : (['stream'] as const))('on the %s route', 
     const tidy = (text: string) => text.replace(/; ?"/g, '"');
     expect(tidy(scene.parentElement!.outerHTML)).toBe(tidy(html));
   });
+});
+
+test('a pin keeps a flex item narrow, and counts a percentage from its own scroller', () => {
+  const { it, find } = scroller(
+    `<div style="display: flex"><div id="item" style="overflow: hidden; flex: 1"><div id="scene"><div style="width: 3000px; height: 20px"></div></div></div></div>`,
+  );
+  pin(manualRuntime('inline'), find('scene'), { distance: '150%' });
+  expect([find('item').offsetWidth, it.scrollHeight]).toEqual([200, 320]);
+});
+
+test('a pin holds when a resize makes an ancestor hide its overflow', () => {
+  const { it, find } = scroller(`<div id="frame">${square('scene')}${gap(900)}</div>`);
+  pin(manualRuntime('inline'), find('scene'), { distance: 300 });
+  find('frame').style.overflow = 'hidden';
+  dispatchEvent(new Event('resize'));
+  it.scrollTop = 200;
+  expect(find('scene').getBoundingClientRect().y).toEqual(near(it.getBoundingClientRect().y));
+});
+
+test('where the body scrolls in place of the page, it is the scroller', async () => {
+  const find = longPage(
+    `<style>html, body { height: 100%; margin: 0; overflow-x: hidden }</style>${square('box')}${gap(5000)}`,
+  );
+  const runtime = testRuntime({ reducedMotion: 'never' });
+  await runtime.run(find('box'), slide, { drive: scroll({ end: 400 }) }).ready;
+  document.body.scrollTop = 100;
+  await settle(runtime);
+  expect(xOf(find('box'))).toEqual(near(25));
 });
 
 test('native and page-driven scrolling agree with the engine within 0.5 px, on random actions', async () => {
@@ -350,6 +471,7 @@ test.each([
   [(runtime) => runtime.run({ x: 0 }, slide, { drive: scroll }), /what scroll\(\) returns/],
   [(runtime) => runtime.run({ x: 0 }, slide, { when: scroll() }), /what inView\(\) returns/],
   [(runtime) => pin(runtime, document.body, { distance: 'far' }), /"distance"/],
+  [() => scroll(document.body as never), /such as \{ trigger: element \}/],
   [() => pin({} as never, document.body), /"scope" must be a runtime or a scope/],
 ])('bad input %# is refused at the call', (call, message) => {
   const runtime = manualRuntime('inline');
