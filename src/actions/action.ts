@@ -101,9 +101,9 @@ export class Action<out Key extends string = string> {
 /** An action that names no property of its own choosing, and so fits any target. */
 export type Plain = Action<never>;
 
-export function recipeOf(where: string, action: unknown): Recipe {
+export function recipeOf(where: string, action: unknown, name = 'action'): Recipe {
   if (action instanceof Action) return open(action);
-  return refuse(where, 'action', 'an action', action, 'Make one with a builder such as moveBy().');
+  return refuse(where, name, 'an action', action, 'Make one with a builder such as moveBy().');
 }
 
 export function leaf(

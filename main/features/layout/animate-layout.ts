@@ -13,6 +13,7 @@ import type { Mover } from './mover.js';
 import { moves, type Move } from './place.js';
 import { planMovers, playMovers, suspendMoves } from './plan.js';
 import { timingOf, type LayoutOptions, type Timing } from './timing.js';
+import { playEntrance } from './transit.js';
 
 const WHERE = 'animateLayout';
 
@@ -61,17 +62,19 @@ export function animateChanges(
   inside: ScopeInside,
   parts: readonly (readonly [Snapshot, Timing])[],
 ): Playback {
-  const all = parts.map(([snapshot, timing]) => ({ ...changesSince(snapshot), timing }));
+  const all = parts.map(([snapshot, timing]) => ({ ...changesSince(snapshot), snapshot, timing }));
   const tracked = new Map(
     all.flatMap(({ tracked: own, timing }) =>
       [...own].map((element) => [element, timing] as const),
     ),
   );
   const restoreMoves = suspendMoves(tracked.keys());
-  const exits = all.map(({ gone, timing }) =>
-    gone.flatMap(([element, shot, place]) => {
+  const exits = all.map(({ gone, snapshot, timing }) =>
+    gone.flatMap(([element, place]) => {
       moves.get(element)?.leave();
-      return timing.exit && !Ghost.all.has(element) ? new Ghost(element, shot, place) : [];
+      return timing.exit && !Ghost.all.has(element)
+        ? new Ghost(element, snapshot.shots, place)
+        : [];
     }),
   );
   Ghost.settle(exits.flat());
@@ -80,9 +83,9 @@ export function animateChanges(
   return groupOf([
     startMoves(inside, movers),
     ...all.flatMap(({ entered, timing: { enter, exit, delayAt } }, part) => [
-      ...(enter && entered.length
-        ? [inside.handle.run(entered, enter as never, { stagger: delayAt })]
-        : []),
+      ...(enter ? entered : []).map((element, index) =>
+        playEntrance(inside, element, enter!, delayAt(index)),
+      ),
       ...exits[part].map((ghost, index) => ghost.play(inside, exit!, delayAt(index))),
     ]),
   ]);

@@ -2,7 +2,7 @@
 
 import { Spaces, lineageOf } from '../dom/geometry.js';
 import type { Styled } from '../dom/style.js';
-import { WITH_ID, idOf, scrollOf, type Shot, type Snapshot } from './capture.js';
+import { WITH_ID, idOf, scrollOf, type Snapshot } from './capture.js';
 import { Ghost } from './exits.js';
 import { measure, offsetOf, plus, type Place } from './place.js';
 import { MOMENT_SECONDS } from './timing.js';
@@ -21,7 +21,7 @@ export interface Changes {
   /** Those of them and of their children that had a place. */
   readonly origins: Map<Element, Origin>;
   readonly entered: Styled[];
-  readonly gone: [Styled, Shot, Place][];
+  readonly gone: [Styled, Place][];
 }
 
 const hasBox = (element: Element): boolean => element.getClientRects().length > 0;
@@ -112,6 +112,6 @@ export function changesSince(snapshot: Snapshot): Changes {
         (each) =>
           !heirs.has(each) && isOutermost(gone, each) && shots.get(each)!.parent?.isConnected,
       )
-      .map((each) => [each as Styled, shots.get(each)!, origins.get(each)!.place]),
+      .map((each) => [each as Styled, origins.get(each)!.place]),
   };
 }

@@ -1,10 +1,33 @@
 import type { Action } from '../../../src/actions/action.js';
 import type { Playback } from '../../api/types.js';
-import { centerOf, Spaces, unapply } from '../dom/geometry.js';
+import { centerOf, lineageOf, Spaces, unapply } from '../dom/geometry.js';
 import { computed, saveInline, type Styled } from '../dom/style.js';
 import type { ScopeInside } from '../shared/inside.js';
 import type { Shot } from './capture.js';
 import type { Place } from './place.js';
+import { playExit, turnBack } from './transit.js';
+
+/** The ancestors that have been made to hold ghosts. */
+const holders = /* @__PURE__ */ new WeakSet<Element>();
+
+/** The nearest ancestor that clips an element in the flow, if it would not clip one that is out of it. */
+function clipperOf(element: Element): Element | undefined {
+  const clipper = lineageOf(element)
+    .slice(1, -2)
+    .find((each) => computed(each, 'overflow') !== 'visible');
+  return clipper && (holders.has(clipper) || computed(clipper, 'position') === 'static')
+    ? clipper
+    : undefined;
+}
+
+/** Positions an ancestor, and returns what undoes that. Animations stack, so ghosts need not count one another. */
+function holdInside(clipper: Element): () => void {
+  const style = { position: 'relative', inset: 'auto' };
+  const animation = clipper.animate([style, style], Infinity);
+  holders.add(clipper);
+  animation.pause();
+  return () => animation.cancel();
+}
 
 /** An element that has gone from the layout, and is still shown where it was. */
 export class Ghost {
@@ -12,14 +35,16 @@ export class Ghost {
   private readonly undo: (() => void)[] = [];
   /** Hears of the user's putting a removed element back, which is then theirs again. */
   private readonly returns = new MutationObserver((records) => this.noteReturn(records));
+  private readonly shot: Shot;
   private readonly wasRemoved: boolean;
   private showAgain = (): void => {};
 
   constructor(
     private readonly element: Styled,
-    private readonly shot: Shot,
+    private readonly shots: ReadonlyMap<Element, Shot>,
     readonly place: Place,
   ) {
+    const shot = (this.shot = shots.get(element)!);
     this.wasRemoved = !element.isConnected;
     Ghost.all.set(element, this);
     const { inert } = element as HTMLElement;
@@ -39,10 +64,10 @@ export class Ghost {
     } else this.show();
   }
 
-  private style(values: Record<string, string | number>): void {
+  private style(values: Record<string, string | number>, element = this.element): void {
     for (const [name, value] of Object.entries(values)) {
-      this.undo.push(saveInline(this.element, name));
-      this.element.style.setProperty(
+      this.undo.push(saveInline(element, name));
+      element.style.setProperty(
         name,
         typeof value === 'number' ? `${value}px` : value,
         'important',
@@ -58,13 +83,20 @@ export class Ghost {
   /** Gives some ghosts their old sizes, and then their old places, with one layout for each of the two. */
   static settle(ghosts: readonly Ghost[]): void {
     const spaces = new Spaces();
-    for (const [ghost, { a, b, c, d }] of ghosts.map(
-      (each) => [each, spaces.inside(each.element)] as const,
-    ))
-      ghost.style({
-        width: ghost.place[2] / Math.hypot(a, b),
-        height: ghost.place[3] / Math.hypot(c, d),
-      });
+    const reads = ghosts.map(
+      (ghost) => [ghost, spaces.inside(ghost.element), clipperOf(ghost.element)] as const,
+    );
+    for (const [ghost, { a, b, c, d }, clipper] of reads) {
+      const { element, place, shot, shots } = ghost;
+      const zoom = Math.hypot(a, b);
+      ghost.style({ width: place[2] / zoom, height: place[3] / Math.hypot(c, d) });
+      // A row that is out of its table would shrink its cells to their content.
+      for (const cell of shot.display === 'table-row' ? element.children : []) {
+        const width = (shots.get(cell)?.place?.[2] ?? 0) / zoom;
+        ghost.style({ 'box-sizing': 'border-box', width }, cell as Styled);
+      }
+      if (clipper) ghost.undo.push(holdInside(clipper));
+    }
     const ways = ghosts.map(({ element, shot, place }) => {
       const [x, y] = centerOf(element);
       return unapply(spaces.inside(shot.parent), [place[0] - x, place[1] - y]);
@@ -72,10 +104,8 @@ export class Ghost {
     ways.forEach(([left, top], at) => ghosts[at].style({ left, top }));
   }
 
-  play({ handle, kernel }: ScopeInside, exit: Action, delay: number): Playback {
-    const scope = handle.scope();
-    const playback = scope.run(this.element, exit, { stagger: () => delay });
-    this.undo.push(() => kernel.closed || scope.revert());
+  play(inside: ScopeInside, exit: Action, delay: number): Playback {
+    const playback = playExit(inside, this.element, exit, delay);
     void playback.finished.then(() => {
       this.noteReturn(this.returns.takeRecords());
       if (this.end() && this.wasRemoved) this.element.remove();
@@ -84,7 +114,13 @@ export class Ghost {
   }
 
   private noteReturn(records: MutationRecord[]): void {
-    if (records.some(({ addedNodes }) => [...addedNodes].includes(this.element))) this.end();
+    const { element, returns, shot } = this;
+    if (Ghost.all.get(element) !== this) return;
+    if (!element.parentNode) {
+      // A filter that is applied again removes it again.
+      shot.parent!.append(element);
+      returns.takeRecords();
+    } else if (records.some(({ addedNodes }) => [...addedNodes].includes(element))) this.end();
   }
 
   /** Ends the exit if the user has brought the element back. */
@@ -101,6 +137,7 @@ export class Ghost {
   private end(): boolean {
     if (Ghost.all.get(this.element) !== this) return false;
     Ghost.all.delete(this.element);
+    turnBack(this.element);
     this.returns.disconnect();
     if (this.element.style.getPropertyPriority('display')) this.showAgain();
     while (this.undo.length) this.undo.pop()!();

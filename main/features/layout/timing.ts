@@ -2,7 +2,7 @@ import { recipeOf, type Action } from '../../../src/actions/action.js';
 import { ease, type Easing } from '../../../src/actions/ease.js';
 import { delay } from '../../../src/actions/compose.js';
 import { constantsOf, type SpringOptions } from '../../../src/actions/spring.js';
-import { checkNumber, refuse } from '../../../src/check.js';
+import { checkNumber, checkObject, refuse } from '../../../src/check.js';
 import { checkOptions } from '../../../src/options.js';
 import { curveFor, progress } from '../../../src/easing/curve.js';
 import { springResponse } from '../../../src/math/spring.js';
@@ -55,12 +55,14 @@ export function timingOf(where: string, options: LayoutOptions): Timing {
   if (spring && (options.duration ?? easing) !== undefined)
     refuse(where, 'spring', 'left out where "duration" or "easing" is given', spring);
   if (typeof stagger !== 'function') checkNumber(where, 'stagger', stagger, 0);
-  if (enter !== undefined) recipeOf(where, enter);
-  if (exit !== undefined && recipeOf(where, exit).duration === Infinity)
+  if (enter !== undefined) recipeOf(where, enter, 'enter');
+  if (exit !== undefined && recipeOf(where, exit, 'exit').duration === Infinity)
     refuse(where, 'exit', 'an action that ends', Infinity);
   const seconds = checkNumber(where, 'duration', options.duration ?? 0.3, 0);
   const [decay, frequencySquared, duration] = (
-    spring ? constantsOf(checkOptions(where, spring, SPRING_OPTIONS)) : [0, 0, seconds]
+    spring
+      ? constantsOf(checkOptions(where, checkObject(where, 'spring', spring), SPRING_OPTIONS))
+      : [0, 0, seconds]
   ) as number[];
   const curve = curveFor(recipeOf(where, ease(delay(0), easing ?? 'cubicOut')).params as number[]);
   const response = new Float64Array(2);

@@ -1,5 +1,8 @@
 import type { Playback } from '../../api/types.js';
 
+export const isLive = (playback: Playback | undefined): playback is Playback =>
+  /running|paused/.test(playback?.state ?? '');
+
 /** One playback for several. It has the route and the speed of the first. With none, it has finished. */
 export function groupOf(all: readonly Playback[]): Playback {
   const [first] = all;

@@ -44,7 +44,9 @@ describe('drag', () => {
       'mouse',
       '#area { transform: rotate(40deg) scale(1.5, 0.7) } #it { rotate: 20deg; transform: rotate(9deg) }',
     ],
-    ['mouse', '#area { zoom: 0.5 } #it { transition: transform 9s }'],
+    // Under `zoom`, Firefox reports a transform zoomed, and WebKit reports a box unzoomed.
+    ...(isReal ? ([['mouse', '#area { zoom: 0.5 }']] as const) : []),
+    ['mouse', '#it { transition: transform 9s }'],
     ['touch', '#area { scale: 0.8; transform: skewX(20deg) }'],
   ] as const)('it is under the %s when the event is over, with %s', async (type, rules) => {
     const { box, runtime } = scene(rules);
@@ -139,6 +141,62 @@ describe('drag', () => {
       true,
       near([caught + 10, 0]),
     ]);
+  });
+
+  test.each(['mouse', 'touch'] as const)(
+    'a %s that catches a glide makes no click, and onEnd says where it rests',
+    async (type) => {
+      const { box, runtime } = scene('#it { width: 200px }');
+      const hand = pointer(type);
+      const heard: unknown[] = [];
+      box.onclick = () => heard.push('click');
+      drag(runtime, box, { snap: 150, onEnd: ({ x }) => heard.push(x) });
+      await fling(hand, box, 5);
+      await runtime.advance(0.0625);
+      await hand.press(box);
+      await hand.release(50);
+      await nextPaint();
+      await runtime.advance(2);
+      expect([heard, placeOf(box)]).toEqual([[150, 0], near([0, 0])]);
+    },
+  );
+
+  test.each([
+    [
+      'an <svg> with a view box',
+      '<svg id="area" width="200" height="200" viewBox="0 0 50 50"><rect id="it" x="5" width="10" height="10"/></svg>',
+      [-5, 35],
+    ],
+    [
+      'a shape',
+      '<svg width="200" height="200" viewBox="0 0 50 50"><rect id="area" width="30" height="30"/><rect id="it" x="5" width="10" height="10"/></svg>',
+      [-5, 15],
+    ],
+    [
+      'the frame of a track that its slides overflow',
+      '<div id="area" style="width: 60px; overflow: hidden"><div id="it" style="display: flex; height: 40px"><p style="flex: 0 0 200%"></p></div></div>',
+      [-60, 0],
+    ],
+  ])('its bounds may be %s', async (_, html, limits) => {
+    const box = page(`<div style="margin-left: 100px">${html}</div>`);
+    const hand = pointer();
+    drag(manualRuntime('inline'), box, {
+      axis: 'x',
+      bounds: box.closest('div[style^=margin]')!.querySelector('#area')!,
+    });
+    await hand.press(box);
+    await hand.moveBy(-100, 0);
+    const [least] = placeOf(box);
+    await hand.moveBy(280, 0);
+    expect([least, placeOf(box)[0]]).toEqual(near(limits));
+  });
+
+  test('bounds in the form of another library are refused', () => {
+    const { box, area, runtime } = scene();
+    for (const bounds of [{ current: area }, { minX: 0, maxX: 50 }])
+      expect(() => drag(runtime, box, { bounds: bounds as never })).toThrow(
+        /"bounds" must be an element, or/,
+      );
   });
 
   test('the arrow keys move it, or take it to the next snap', async () => {

@@ -231,6 +231,89 @@ test("it composes with other runs, and obeys its playback's controls and its sco
 describe('elements that come and go', () => {
   const options = { ...EVEN, enter: from(1, { opacity: 0 }), exit: fadeOut(1) };
 
+  function toggled(html: string, rules = '') {
+    const { root, find, runtime } = scene(html, rules);
+    const change = (make: () => void, elements = root.children) => {
+      const before = captureLayout(elements);
+      make();
+      return animateLayout(runtime, before, options);
+    };
+    return { root, find, runtime, change };
+  }
+
+  test.each(['removed', 'hidden'])(
+    'one that is %s and back at any moment never jumps, and ends as it was',
+    async (how) => {
+      const { root, find, runtime, change } = toggled(ITEMS, '#it i[hidden] { display: none }');
+      const b = find('b');
+      const show = (isShown: boolean) =>
+        change(() =>
+          how === 'hidden' ? (b.hidden = !isShown) : isShown ? root.append(b) : b.remove(),
+        );
+      const opacity = () => (b.getClientRects().length ? +css(b, 'opacity') : 0);
+      show(false);
+      await runtime.advance(1.5);
+      let last = 0;
+      for (const [turn, ticks] of [8, 4, 2, 3, 9, 30, 5, 2, 1, 40].entries()) {
+        show(turn % 2 === 0);
+        for (let tick = 0; tick < ticks; tick++) {
+          expect(Math.abs(opacity() - last), `in turn ${turn}`).toBeLessThan(0.1);
+          last = opacity();
+          await runtime.advance(1 / 16);
+        }
+      }
+      show(true);
+      await runtime.advance(0.25);
+      show(false);
+      await runtime.advance(0.25);
+      show(true);
+      for (let second = 0; second < 3; second++) await runtime.advance(1);
+      expect([opacity(), b.style.cssText, b.inert, runtime.playbacks()]).toEqual([
+        1,
+        '',
+        false,
+        [],
+      ]);
+    },
+  );
+
+  test('one that is removed again goes on with its exit', async () => {
+    const { find, runtime, change } = toggled(ITEMS);
+    const b = find('b');
+    const old = edgesOf(b);
+    for (let round = 0; round < 2; round++) {
+      change(() => b.remove());
+      await runtime.advance(0.25);
+    }
+    expect([edgesOf(b), css(b, 'opacity')]).toEqual([near(old), '0.5']);
+    await runtime.advance(0.5);
+    expect(b.isConnected).toBe(false);
+  });
+
+  test('one that leaves a scroller is still clipped by it', async () => {
+    const { root, find, runtime, change } = toggled(
+      ITEMS,
+      '#it { height: 30px; overflow: auto; top: 9px }',
+    );
+    const c = find('c');
+    const old = [edgesOf(root), edgesOf(c)];
+    change(() => c.remove());
+    expect([edgesOf(root), edgesOf(c), c.offsetParent]).toEqual([...old.map(near), root]);
+    await runtime.advance(1);
+    expect([css(root, 'position'), root.getAnimations()]).toEqual(['static', []]);
+  });
+
+  test('a row that leaves a table keeps its cells where they were', () => {
+    const row = '<tr><td>a</td><td style="width: 70%">b</td><td>c</td></tr>';
+    const { find, change } = toggled(
+      `<table style="width: 300px; border-spacing: 0"><tbody id="rows">${row + row}</tbody></table>`,
+    );
+    const [first] = find('rows').children;
+    const old = [...first.children].map(edgesOf);
+    change(() => first.remove(), find('rows').children);
+    expect([...first.children].map(edgesOf)).toEqual(old.map(near));
+  });
+
   test.each([
     ['removed', (element) => element.remove(), (element, root) => root.append(element)],
     [
@@ -332,7 +415,10 @@ test.each([
   [(runtime) => animateLayout(runtime, { elements: [] }), /what captureLayout\(\) returns/],
   [(runtime) => animateLayout(runtime, captureLayout([]), { duration: -1 }), /"duration"/],
   [(runtime) => animateLayout(runtime, captureLayout([]), { duration: 1, spring: {} }), /"spring"/],
-  [(runtime) => animateLayout(runtime, captureLayout([]), { exit: 'fade' as never }), /an action/],
+  [
+    (runtime) => animateLayout(runtime, captureLayout([]), { exit: 'fade' as never }),
+    /"exit" must be an action/,
+  ],
 ])('bad input %# is refused at the call', (call, message) => {
   expect(() => call(manualRuntime('inline'))).toThrow(message);
 });
