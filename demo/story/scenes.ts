@@ -31,7 +31,7 @@ export const playProgress = (scope: Scope): Playback =>
 export function playValley(scope: Scope): Playback[] {
   const drive = scroll({ trigger: find('#valley'), start: 0, end: 'bottom top' });
   const sunset = bezierBy(1, [
-    { x: 80, y: 60 },
+    { x: 80, y: 260 },
     { x: 200, y: 400 },
     { x: 220, y: 900 },
   ]);

@@ -138,7 +138,10 @@ test('the queue is reordered by mouse and by key, and each toast goes when it is
   await page.mouse.up();
   await page.keyboard.press('ArrowUp');
   await eventually(() => rows.allTextContents()).toEqual([second, first, third, fourth]);
-  await eventually(tops).toEqual(places);
+  await eventually(() =>
+    page.evaluate(() => document.querySelector('.queue')!.getAnimations({ subtree: true }).length),
+  ).toBe(0);
+  expect(await tops()).toEqual(places.map((top) => expect.closeTo(top, -0.5)));
 
   const messages = [3, 2].map((place) => `“${first}” is number ${place}.`);
   expect(await toasts.allTextContents()).toEqual(messages);

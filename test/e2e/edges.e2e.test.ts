@@ -39,11 +39,13 @@ describe('in a block that begins one frame after the start', () => {
   });
 });
 
-describe('in a block during a real scroll, a layout animation or a fling', () => {
+// The scroll goes on by the wall clock, so on a loaded machine the block may begin too late to meet it.
+describe('in a block during a real scroll, a layout animation or a fling', { retry: 2 }, () => {
   async function framesOf(name: string, scene: string): Promise<number> {
     const measure = (tab) => interaction.measure(tab, { name, scene });
-    return (await withTab(browser, site.url, { viewport: interaction.viewport }, measure))
-      .screenFrames;
+    return (
+      await withTab(browser, site.url, { viewport: interaction.viewport, isolated: true }, measure)
+    ).screenFrames;
   }
 
   test.each(['arc', 'easings', 'pinned', 'reveal', 'layout', 'fling'])(

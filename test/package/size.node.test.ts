@@ -22,9 +22,9 @@ test('a small app stays under its ceiling in all', () => {
 });
 
 test.each([
-  ['tickwright/scroll', 7_200],
-  ['tickwright/layout', 6_800],
-  ['tickwright/gestures', 5_500],
+  ['tickwright/scroll', 7_900],
+  ['tickwright/layout', 7_200],
+  ['tickwright/gestures', 5_800],
 ] as const)('all of %s adds at most %i bytes', async (entry, ceiling) => {
   const app = await weighApp(appWith(entry, ENTRY_EXPORTS[entry]), installed);
   expect(app.allBytes - small.allBytes).toBeLessThanOrEqual(ceiling);

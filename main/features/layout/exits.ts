@@ -41,7 +41,7 @@ export class Ghost {
 
   constructor(
     private readonly element: Styled,
-    private readonly shots: ReadonlyMap<Element, Shot>,
+    readonly shots: ReadonlyMap<Element, Shot>,
     readonly place: Place,
   ) {
     const shot = (this.shot = shots.get(element)!);

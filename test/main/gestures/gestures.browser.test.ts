@@ -11,6 +11,7 @@ import {
   to,
 } from 'tickwright';
 import { drag, hover, press, type DragOptions } from 'tickwright/gestures';
+import { scroll } from 'tickwright/scroll';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { nextPaint } from '../../support/frames.js';
 import { manualRuntime, testRuntime, until } from '../../support/runtimes.js';
@@ -191,6 +192,24 @@ describe('drag', () => {
     expect([least, placeOf(box)[0]]).toEqual(near(limits));
   });
 
+  test.each([40.3, 40.7])('a snap on a bound holds for a size of %f px', async (size) => {
+    const { box, area, runtime } = scene(`#it { height: ${size}px }`);
+    drag(runtime, box, { bounds: area, snap: [0] });
+    box.focus();
+    await key('ArrowDown');
+    await runtime.advance(1);
+    expect(placeOf(box)).toEqual(near([0, 0]));
+  });
+
+  test('its bounds may be the window', async () => {
+    const { box, runtime } = scene();
+    const hand = pointer();
+    drag(runtime, box, { bounds: window });
+    await hand.press(box);
+    await hand.moveTo([2, 2]);
+    expect(centerOf(box)).toEqual(near([20, 20]));
+  });
+
   test('bounds in the form of another library are refused', () => {
     const { box, area, runtime } = scene();
     for (const bounds of [{ current: area }, { minX: 0, maxX: 50 }])
@@ -311,6 +330,38 @@ describe('hover and press', () => {
     await hand.moveTo(AWAY);
     await runtime.advance(1);
     expect(placeOf(box)).toEqual([0, 0]);
+  });
+
+  test('a hover on a driven channel gives it back to the scroll', async () => {
+    const { box, area, runtime } = scene('#area { overflow: auto } #it { margin: 60px 0 600px }');
+    const hand = pointer();
+    runtime.run(box, to(1, { x: 100 }), { drive: scroll({ scroller: area, end: 100 }) });
+    hover(runtime, box, to(0.25, { x: -6 }));
+    await runtime.step(0);
+    await hand.moveTo(centerOf(box));
+    await runtime.advance(0.5);
+    expect(placeOf(box)).toEqual([-6, 0]);
+    await hand.moveTo(AWAY);
+    area.scrollTop = 40;
+    await nextPaint();
+    for (let second = 0; second < 2; second++) await runtime.advance(1);
+    expect(placeOf(box)).toEqual(near([40, 0]));
+  });
+
+  test('a hover on `translate` leaves a drag where it ends', async () => {
+    const { box, runtime } = scene();
+    const hand = pointer();
+    hover(runtime, box, springTo({ translate: '0px -6px' }));
+    drag(runtime, box, { snap: 50 });
+    await hand.moveTo(centerOf(box));
+    await runtime.advance(2);
+    expect(css(box, 'translate')).toBe('0px -6px');
+    await hand.press();
+    await hand.moveBy(48, 53);
+    await hand.release();
+    await hand.moveTo(AWAY);
+    for (let second = 0; second < 2; second++) await runtime.advance(2);
+    expect([placeOf(box), css(box, 'translate')]).toEqual([[50, 50], 'none']);
   });
 
   test('a finger presses and does not hover', async () => {
