@@ -208,7 +208,7 @@ export class Forecaster {
     const fits = this.lookAt(refs, since, (ordered) => {
       const timing = this.timingOf(ordered, targets);
       if (targets.length < FEWEST_IN_WINDOWS || commonPeriod(timing, this.horizon)) {
-        const sampled = this.sampleMotion(ordered, targets);
+        const sampled = this.sampleMotion(ordered, targets, timing);
         const fit = this.fitterOf(sampled, since);
         return targets.map((target, at) => () => fit(target, sampled.recordings[at]));
       }
@@ -246,9 +246,12 @@ export class Forecaster {
    * Samples the motion in the first way that suits it: as one period of a loop, as a few samples of
    * one long simple move, or tick by tick up to the horizon.
    */
-  private sampleMotion(refs: readonly number[], targets: readonly PlanTarget[]): SampledMotion {
+  private sampleMotion(
+    refs: readonly number[],
+    targets: readonly PlanTarget[],
+    timing = this.timingOf(refs, targets),
+  ): SampledMotion {
     const { engine, tick, horizon } = this;
-    const timing = this.timingOf(refs, targets);
     const sample = (wait: number, spacing: number, count: number): Recording[] =>
       record(engine, refs, targets, wait * tick, spacing * tick, count);
 

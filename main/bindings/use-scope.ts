@@ -1,7 +1,7 @@
 import { useEffect, useInsertionEffect, useLayoutEffect, useMemo } from 'react';
 import { createIdleRuntime, createRuntime } from '../create-runtime.js';
 import type { Playback, Runtime, Scope, Timer } from '../api/types.js';
-import { INSIDE, insideOf } from '../features/shared/inside.js';
+import { INSIDE, insideOf } from '../features/common/inside.js';
 import { LayoutWork } from './layout-work.js';
 
 // React 18 warns of a layout effect on the server.

@@ -19,7 +19,7 @@ export { resolveReady, timeOf } from './runs/run-time.js';
 
 // A feature that is an entry of its own finds the `Inside` of a scope, or is the `Starter` of a run option. It may
 // give a run a `Driver`, which moves the run's time with `driveTo`.
-export { INSIDE, type Inside, type Starter } from './runs/inside.js';
+export { INSIDE, type Inside } from './runs/inside.js';
 export { driveTo } from './runs/jumps.js';
 export { prepare } from './runs/prepare.js';
 export type { RunRequest } from './runs/prepared-run.js';

@@ -34,6 +34,11 @@ export function partOf(option: unknown, key: string): unknown {
   return isObject(option) && !Array.isArray(option) ? Reflect.get(option, key) : option;
 }
 
+/** `none` is the infinity that stands for no bound on that side. */
+export function checkBound(where: string, name: string, bound: unknown, none: number): number {
+  return (bound ?? none) === none ? none : checkNumber(where, name, bound);
+}
+
 /** A key's grid, followed by its points. */
 export function checkSnap(where: string, snap: unknown): [grid: number, ...points: number[]] {
   if (!Array.isArray(snap)) return [snap === undefined ? 0 : checkPositive(where, 'snap', snap)];
@@ -76,11 +81,8 @@ export function glide<Key extends string>(
   const { duration = GLIDE_SECONDS, snap } = checkOptions(WHERE, options, known);
   const byKey = Object.entries(checkObject(WHERE, 'velocity', velocity)).map(
     ([key, given]): [string, Amount[]] => {
-      const [min, max] = (['min', 'max'] as const).map((name, index) => {
-        const none = index ? Infinity : -Infinity;
-        const bound = partOf(options[name], key) ?? none;
-        return bound === none ? none : checkNumber(WHERE, name, bound);
-      });
+      const min = checkBound(WHERE, 'min', partOf(options.min, key), -Infinity);
+      const max = checkBound(WHERE, 'max', partOf(options.max, key), Infinity);
       if (min > max) refuse(WHERE, 'max', `at least "min", which is ${min}`, max);
       const own = checkAmount(WHERE, key, given);
       return [key, [own, min, max, ...checkSnap(WHERE, partOf(snap, key))]];

@@ -6,6 +6,10 @@ export type FittedKeyframe = [tick: number, values: number[], ease?: SegmentEase
 
 export type SegmentEase = readonly [y1: number, y2: number];
 
+/** A segment's ease as CSS writes it. */
+export const cssEasing = ([y1, y2]: SegmentEase): string =>
+  `cubic-bezier(${1 / 3},${y1},${2 / 3},${y2})`;
+
 /** Progress at `t`. With control points at thirds, time is the curve's own parameter. */
 export function progress(t: number, y1: number, y2: number): number {
   return t * (3 * (1 - t) * ((1 - t) * y1 + t * y2) + t * t);

@@ -91,6 +91,16 @@ export const EVENTS = 0;
 export const VALUES = 1;
 export const EACH_TICK = 2;
 
+// The ways in which a driver seeks.
+/** Fires the callbacks on the way. */
+export const DRIVE_FORWARD = 1;
+/** Undoes the switches on the way. */
+export const DRIVE_BACK = -1;
+/** Goes back to before the run began. Its steps keep their start values, and take their channels when they begin again. */
+export const DRIVE_OUT = -2;
+/** As DRIVE_OUT, but its steps forget their start values, and its channels are left with no owner. */
+export const DRIVE_AWAY = -3;
+
 /** Starts and controls on more tracks than this, in one message, are answered by the next tick and not by a patch. */
 export const MOST_PATCHED = 65_536;
 
@@ -182,13 +192,3 @@ export class CommandReader {
     return Array.from({ length: this.integer() }, item);
   }
 }
-
-// The ways in which a driver seeks.
-/** Fires the callbacks on the way. */
-export const DRIVE_FORWARD = 1;
-/** Undoes the switches on the way. */
-export const DRIVE_BACK = -1;
-/** Goes back to before the run began. Its steps keep their start values, and take their channels when they begin again. */
-export const DRIVE_OUT = -2;
-/** As DRIVE_OUT, but its steps forget their start values, and its channels are left with no owner. */
-export const DRIVE_AWAY = -3;

@@ -23,3 +23,13 @@ export const SECONDS = 3;
 export function open(box: HTMLElement): void {
   Object.assign(box.style, { left: '400px', top: '20px', width: '200px', height: '120px' });
 }
+
+/** Pins a section for RANGE pixels, in a tall parent, which it returns. */
+export function pinBySticky(section: HTMLElement): HTMLElement {
+  const parent = document.createElement('div');
+  parent.style.height = `${RANGE + innerHeight}px`;
+  section.replaceWith(parent);
+  parent.append(section);
+  Object.assign(section.style, { position: 'sticky', top: 0 });
+  return parent;
+}

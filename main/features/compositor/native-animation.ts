@@ -1,5 +1,5 @@
 import { channelName } from '../../../src/channels.js';
-import { valuesAt } from '../../../src/fit/key.js';
+import { cssEasing, valuesAt } from '../../../src/fit/key.js';
 import type { Motion } from '../../../src/protocol/messages.js';
 import type { Kernel } from '../../kernel/seams.js';
 import { locate, propertyOf } from '../dom/properties.js';
@@ -103,7 +103,7 @@ export class NativeAnimation {
     this.animation = element.animate(
       keys.map(([time, , ease], index) => {
         const keyframe: Keyframe = { offset: time / last };
-        if (ease) keyframe.easing = `cubic-bezier(${1 / 3},${ease[0]},${2 / 3},${ease[1]})`;
+        if (ease) keyframe.easing = cssEasing(ease);
         keyframe[name] = texts[index];
         return keyframe;
       }),

@@ -2,6 +2,7 @@
 // and wakes no observer, so that is what carries the value.
 
 import { parseColor, type Rgba } from '../../../src/color.js';
+import { cssEasing } from '../../../src/fit/key.js';
 import { computed, declare, dependsOnLayout, isLive, keyframeKey } from './style.js';
 
 /** A property of an element, with a value or a point between two. */
@@ -41,7 +42,7 @@ function pose({ element, name, start, end, progress = 0 }: Question): Animation 
   if (end === undefined) return element.animate(keyframes, 1);
   // Half-way through, this curve is at the progress, which may be beyond 0..1.
   const height = (progress - 0.125) / 0.75;
-  const easing = `cubic-bezier(${1 / 3},${height},${2 / 3},${height})`;
+  const easing = cssEasing([height, height]);
   return element.animate(keyframes, { duration: 2, delay: -1, easing });
 }
 

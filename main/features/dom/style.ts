@@ -73,13 +73,24 @@ export function saveInline(element: Styled, name: string): () => void {
   };
 }
 
+/** Sets an inline declaration, and returns what puts the earlier one back. */
+export function overrideInline(
+  element: Element,
+  name: string,
+  text: string,
+  priority?: 'important',
+): () => void {
+  const restore = saveInline(element as Styled, name);
+  (element as Styled).style.setProperty(name, text, priority);
+  return restore;
+}
+
 /** Shows whatever hides an element, until the pass is over. */
 function whileShown<T>(element: Element, read: () => T): T {
   const restorers: (() => void)[] = [];
   for (let node: Node | null = element; node; node = node.parentNode ?? (node as ShadowRoot).host) {
     if (node.nodeType !== 1 || computed(node as Element, 'display') !== 'none') continue;
-    restorers.push(saveInline(node as Styled, 'display'));
-    (node as Styled).style.setProperty('display', 'block', 'important');
+    restorers.push(overrideInline(node as Element, 'display', 'block', 'important'));
   }
   const result = read();
   restorers.forEach(afterPass);

@@ -1,6 +1,6 @@
 import { Spaces, apply, lineageOf, parentOf } from '../dom/geometry.js';
 import { computed, type Styled } from '../dom/style.js';
-import { checkElements } from '../shared/inside.js';
+import { checkElements } from '../common/inside.js';
 import { measure, moves, offsetOf, plus, type Place } from './place.js';
 
 const WHERE = 'captureLayout';

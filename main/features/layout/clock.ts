@@ -1,5 +1,5 @@
 import { timeOf, type Kernel, type Run } from '../../kernel/seams.js';
-import { perKernel } from '../shared/inside.js';
+import { perKernel } from '../common/inside.js';
 
 /** An interrupted move goes on from the time of the last frame, unless that is further back than this. */
 const MOST_LEAD_MS = 100;

@@ -1,8 +1,8 @@
 import type { Action } from '../../../src/actions/action.js';
 import type { Playback } from '../../api/types.js';
 import { centerOf, lineageOf, Spaces, unapply } from '../dom/geometry.js';
-import { computed, saveInline, type Styled } from '../dom/style.js';
-import type { ScopeInside } from '../shared/inside.js';
+import { computed, overrideInline, type Styled } from '../dom/style.js';
+import type { ScopeInside } from '../common/inside.js';
 import type { Shot } from './capture.js';
 import type { Place } from './place.js';
 import { playExit, turnBack } from './transit.js';
@@ -66,18 +66,13 @@ export class Ghost {
 
   private style(values: Record<string, string | number>, element = this.element): void {
     for (const [name, value] of Object.entries(values)) {
-      this.undo.push(saveInline(element, name));
-      element.style.setProperty(
-        name,
-        typeof value === 'number' ? `${value}px` : value,
-        'important',
-      );
+      const text = typeof value === 'number' ? `${value}px` : value;
+      this.undo.push(overrideInline(element, name, text, 'important'));
     }
   }
 
   private show(): void {
-    this.showAgain = saveInline(this.element, 'display');
-    this.element.style.setProperty('display', this.shot.display, 'important');
+    this.showAgain = overrideInline(this.element, 'display', this.shot.display, 'important');
   }
 
   /** Gives some ghosts their old sizes, and then their old places, with one layout for each of the two. */

@@ -8,7 +8,7 @@ import {
   type Spaces,
   type Vector,
 } from '../dom/geometry.js';
-import { keyframesOf } from '../shared/native.js';
+import { keyframesOf } from '../common/native.js';
 import type { Origin } from './changes.js';
 import { NO_OFFSET, plus, type Place } from './place.js';
 import type { Timing } from './timing.js';

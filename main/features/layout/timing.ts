@@ -6,6 +6,7 @@ import { checkNumber, checkObject, refuse } from '../../../src/check.js';
 import { checkOptions } from '../../../src/options.js';
 import { curveFor, progress } from '../../../src/easing/curve.js';
 import { springResponse } from '../../../src/math/spring.js';
+import { checkEnterAndExit } from '../common/enter-exit.js';
 
 /**
  * How a change of layout is shown.
@@ -55,9 +56,7 @@ export function timingOf(where: string, options: LayoutOptions): Timing {
   if (spring && (options.duration ?? easing) !== undefined)
     refuse(where, 'spring', 'left out where "duration" or "easing" is given', spring);
   if (typeof stagger !== 'function') checkNumber(where, 'stagger', stagger, 0);
-  if (enter !== undefined) recipeOf(where, enter, 'enter');
-  if (exit !== undefined && recipeOf(where, exit, 'exit').duration === Infinity)
-    refuse(where, 'exit', 'an action that ends', Infinity);
+  checkEnterAndExit(where, options);
   const seconds = checkNumber(where, 'duration', options.duration ?? 0.3, 0);
   const [decay, frequencySquared, duration] = (
     spring

@@ -1,8 +1,8 @@
 import type { Action } from '../../../src/actions/action.js';
 import type { Playback, Scope } from '../../api/types.js';
 import type { Styled } from '../dom/style.js';
-import type { ScopeInside } from '../shared/inside.js';
-import { isLive } from '../shared/playback-group.js';
+import type { ScopeInside } from '../common/inside.js';
+import { isLive } from '../common/playback-group.js';
 
 const transits = /* @__PURE__ */ new WeakMap<Element, Transit>();
 
@@ -43,7 +43,10 @@ export function playExit(
   delay: number,
 ): Playback {
   const last = transits.get(element);
-  if (isLive(last?.exit)) return Object.assign(last.exit, { speed: 1 });
+  if (isLive(last?.exit)) {
+    last.exit.speed = 1;
+    return last.exit;
+  }
   const transit = isLive(last?.entrance) ? last : begin(inside, element);
   const { scope, entrance, replay } = transit;
   const entered = entrance?.time ?? 0;

@@ -4,8 +4,8 @@ import { STYLED, isAlone, type ChannelSet, type Kernel, type Run } from '../../k
 import { locate, propertyOf } from '../dom/properties.js';
 import type { Property } from '../dom/property.js';
 import { skipTransition } from '../dom/transitions.js';
-import { perKernel } from '../shared/inside.js';
-import { keyframesOf } from '../shared/native.js';
+import { perKernel } from '../common/inside.js';
+import { keyframesOf } from '../common/native.js';
 
 /** One property of one element, which the run moves. */
 interface Layer {

@@ -11,8 +11,8 @@ import {
   type RunRequest,
 } from '../../kernel/seams.js';
 import { isElement } from '../dom/style.js';
-import { checkElement, checkElements, type ScopeInside } from '../shared/inside.js';
-import { groupOf } from '../shared/playback-group.js';
+import { checkElement, checkElements, type ScopeInside } from '../common/inside.js';
+import { groupOf } from '../common/playback-group.js';
 import { parseLength } from './range.js';
 import { Reveal } from './reveal.js';
 import { sightOf } from './sight.js';

@@ -2,8 +2,8 @@ import { refuse } from '../../../src/check.js';
 import { checkOptions } from '../../../src/options.js';
 import type { Binding, Scope } from '../../api/types.js';
 import { lineageOf, parentOf } from '../dom/geometry.js';
-import { computed, saveInline, type Styled } from '../dom/style.js';
-import { bind, checkElement, insideOf } from '../shared/inside.js';
+import { computed, overrideInline, saveInline, type Styled } from '../dom/style.js';
+import { bind, checkElement, insideOf } from '../common/inside.js';
 import { parseLength, resolve, type Length } from './range.js';
 import { pageOf, watch } from './watch.js';
 
@@ -22,13 +22,6 @@ const pins = /* @__PURE__ */ new WeakMap<Element, Binding>();
 /** The ancestors whose overflow has been changed, each with the pins that need that. */
 const clipped = /* @__PURE__ */ new WeakMap<Element, { users: number; undo: (() => void)[] }>();
 
-/** Sets a style, and returns what puts it back. */
-function override(element: Element, name: string, text: string): () => void {
-  const restore = saveInline(element as Styled, name);
-  (element as Styled).style.setProperty(name, text);
-  return restore;
-}
-
 /** An ancestor with `overflow: hidden` would be what the element sticks to. With `clip` it looks the same, and is not. */
 function unhide(ancestor: Element): () => void {
   const [x, y] = ['x', 'y'].map((axis) => computed(ancestor, `overflow-${axis}`));
@@ -41,14 +34,14 @@ function unhide(ancestor: Element): () => void {
   const entry = clipped.get(ancestor) ?? { users: 0, undo: [] };
   if (hides && !isPages) {
     entry.undo.push(
-      override(ancestor, 'overflow-x', 'clip'),
-      override(ancestor, 'overflow-y', 'clip'),
+      overrideInline(ancestor, 'overflow-x', 'clip'),
+      overrideInline(ancestor, 'overflow-y', 'clip'),
     );
     // `clip` does not hold floats and margins in, or let a flex or grid item be narrower than its content, as `hidden` did.
     if (computed(ancestor, 'min-width') === 'auto')
-      entry.undo.push(override(ancestor, 'min-width', '0'));
+      entry.undo.push(overrideInline(ancestor, 'min-width', '0'));
     if (computed(ancestor, 'display') === 'block')
-      entry.undo.push(override(ancestor, 'display', 'flow-root'));
+      entry.undo.push(overrideInline(ancestor, 'display', 'flow-root'));
   }
   clipped.set(ancestor, entry);
   entry.users++;
@@ -139,8 +132,8 @@ export function pin(scope: Scope, element: Element, options: PinOptions = {}): B
   const inside = insideOf(WHERE, scope);
   pins.get(element)?.stop();
   const binding = bind(inside, (_inside, signal, undo) => {
-    undo.push(override(element, 'position', 'sticky'));
-    if (!/\d/.test(computed(element, 'top'))) undo.push(override(element, 'top', '0px'));
+    undo.push(overrideInline(element, 'position', 'sticky'));
+    if (!/\d/.test(computed(element, 'top'))) undo.push(overrideInline(element, 'top', '0px'));
     const ancestors = lineageOf(parent).slice(0, -1);
     let rehide = ancestors.map(unhide);
     const rehideAll = (): void => rehide.forEach((each) => each());

@@ -10,7 +10,7 @@ import {
   type Run,
   type RunClaim,
 } from '../../kernel/seams.js';
-import { perKernel } from '../shared/inside.js';
+import { perKernel } from '../common/inside.js';
 
 interface Playheads {
   readonly byRun: Map<Run, Playhead>;
@@ -37,7 +37,7 @@ const playheadsOf = /* @__PURE__ */ perKernel((kernel): Playheads => {
     },
     ending: (run) => void playheads.byRun.delete(run),
     changesDone() {
-      for (const each of playheads.unsettled) settle(each);
+      for (const each of playheads.unsettled) settle(each, each.rivals);
     },
   });
   return playheads;
@@ -80,9 +80,10 @@ export class Playhead {
     const isSame = this.isIn !== undefined && time === timeOf(this.kernel, this.run);
     if (isSame && start === this.start && isReached === this.isReached) return;
     [this.time, this.start, this.isReached] = [time, start, isReached];
+    const { rivals } = this;
     // Rivals are settled together, once each has heard of the scroll.
-    if (this.rivals.length) this.settleSoon();
-    else settle(this);
+    if (rivals.length) this.settleSoon();
+    else settle(this, rivals);
   }
 
   settleSoon(): void {
@@ -96,10 +97,10 @@ const isFree = (run: Run): boolean =>
 const readsStart = (run: Run): boolean => [TO, FROM, SPRING].some((op) => run.hasOp(op));
 
 /** Sends the seeks for one playhead, and for all that are linked to it by shared channels. */
-function settle(first: Playhead): void {
+function settle(first: Playhead, firstRivals: Run[]): void {
   const { kernel } = first;
   const { byRun, unsettled } = playheadsOf(kernel);
-  const rivalsOf = new Map([[first, first.rivals]]);
+  const rivalsOf = new Map([[first, firstRivals]]);
   for (const [each, rivals] of rivalsOf) {
     unsettled.delete(each);
     for (const other of rivals.flatMap((run) => byRun.get(run) ?? []))

@@ -1,6 +1,6 @@
 import { refuse } from '../../../src/check.js';
 import { lineageOf, sizeOf } from '../dom/geometry.js';
-import { computed, saveInline, type Styled } from '../dom/style.js';
+import { computed, overrideInline } from '../dom/style.js';
 import { pageOf } from './watch.js';
 
 /** A part of some length, and pixels beyond that. */
@@ -69,11 +69,9 @@ export function spanOf(trigger: Element, scroller: Element, isX: boolean): [numb
   const unstick = lineageOf(trigger)
     .filter((element) => computed(element, 'position') === 'sticky')
     .flatMap((element) =>
-      (isX ? ['left', 'right'] : ['top', 'bottom']).map((side) => {
-        const restore = saveInline(element as Styled, side);
-        (element as Styled).style.setProperty(side, 'auto', 'important');
-        return restore;
-      }),
+      (isX ? ['left', 'right'] : ['top', 'bottom']).map((side) =>
+        overrideInline(element, side, 'auto', 'important'),
+      ),
     );
   const [side, edge, length] = isX
     ? (['Left', 'x', 'width'] as const)

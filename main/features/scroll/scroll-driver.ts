@@ -1,6 +1,6 @@
 import { resolveReady, setRoute, type Driver, type Kernel, type Run } from '../../kernel/seams.js';
 import { computed } from '../dom/style.js';
-import { routeAfterFrame } from '../shared/native.js';
+import { routeAfterFrame } from '../common/native.js';
 import { Cover } from './cover.js';
 import { coverObstacle } from './coverable.js';
 import { Playhead } from './playhead.js';

@@ -3,7 +3,7 @@ import { checkOptions } from '../../../src/options.js';
 import type { Drive } from '../../api/types.js';
 import { INSIDE, prepare, startRun, type RunRequest } from '../../kernel/seams.js';
 import { computed, isElement } from '../dom/style.js';
-import { checkElement, type ScopeInside } from '../shared/inside.js';
+import { checkElement, type ScopeInside } from '../common/inside.js';
 import { parseMark } from './range.js';
 import { ScrollDriver } from './scroll-driver.js';
 import { pageOf } from './watch.js';

@@ -1,9 +1,8 @@
-import { once } from 'node:events';
-import { MessageChannel, Worker } from 'node:worker_threads';
 import { callFunc, fadeOut, moveBy, repeatForever, rotateBy, sequence, spawn } from 'tickwright';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { manualRuntime, transports } from '../../support/runtimes.js';
 import { heldBytes } from './held-bytes.js';
+import { measuredEngine } from './measured-engine.js';
 
 // 480,000 nodes come and go between the two measurements, so this is about 2 bytes for each.
 const ALLOWED_GROWTH = 1_000_000;
@@ -12,13 +11,7 @@ test.each(transports)(
   '1,000 short-lived nodes a second for ten minutes leave memory flat (%s)',
   { timeout: 300_000 },
   async (transport) => {
-    const { port1: probe, port2 } = new MessageChannel();
-    onTestFinished(() => probe.close());
-    const worker = () =>
-      new Worker(new URL('./measured-engine.worker.js', import.meta.url), {
-        workerData: { probe: port2 },
-        transferList: [port2],
-      });
+    const { worker, engineBytes } = measuredEngine();
     const threaded = transport !== 'inline';
     const runtime = manualRuntime(transport, { tickRate: 20, ...(threaded && { worker }) });
     const spin = repeatForever(rotateBy(1, 360));
@@ -54,8 +47,7 @@ test.each(transports)(
       await heldBytes();
       await runtime.step();
       const page = await heldBytes();
-      if (threaded) probe.postMessage('measure');
-      const [engine] = threaded ? await once(probe, 'message') : [page];
+      const engine = threaded ? await engineBytes() : page;
       return { page, engine, arrays: runtime.stats().bytes };
     }
 

@@ -1,12 +1,11 @@
-import { once } from 'node:events';
-import { MessageChannel, Worker } from 'node:worker_threads';
 import fc from 'fast-check';
 import { attachBatch, moveBy, repeatForever } from 'tickwright';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { build } from '../../conformance/scenario.js';
 import { manualRuntime, workerTransports } from '../../support/runtimes.js';
 import { richTrees, treeNode } from '../../support/trees.js';
 import { heldBytes } from './held-bytes.js';
+import { measuredEngine } from './measured-engine.js';
 import { startThread } from './threads.js';
 
 // Compiling alone moves a heap by half a megabyte. One reader's values are 16 kB, and 1,200 come and go.
@@ -17,13 +16,7 @@ test.each(workerTransports)(
   'an hour of varied actions, speeds and readers leaves memory flat on every thread (%s)',
   { timeout: 300_000 },
   async (transport) => {
-    const { port1: probe, port2 } = new MessageChannel();
-    onTestFinished(() => probe.close());
-    const worker = () =>
-      new Worker(new URL('./measured-engine.worker.js', import.meta.url), {
-        workerData: { probe: port2 },
-        transferList: [port2],
-      });
+    const { worker, engineBytes } = measuredEngine();
     const runtime = manualRuntime(transport, { tickRate: TICK_RATE, worker });
     const renderer = await startThread(new URL('./measured-reader.worker.js', import.meta.url));
     const drift = repeatForever(moveBy(1, { x: 1, y: 1 }));
@@ -61,8 +54,7 @@ test.each(workerTransports)(
     async function measure() {
       await runtime.step();
       const page = await heldBytes();
-      probe.postMessage('measure');
-      const [engine] = await once(probe, 'message');
+      const engine = await engineBytes();
       const reader = await renderer.ask({ type: 'measure' });
       return { page, engine, reader, arrays: runtime.stats().bytes };
     }

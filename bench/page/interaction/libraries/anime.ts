@@ -1,5 +1,5 @@
 import { createDraggable, createLayout, createTimeline, onScroll, waapi } from 'animejs';
-import { DISTANCE, HEIGHT, RANGE, SECONDS, open, type Scenes } from '../scenes.js';
+import { DISTANCE, HEIGHT, SECONDS, open, pinBySticky, type Scenes } from '../scenes.js';
 
 const defaults = { duration: 1000, ease: 'linear' };
 
@@ -22,11 +22,7 @@ export const scenes: Scenes = {
 
   // It has no pinning of its own.
   pinned({ box, section }) {
-    const parent = document.createElement('div');
-    parent.style.height = `${RANGE + innerHeight}px`;
-    section.replaceWith(parent);
-    parent.append(section);
-    Object.assign(section.style, { position: 'sticky', top: 0 });
+    const parent = pinBySticky(section);
     synced(parent, 'top top', 'bottom bottom')
       .add(box, { x: DISTANCE })
       .add(box.firstElementChild!, { rotate: 180 }, 500);

@@ -1,6 +1,6 @@
 // Motion accelerates whole transforms, so each scene that can be written with one is.
 import { animate, animateLayout, drag, inView, scroll } from 'motion';
-import { DISTANCE, HEIGHT, RANGE, SECONDS, open, type Scenes } from '../scenes.js';
+import { DISTANCE, HEIGHT, RANGE, SECONDS, open, pinBySticky, type Scenes } from '../scenes.js';
 
 const at = (x: number, y = 0): string => `translate(${x}px, ${y}px)`;
 
@@ -21,11 +21,7 @@ export const scenes: Scenes = {
 
   // Its docs pin with `position: sticky` in a tall parent.
   pinned({ box, section }) {
-    const parent = document.createElement('div');
-    parent.style.height = `${RANGE + innerHeight}px`;
-    section.replaceWith(parent);
-    parent.append(section);
-    Object.assign(section.style, { position: 'sticky', top: 0 });
+    const parent = pinBySticky(section);
     const even = { duration: 1, ease: 'linear' } as const;
     const story = animate([
       [box, { transform: [at(0), at(DISTANCE)] }, even],

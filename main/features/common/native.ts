@@ -1,4 +1,4 @@
-import type { FittedKeyframe } from '../../../src/fit/key.js';
+import { cssEasing, type FittedKeyframe } from '../../../src/fit/key.js';
 import { resolveReady, setRoute, type Kernel, type Route, type Run } from '../../kernel/seams.js';
 
 /** How long `ready` waits for a frame, since a page that is out of sight renders none. */
@@ -12,7 +12,7 @@ export function keyframesOf(
   return keys.map(([time, values, ease], index) => ({
     ...styleAt(values, index),
     offset: time / keys.at(-1)![0],
-    easing: ease ? `cubic-bezier(${1 / 3},${ease[0]},${2 / 3},${ease[1]})` : 'linear',
+    easing: ease ? cssEasing(ease) : 'linear',
   }));
 }
 
