@@ -60,9 +60,8 @@ test.each(transports)(
     expect(laps).toBe(960);
     expect([later.nodes, later.playbacks]).toEqual([1, warm.playbacks]);
     expect(later.bytes).toBeLessThanOrEqual(warm.bytes);
-    // 7,200 targets (11 MB) and over 36,000 actions have come and gone. Compiling alone moves the
-    // heap by half a megabyte.
-    expect(later.heap - warm.heap).toBeLessThan(1_000_000);
+    // 7,200 targets (11 MB) and over 36,000 actions have come and gone.
+    expect(later.heap - warm.heap).toBeLessThan(600_000);
   },
   120_000,
 );

@@ -4,8 +4,8 @@ import { manualRuntime, transports } from '../../support/runtimes.js';
 import { heldBytes } from './held-bytes.js';
 import { measuredEngine } from './measured-engine.js';
 
-// 480,000 nodes come and go between the two measurements, so this is about 2 bytes for each.
-const ALLOWED_GROWTH = 1_000_000;
+// 480,000 nodes come and go between the two measurements, so this is just over a byte for each.
+const ALLOWED_GROWTH = 600_000;
 
 test.each(transports)(
   '1,000 short-lived nodes a second for ten minutes leave memory flat (%s)',

@@ -8,8 +8,8 @@ import { heldBytes } from './held-bytes.js';
 import { measuredEngine } from './measured-engine.js';
 import { startThread } from './threads.js';
 
-// Compiling alone moves a heap by half a megabyte. One reader's values are 16 kB, and 1,200 come and go.
-const ALLOWED_GROWTH = 1_000_000;
+// One reader's values are 16 kB, and 1,200 come and go.
+const ALLOWED_GROWTH = 600_000;
 const TICK_RATE = 4;
 
 test.each(workerTransports)(
@@ -59,7 +59,7 @@ test.each(workerTransports)(
       return { page, engine, reader, arrays: runtime.stats().bytes };
     }
 
-    // The compiler goes on adding code for most of the first hour.
+    // Tables and caches reach their full size in the first hour.
     await play(600, 0);
     const before = await measure();
     await play(600, 1000);
