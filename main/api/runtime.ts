@@ -32,7 +32,10 @@ export function createRuntimeHandle(
   { schedule, autoApply, status, ...calls }: RuntimeParts,
 ): Runtime {
   const { stores } = kernel;
-  const members: Omit<Runtime, keyof Scope | 'transport' | typeof Symbol.dispose> = {
+  const members: Omit<
+    Runtime,
+    Exclude<keyof Scope, 'dispose'> | 'transport' | typeof Symbol.dispose
+  > = {
     ...calls,
     apply(now = performance.now()) {
       if (!(Math.abs(now) < Infinity)) checkNumber('apply', 'now', now);

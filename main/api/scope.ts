@@ -8,6 +8,7 @@ import { quickStart } from '../kernel/runs/quick-start.js';
 import { RunScope } from '../kernel/runs/run-scope.js';
 import type { Run } from '../kernel/runs/run.js';
 import {
+  disposeScope,
   eachRun,
   setPaused,
   setTimeScale,
@@ -25,9 +26,17 @@ import type { Playback, RunOptionsByRow, Scope, Target, Timer } from './types.js
 /** `scope.schedule`, which a feature supplies. */
 export type Schedule = (scope: RunScope, ...given: Parameters<Scope['schedule']>) => Timer;
 
+/** It is made apart from a scope's closures, which the scopes around would otherwise keep alive with the listener. */
+function signalOf(scope: RunScope): AbortSignal {
+  const controller = new AbortController();
+  scope.onDispose(() => controller.abort());
+  return controller.signal;
+}
+
 /** What users have of a scope. Its members are closures, so it shows no state and works behind a Proxy. */
 export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule): Scope {
   kernelOfScope.set(scope, kernel);
+  let signal: AbortSignal | undefined;
 
   function select(where: string, target: Target | undefined, tag?: string): Selection {
     checkType(where, 'tag', tag, 'string');
@@ -44,7 +53,10 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
     options: RunOptionsByRow<never> | undefined,
   ): Playback {
     const request = { ...readRunOptions(where, kernel.warned, options), scope, targets, action };
-    return starterOf(where, options)?.(inside(), request) ?? playbackOf(startRun(kernel, request));
+    const starter = starterOf(where, options);
+    return starter && !scope.isInert
+      ? starter(inside(), request)
+      : playbackOf(startRun(kernel, request));
   }
 
   const handle: Scope & { [INSIDE]: typeof inside } = {
@@ -55,6 +67,10 @@ export function createScope(kernel: Kernel, scope: RunScope, schedule: Schedule)
     set timeScale(scale) {
       setTimeScale(kernel, scope, checkNumber('scope', 'timeScale', scale, 0));
     },
+    get signal() {
+      return (signal ??= signalOf(scope));
+    },
+    dispose: () => disposeScope(kernel, scope),
     run(targets: Target, action: unknown, options?: RunOptionsByRow<never>) {
       const run = options === undefined && quickStart(kernel, scope, targets, action);
       if (run) return playbackOf(run);

@@ -45,6 +45,7 @@ function checkValues(
 
 /** `scope.set`. It checks the values for every target before it writes any. */
 export function set(kernel: Kernel, scope: RunScope, targets: Target, values: ValuesByRow): void {
+  if (scope.isInert) return;
   const { stores, observers } = kernel;
   const announce = (target: object, channels: ChannelSet): void => {
     for (const willChange of observers.willChange) willChange(scope, target, channels);

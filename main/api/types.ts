@@ -70,7 +70,7 @@ export interface Trigger {
 }
 
 /**
- * What `drag`, `hover`, `press` and `pin` leave on the page. It also ends when its scope is reverted.
+ * What `drag`, `hover`, `press` and `pin` leave on the page. It also ends when its scope is reverted or disposed.
  * @example const binding: Binding = drag(scope, card);
  */
 export interface Binding {
@@ -212,6 +212,17 @@ export interface Scope {
   playbacks(target?: Target, tag?: string): Playback[];
   /** Makes a nested scope. `revert` stops it and puts back what was there before. */
   scope(): Scope & { revert(): void };
+  /**
+   * Aborted when this scope, one around it or the runtime is disposed.
+   * @example addEventListener('keydown', steer, { signal: level.signal });
+   */
+  readonly signal: AbortSignal;
+  /**
+   * Ends the scope and those nested in it for good: their runs, timers, tasks and bindings. It puts no values back.
+   * Later runs are `'stopped'` at once, timers never fire, and `set` writes nothing.
+   * @example level.dispose();
+   */
+  dispose(): void;
 }
 
 /**
@@ -257,7 +268,7 @@ export interface Runtime extends Scope {
   /** Starts waiting runs at no cost in time, then steps until `seconds` have passed. */
   advance(seconds: number): Promise<void>;
   stats(): Stats;
-  /** Stops everything and ends the worker. */
+  /** Stops everything, ends the worker and aborts the `signal` of every scope. */
   dispose(): void;
   [Symbol.dispose](): void;
 }

@@ -3,6 +3,7 @@ import { createIdleRuntime, createRuntime } from '../create-runtime.js';
 import type { Playback, Runtime, Scope, Timer } from '../api/types.js';
 import { INSIDE, insideOf } from '../features/common/inside.js';
 import { LayoutWork } from './layout-work.js';
+import { Life } from './life.js';
 
 // React 18 warns of a layout effect on the server.
 export const useLayoutEffectInBrowser =
@@ -60,7 +61,9 @@ function stoppedPlayback(): Playback {
 function lazyScope(
   findParent: (make: boolean) => Scope | undefined,
   layout: LayoutWork,
+  life: Life,
 ): Revertible {
+  let isDisposed = false;
   let parent: Scope | undefined;
   let inner: Revertible | undefined;
 
@@ -68,7 +71,7 @@ function lazyScope(
     const current = findParent(make);
     if (current !== parent) inner = undefined;
     parent = current;
-    if (make) inner ??= parent?.scope();
+    if (make && !isDisposed) inner ??= parent?.scope();
     return inner;
   }
 
@@ -98,7 +101,15 @@ function lazyScope(
     pause: (target) => find(true)?.pause(target),
     resume: (target) => find(false)?.resume(target),
     playbacks: (target, tag) => find(false)?.playbacks(target, tag) ?? [],
-    scope: () => lazyScope(find, layout),
+    scope: () => lazyScope(find, layout, new Life(life)),
+    get signal() {
+      return life.signal;
+    },
+    dispose() {
+      isDisposed = true;
+      find(false)?.dispose();
+      life.end();
+    },
     revert() {
       if (find(false)) inner?.revert();
       inner = undefined;
@@ -114,7 +125,18 @@ function componentScope(runtime: Runtime | undefined): {
 } {
   const layout = new LayoutWork();
   let phase: 'rendering' | 'mounted' | 'unmounted' = 'rendering';
-  const scope = lazyScope((make) => {
+  const life = new Life();
+  let leaveRuntime: (() => void) | undefined;
+
+  /** Has the signal abort with the runtime, which may be disposed or fail while the component is mounted. */
+  function follow(used: Runtime | undefined): Runtime | undefined {
+    if (!used || leaveRuntime) return used;
+    leaveRuntime = insideOf('useScope', used)?.scope.onDispose(life.end);
+    if (!leaveRuntime) life.end();
+    return used;
+  }
+
+  function findRuntime(make: boolean): Runtime | undefined {
     if (make && phase === 'rendering') {
       throw new Error(
         'useScope: the scope was used while its component was rendering. ' +
@@ -122,17 +144,21 @@ function componentScope(runtime: Runtime | undefined): {
       );
     }
     if (phase !== 'mounted') return undefined;
-    return runtime ?? (make ? (sharedRuntime ??= createRuntime()) : sharedRuntime);
-  }, layout);
+    return runtime ?? follow(make ? (sharedRuntime ??= createRuntime()) : sharedRuntime);
+  }
+  const scope = lazyScope(findRuntime, layout, life);
 
   function mount(): () => void {
     phase = 'mounted';
     if (!runtime) sharers++;
+    follow(runtime);
     return () => {
       try {
         scope.revert();
       } finally {
         phase = 'unmounted';
+        leaveRuntime?.();
+        life.end();
         if (!runtime) leaveSharedRuntime();
       }
     };
@@ -143,7 +169,7 @@ function componentScope(runtime: Runtime | undefined): {
 /**
  * Returns a scope for a component's effects and event handlers. It is the same object on every
  * render, starts nothing on the server, and is reverted when the component unmounts. After that it
- * ignores calls, and runs started on it are `'stopped'` at once.
+ * ignores calls, runs started on it are `'stopped'` at once, and its `signal` is aborted.
  * @param runtime The runtime to use. Without one, components share a runtime that is made on first
  * use and disposed when the last of them unmounts.
  * @example

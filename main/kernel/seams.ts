@@ -39,7 +39,8 @@ export {
 export { numberTranslator } from './targets/number-translator.js';
 export type { WriteGate } from './targets/write-gate.js';
 
-// A feature gives a scope what must be undone with it, through `RunScope.addCleanUp`.
+// A feature gives a scope what must be undone with it, through `RunScope.addCleanUp`, and what must end with it,
+// through `RunScope.onDispose`. `RunScope.isDisposed` says whether that has happened.
 export type { RunScope } from './runs/run-scope.js';
 
 // Any feature may inspect and control runs with these, and send commands through `kernel.connection`.

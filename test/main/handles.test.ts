@@ -6,9 +6,10 @@ import { manualRuntime, transports } from '../support/runtimes.js';
 
 const slide = moveBy(1, { x: 100 });
 
-const SCOPE = 'timeScale run play set get velocity schedule stop pause resume playbacks scope';
+const SCOPE =
+  'timeScale run play set get velocity schedule stop pause resume playbacks scope signal dispose';
 const MEMBERS = {
-  runtime: `${SCOPE} ready transport batch apply step advance stats dispose`,
+  runtime: `${SCOPE} ready transport batch apply step advance stats`,
   scope: `${SCOPE} revert`,
   playback:
     'ready finished state route routeReason duration time speed pause resume stop finish seek',

@@ -9,11 +9,11 @@ export { INSIDE };
 
 export type ScopeInside = Inside<Scope, Playback>;
 
-/** There is nothing inside a scope whose runtime has been disposed, or whose component has gone. */
+/** There is nothing inside a scope that has been disposed, alone or with its runtime, or whose component has gone. */
 export function insideOf(where: string, scope: Scope): ScopeInside | undefined {
   const find = (scope as { [INSIDE]?: () => ScopeInside | undefined } | undefined)?.[INSIDE];
   const inside = (find ?? refuse(where, 'scope', 'a runtime or a scope', scope))();
-  return inside?.kernel.closed ? undefined : inside;
+  return inside?.scope.isDisposed ? undefined : inside;
 }
 
 export function checkElement(where: string, name: string, value: unknown): Styled {
@@ -34,15 +34,9 @@ export function perKernel<State>(make: (kernel: Kernel) => State): (kernel: Kern
   return (kernel) => states.get(kernel) ?? states.set(kernel, make(kernel)).get(kernel)!;
 }
 
-const bindingsOf = /* @__PURE__ */ perKernel((kernel) => {
-  const bindings = new Set<() => void>();
-  kernel.observe({ closed: () => bindings.forEach((stop) => stop()) });
-  return bindings;
-});
-
 /**
- * Calls `setUp`, and has all that it has done undone when the binding is stopped, its scope is reverted or its
- * runtime is disposed. `setUp` gives the signal to its listeners, and lists the rest in `undo`.
+ * Calls `setUp`, and has all that it has done undone when the binding is stopped, or its scope is reverted or
+ * disposed, alone or with its runtime. `setUp` gives the signal to its listeners, and lists the rest in `undo`.
  */
 export function bind(
   inside: ScopeInside | undefined,
@@ -51,14 +45,14 @@ export function bind(
   if (!inside) return { stop() {} };
   const controller = new AbortController();
   const undo: (() => void)[] = [];
-  const bindings = bindingsOf(inside.kernel);
+  let forget: (() => void) | undefined = undefined;
   function stop(): void {
-    bindings.delete(stop);
+    forget?.();
     controller.abort();
     while (undo.length) undo.pop()!();
   }
   setUp(inside, controller.signal, undo);
-  bindings.add(stop);
+  forget = inside.scope.onDispose(stop);
   if (inside.scope.parent) inside.scope.addCleanUp(stop);
   return { stop };
 }

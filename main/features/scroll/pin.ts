@@ -130,7 +130,7 @@ export function pin(scope: Scope, element: Element, options: PinOptions = {}): B
       'Wrap it in one.',
     );
   const inside = insideOf(WHERE, scope);
-  pins.get(element)?.stop();
+  if (inside) pins.get(element)?.stop();
   const binding = bind(inside, (_inside, signal, undo) => {
     undo.push(overrideInline(element, 'position', 'sticky'));
     if (!/\d/.test(computed(element, 'top'))) undo.push(overrideInline(element, 'top', '0px'));
@@ -143,6 +143,6 @@ export function pin(scope: Scope, element: Element, options: PinOptions = {}): B
     undo.push(rehideAll);
     if (distance !== undefined) undo.push(makeRoom(styled, [part, pixels]));
   });
-  pins.set(element, binding);
+  if (inside) pins.set(element, binding);
   return binding;
 }

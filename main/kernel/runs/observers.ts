@@ -31,6 +31,8 @@ export interface Observer {
   released(store: TargetStore<RunClaim>, slot: number, claim: RunClaim, how: Departure): void;
   /** A run is about to end. It still has its claims. */
   ending(run: Run, how: Departure): void;
+  /** All the runs of a scope are about to be stopped: by `stop` with no target or tag, `revert` or `dispose`. */
+  stopping(scope: RunScope): void;
   /** A `callFunc` of a run has been called. */
   called(run: Run): void;
   /** The velocity that a channel has on screen, in units a second, if the feature is the one that shows it. */
@@ -57,6 +59,6 @@ export function noObservers(): Observers {
   return {
     willChange: [], willSet: [], launched: [], started: [], sought: [], retimed: [], invalidated: [],
     releasing: [], released: [], ending: [], called: [], velocityOf: [], fired: [], received: [], eventLimit: [], changesDone: [],
-    engineLost: [], closed: [],
+    stopping: [], engineLost: [], closed: [],
   };
 }

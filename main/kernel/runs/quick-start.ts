@@ -26,6 +26,7 @@ export function quickStart(
   action: unknown,
 ): Run | undefined {
   if (typeof target !== 'object' || !target || !(action instanceof Action)) return undefined;
+  if (scope.isDisposed) return undefined;
   const { connection, stores, runs, observers } = kernel;
   const { objects, revision } = stores;
   const recipe = recipeOf('run', action);
@@ -51,6 +52,7 @@ export function quickStart(
     reading !== readings ||
     revision !== stores.revision ||
     scope.rate !== 1 ||
+    scope.isDisposed ||
     scope.isPaused ||
     scope.pausesTargets ||
     objects.size >= LIMITS.nodes ||

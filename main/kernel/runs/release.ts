@@ -175,8 +175,10 @@ export function setValues(kernel: Kernel, target: object, values: ChannelValues)
 export function closeKernel(kernel: Kernel): void {
   if (kernel.closed) return;
   kernel.connection.close();
+  kernel.rootScope.disposed = true;
   for (const run of kernel.runs.byId) if (run) endRun(kernel, run);
   for (const closed of kernel.observers.closed) closed();
+  kernel.rootScope.tellDisposed(kernel);
   kernel.noteChangesDone();
 }
 

@@ -41,7 +41,16 @@ export function eachRun(
 }
 
 export function stopRuns(kernel: Kernel, selection: Selection): void {
+  if (!selection.targets && selection.tag === undefined)
+    for (const stopping of kernel.observers.stopping) stopping(selection.scope);
   eachRun(kernel, selection, (run, ref) => dropTarget(kernel, run, ref));
+}
+
+/** Ends a nested scope for good. It is marked first, so that no code that is called on the way can start anything in it. */
+export function disposeScope(kernel: Kernel, scope: RunScope): void {
+  scope.disposed = true;
+  stopRuns(kernel, { scope });
+  scope.tellDisposed(kernel);
 }
 
 /** Call it after a scope's pause or time scale has changed. */

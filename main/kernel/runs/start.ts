@@ -25,11 +25,13 @@ function stopOnAbort(kernel: Kernel, run: Run, signal: AbortSignal): void {
 function start(kernel: Kernel, request: RunRequest): Run {
   const { stores, runs, observers } = kernel;
   const { scope, settings, signal } = request;
-  const prepared = prepare(kernel, request);
+  // A disposed scope's targets may have been destroyed, so they are not even read.
+  const { isInert } = scope;
+  const prepared = prepare(kernel, isInert ? { ...request, targets: [], stagger: 0 } : request);
   const { revision } = stores;
   let starts = readStarts(kernel, prepared);
-  // Users' code runs until the launch, and it may abort the signal or dispose of the runtime.
-  const canStart = (): boolean => prepared.count > 0 && !signal?.aborted && !kernel.closed;
+  // Users' code runs until the launch, and it may abort the signal or dispose of the scope.
+  const canStart = (): boolean => prepared.count > 0 && !signal?.aborted && !scope.isDisposed;
 
   const hooks = hooksFor(kernel, prepared);
   if (canStart()) {
@@ -43,7 +45,7 @@ function start(kernel: Kernel, request: RunRequest): Run {
 
   const run = runs.create(scope, settings, prepared.duration);
   if (!canStart()) {
-    run.outcome = prepared.count ? 'stopped' : 'finished';
+    run.outcome = prepared.count || isInert ? 'stopped' : 'finished';
     run.clock = runs.stoppedClock(0);
     return run;
   }

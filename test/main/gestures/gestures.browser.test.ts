@@ -248,6 +248,31 @@ describe('drag', () => {
     expect(heard).toEqual(['start', 'end', 'click']);
   });
 
+  test('a dispose in the middle of a drag ends it where it is', async () => {
+    const { box, runtime } = scene();
+    const scope = runtime.scope();
+    const hand = pointer();
+    drag(scope.scope(), box);
+    await hand.press(box);
+    await hand.moveBy(10, 10);
+    scope.dispose();
+    await hand.moveBy(10, 10);
+    await hand.release();
+    expect(placeOf(box)).toEqual(near([10, 10]));
+    expect([box.style.touchAction, box.hasAttribute('tabindex')]).toEqual(['', false]);
+    scope.revert();
+    expect(box.outerHTML).toBe('<div id="it"></div>');
+  });
+
+  test("a disposed scope makes no drag, and leaves another scope's alone", () => {
+    const { box, area, runtime } = scene();
+    const scope = runtime.scope();
+    scope.dispose();
+    drag(runtime, box);
+    for (const element of [box, area]) drag(scope, element);
+    expect([box.style.touchAction, area.style.touchAction]).toEqual(['none', '']);
+  });
+
   test('a revert in the middle of a drag leaves nothing', async () => {
     const { box, runtime } = scene();
     const scope = runtime.scope();
