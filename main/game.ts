@@ -1,1 +1,1 @@
-export { task } from './features/game/task.js';
+export { task, type Task } from './features/game/task.js';

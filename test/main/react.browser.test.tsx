@@ -22,6 +22,7 @@ import {
   type Runtime,
   type Scope,
 } from 'tickwright';
+import { task } from 'tickwright/game';
 import { useScope } from 'tickwright/react';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { manualRuntime, transports, until } from '../support/runtimes.js';
@@ -70,6 +71,63 @@ function Effect({ runtime, body }: { runtime?: Runtime; body: (scope: Scope) => 
 }
 
 describe.each(transports)('under StrictMode (%s)', (transport) => {
+  test('the signal lasts until unmount, and a task counts once and ends there', async () => {
+    const runtime = manualRuntime(transport);
+    const signals: AbortSignal[] = [];
+    let [laps, handle] = [0, runtime as Scope];
+    const { render } = strictRoot();
+    function body(scope: Scope) {
+      signals.push((handle = scope).signal, scope.scope().signal);
+      task(scope, function* () {
+        for (; ; laps++) yield 0.75;
+      });
+    }
+    await render(<Effect runtime={runtime} body={body} />);
+    await runtime.advance(1);
+    expect(signals[0]).toBe(signals[2]);
+    expect([laps, signals.some(({ aborted }) => aborted)]).toEqual([1, false]);
+    await render(null);
+    await runtime.advance(1);
+    signals.push(handle.scope().signal);
+    expect([laps, signals.every(({ aborted }) => aborted)]).toEqual([1, true]);
+  });
+
+  test('dispose ends a scope for good, and unmount still puts its values back', async () => {
+    const runtime = manualRuntime(transport);
+    const node = { x: 0 };
+    let scope!: Scope;
+    const { render } = strictRoot();
+    await render(<Effect runtime={runtime} body={(given) => (scope = given)} />);
+    const [used, unused] = [scope.scope(), scope.scope()];
+    const { signal } = used.scope();
+    used.run(node, slide);
+    await runtime.advance(0.5);
+    used.dispose();
+    unused.dispose();
+    expect([signal.aborted, unused.signal.aborted, scope.signal.aborted]).toEqual([
+      true,
+      true,
+      false,
+    ]);
+    for (const each of [used, unused, used.scope(), unused.scope()])
+      expect(each.run(node, slide).state).toBe('stopped');
+    scope.dispose();
+    scope.set(node, { x: 1 });
+    await runtime.advance(0.5);
+    expect([node.x, scope.signal.aborted]).toEqual([32, true]);
+    await render(null);
+    expect(node.x).toBe(0);
+  });
+
+  test('the signal is aborted with the runtime', async () => {
+    const runtime = manualRuntime(transport);
+    let signal!: AbortSignal;
+    await strictRoot().render(<Effect runtime={runtime} body={(scope) => ({ signal } = scope)} />);
+    expect(signal.aborted).toBe(false);
+    runtime.dispose();
+    expect(signal.aborted).toBe(true);
+  });
+
   test("an effect's runs and timers count once, and are reverted on unmount", async () => {
     const runtime = manualRuntime(transport);
     const node = { x: 5 };

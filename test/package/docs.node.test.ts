@@ -88,3 +88,10 @@ test('the recipes in the docs are the ones that the tests run', () => {
       .sort(),
   ).toEqual(tested.sort());
 });
+
+test('the recipes for games are in the docs as the tests run them', () => {
+  const folder = join(root, 'test/main/games/recipes');
+  const shown = codeBlocks('docs/games.md').map(({ code }) => code);
+  for (const name of readdirSync(folder))
+    expect(shown).toContain(readFileSync(join(folder, name), 'utf8'));
+});
