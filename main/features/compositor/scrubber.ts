@@ -20,6 +20,11 @@ import { sketchAt, type Sketch, type Sketches } from './sketches.js';
 
 /** A message has the engine bake at most this many runs that nothing suggests will be sought. */
 const MOST_UNASKED = 16;
+/** Those runs have at most this many targets between them, since a bake's cost grows with its targets and delays the start. */
+const MOST_UNASKED_TARGETS = 200;
+
+/** Whether the playback itself is held, as it is for scrubbing. A scope's pause suggests no seek, and may hold thousands of runs. */
+const isHeld = ({ settings }: Run): boolean => settings.paused || !settings.speed;
 
 interface Bake {
   /** The command message that asked for it. */
@@ -35,6 +40,7 @@ interface Bake {
 export class Scrubber {
   private readonly bakes = new WeakMap<Run, Bake>();
   private unasked = 0;
+  private unaskedTargets = 0;
 
   constructor(
     private readonly kernel: Kernel,
@@ -43,11 +49,11 @@ export class Scrubber {
     const { objects } = kernel.stores;
     kernel.observe({
       started: (run) => objects.styledCount && this.start(run),
-      retimed: (run) => run && !run.activity && objects.styledCount && this.requestBake(run),
+      retimed: (run) => run && isHeld(run) && objects.styledCount && this.requestBake(run),
       willSet: (target, channels) => this.discardBakes(objects.find(target), channels),
       sought: (run) => objects.styledCount && this.show(run),
       received: ({ baked }) => baked?.forEach((each) => this.receive(each)),
-      changesDone: () => (this.unasked = 0),
+      changesDone: () => (this.unasked = this.unaskedTargets = 0),
     });
     for (const run of objects.styledCount ? kernel.runs.byId : []) {
       if (run) this.start(run);
@@ -57,12 +63,21 @@ export class Scrubber {
 
   private start(run: Run): void {
     const { kernel } = this;
+    let targets = this.unaskedTargets;
     eachClaim(kernel, run, ALL_TARGETS, (store, slot, { channels }) => {
+      if (writesAny(channels)) targets++;
       if (store === kernel.stores.objects && store.claimCount(slot) > 1)
         this.discardBakes(slot, channels);
     });
     if (run.paused || run.settings.keep) this.requestBake(run);
-    else if (this.unasked < MOST_UNASKED && this.requestBake(run)) this.unasked++;
+    else if (
+      this.unasked < MOST_UNASKED &&
+      targets <= MOST_UNASKED_TARGETS &&
+      this.requestBake(run)
+    ) {
+      this.unasked++;
+      this.unaskedTargets = targets;
+    }
   }
 
   /** A bake holds the values that its run would give by itself, so it is void once something else has written. */

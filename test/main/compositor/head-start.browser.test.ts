@@ -166,6 +166,45 @@ describe.each(transports)('on the %s transport', (transport) => {
     }
   });
 
+  describe('a run with no head start', () => {
+    /** Starts a slow run on some elements. `seekShows` says whether a seek is on the last one when it returns. */
+    async function start(count: number, options: tw.RunOptions = {}) {
+      const runtime = testRuntime({ transport, compositor: false });
+      await runtime.ready;
+      const elements = Array.from({ length: count }, () => box());
+      const path = tw.bezierTo(1000, [{ x: 100 }, { x: 200 }, { x: 300 }]);
+      const playback = runtime.run(elements, path, options);
+      await playback.ready;
+      function seekShows() {
+        playback.seek(500);
+        return Math.abs(matrixOf(elements.at(-1)!).e - 150) < 0.5;
+      }
+      return { runtime, playback, seekShows, last: elements.at(-1)! };
+    }
+
+    test.each([
+      ['small', 200, {}],
+      ['large and paused', 201, { paused: true }],
+      ['large and kept', 201, { keep: true }],
+    ])('is fitted as it starts if it is %s', async (_, count, options) => {
+      expect((await start(count, options)).seekShows()).toBe(true);
+    });
+
+    test('is not fitted while it is large and only plays, and a seek then shows with the answer', async () => {
+      const { seekShows, last } = await start(201);
+      expect(seekShows()).toBe(false);
+      await until(() => matrixOf(last).e >= 150);
+    });
+
+    test('is fitted once it is paused, however large', async () => {
+      const { runtime, playback, seekShows } = await start(201);
+      playback.pause();
+      // The engine answers in order, so the fit has come by the end of a later run.
+      await runtime.play(tw.delay(0.01)).finished;
+      expect(seekShows()).toBe(true);
+    });
+  });
+
   test('keyframes show their first values before run returns, and hold them while they wait', async () => {
     const runtime = testRuntime({ transport });
     const elements = [box(), box(), box()];
