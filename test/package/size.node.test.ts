@@ -65,6 +65,21 @@ test.each([
   expect(shipped(small)).toEqual([]);
 });
 
+test.each([
+  ['pixiAdapter', 'bindParticles', 'tickwright/pixi'],
+  ['threeAdapter', 'bindInstances', 'tickwright/three'],
+])('%s does not ship the code of %s', async (adapter, helper, entry) => {
+  const drawsRows =
+    /row-source|pixi-(row|particles)|three-(columns|instances|materials|override|shader)/;
+  const shipped = async (name: string) => {
+    const code = `import { ${name} } from '${entry}'; globalThis.kept = ${name};`;
+    const { pageModules } = await weighApp(code, installed);
+    return pageModules.filter(({ path }) => drawsRows.test(path));
+  };
+  expect(await shipped(helper)).not.toEqual([]);
+  expect(await shipped(adapter)).toEqual([]);
+});
+
 test('an import that is not used ships nothing', async () => {
   const app = await weighApp(
     `import { createRuntime } from 'tickwright'; console.log(1);`,
