@@ -33,6 +33,7 @@ const shared = {
       'fast-check',
       'gsap',
       'motion',
+      'phaser',
       'pixi.js',
       'pixijs-actions',
       'react',

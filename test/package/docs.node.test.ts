@@ -89,9 +89,11 @@ test('the recipes in the docs are the ones that the tests run', () => {
   ).toEqual(tested.sort());
 });
 
-test('the recipes for games are in the docs as the tests run them', () => {
+test('the recipes for games are the ones that the tests run', () => {
   const folder = join(root, 'test/main/games/recipes');
-  const shown = codeBlocks('docs/games.md').map(({ code }) => code);
-  for (const name of readdirSync(folder))
-    expect(shown).toContain(readFileSync(join(folder, name), 'utf8'));
+  const tested = readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'));
+  expect(tested).not.toEqual([]);
+  expect(codeBlocks('docs/games.md').map(({ code }) => code)).toEqual(
+    expect.arrayContaining(tested),
+  );
 });

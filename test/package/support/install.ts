@@ -23,7 +23,16 @@ declare module 'vitest' {
 }
 
 const NOT_SOURCE = ['.cache', '.git', 'dist', 'node_modules'];
-const LENT_TO_APPS = ['@types', 'pixi.js', 'react', 'react-dom', 'three', 'vite', 'vitest'];
+const LENT_TO_APPS = [
+  '@types',
+  'phaser',
+  'pixi.js',
+  'react',
+  'react-dom',
+  'three',
+  'vite',
+  'vitest',
+];
 
 /** Runs a program to its end and gives what it printed. Rejects, with all its output, if it fails. */
 export function run(cwd: string, program: string, args: string[], timeout = 220_000) {
