@@ -57,6 +57,7 @@ function assemble(options: RuntimeOptions, hasEngine: boolean): Runtime {
   };
 
   const kernel = new Kernel(options, elementAdapterFor(options));
+  kernel.connection.sharesMemory = shared;
   let late: LateCode;
   const compositor = new Compositor(kernel, options);
   installDom(kernel);
@@ -64,7 +65,7 @@ function assemble(options: RuntimeOptions, hasEngine: boolean): Runtime {
   installRevert(kernel);
   if (options.whenHidden === 'pause') pauseWhileHidden(kernel);
   const schedule = installTimers(kernel);
-  const batch = installBatches(kernel, shared, () => late.RowWriter);
+  const batch = installBatches(kernel, () => late.RowWriter);
 
   async function startEngine(): Promise<void> {
     if (transport === 'shared' && obstacle)

@@ -153,7 +153,7 @@ export class Host implements EngineHost, Ticker {
     else if (code === SHARE_STAGE) {
       const stage = reader.integer();
       const sink = this.sinks.get(stage);
-      const { publisher } = this.engine.batchOf(this.engine.runner.stages[stage]);
+      const { publisher } = this.engine.rowsOf(this.engine.runner.stages[stage]);
       if (sink instanceof MessageSink)
         sink.addReader(reader.object() as Port<Receipt, Mail>, () => publisher.wholeFrame());
       else publisher.keepResting(reader.object() as SharedArrayBuffer);

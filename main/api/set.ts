@@ -1,4 +1,11 @@
-import { PerRow, amountAt, checkAmount, checkRowCount } from '../../src/actions/per-row.js';
+import {
+  PerRow,
+  amountAt,
+  checkAmount,
+  checkRowCount,
+  settlerFor,
+  type Amount,
+} from '../../src/actions/per-row.js';
 import { translateAll } from '../../src/actions/property.js';
 import { FIRST_OTHER, channelId } from '../../src/channels.js';
 import { checkNumber, checkObject } from '../../src/check.js';
@@ -18,12 +25,13 @@ function checkValues(
   values: ValuesByRow,
   index: number,
   count: number,
+  settle: (amount: Amount) => Amount,
 ): ChannelValues {
   const store = stores.storeOf(WHERE, target);
   const given = new Map<number, number>();
   for (const [key, entry] of Object.entries(checkObject(WHERE, 'values', values))) {
     const channel = channelId(WHERE, key);
-    const rows = entry instanceof PerRow ? checkAmount(WHERE, key, entry) : undefined;
+    const rows = entry instanceof PerRow ? settle(checkAmount(WHERE, key, entry)) : undefined;
     if (rows) checkRowCount(WHERE, key, rows, count);
     const value = rows ? amountAt(rows, index) : entry;
     const amount =
@@ -56,9 +64,10 @@ export function set(kernel: Kernel, scope: RunScope, targets: Target, values: Va
     return whole.apply();
   }
   const list = stores.listOf(WHERE, targets);
+  const settle = settlerFor(stores, list.length);
   stores.objects.styled.inOnePass(() => {
     const checked = list.map((target, index) =>
-      checkValues(kernel, scope, target, values, index, list.length),
+      checkValues(kernel, scope, target, values, index, list.length, settle),
     );
     checked.forEach((given, index) => {
       announce(list[index], channelSetOf(given.keys()));

@@ -41,7 +41,7 @@ export type { WriteGate } from './targets/write-gate.js';
 
 // A feature gives a scope what must be undone with it, through `RunScope.addCleanUp`, and what must end with it,
 // through `RunScope.onDispose`. `RunScope.isDisposed` says whether that has happened.
-export type { RunScope } from './runs/run-scope.js';
+export { RunScope } from './runs/run-scope.js';
 
 // Any feature may inspect and control runs with these, and send commands through `kernel.connection`.
 export { UNLIMITED_ROWS, infoOf, type ActionInfo } from './runs/action-info.js';
@@ -51,6 +51,7 @@ export { invalidate } from './runs/invalidate.js';
 export { dropTarget, endRun, setValues, showValues, stopRunsOn } from './runs/release.js';
 export { retimeScope } from './runs/scope-controls.js';
 export { startRun } from './runs/start.js';
+export { translateRecipe } from './runs/translate.js';
 export {
   EVERY_CHANNEL,
   channelSetOf,

@@ -285,7 +285,7 @@ export class EventQueue {
     try {
       if (store === stores.objects && stores.objects.checkLost(ref)) return;
       if (kind === event.FIRED) {
-        for (const fired of kernel.observers.fired) fired(run, value);
+        for (const fired of kernel.observers.fired) fired(run, value, events[at + event.EVENT_SEQ]);
         return;
       }
       const target = store.targetAt(slotOf(ref));

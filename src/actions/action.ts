@@ -15,6 +15,8 @@ export type Amounts = Record<string, Amount>;
 export interface Translator {
   /** Whether the target lives in a plane, so that only `rotation` turns it. */
   readonly flat: boolean;
+  /** Whether the target has a number of a name. An element, which has every known channel, does without this. */
+  readonly has?: ((name: string) => boolean) | undefined;
   /** The channels that take a tint's red, green and blue, on a target whose own `r`, `g` and `b` are in other units. */
   readonly tintChannels?: readonly string[] | undefined;
   /** The numbers that stand for a value on this target. */

@@ -1,5 +1,5 @@
 import { ROTATION, ROTATION_X, ROTATION_Y, X, Y, Z } from '../channels.js';
-import { checkNumber, checkObject } from '../check.js';
+import { checkNumber, checkObject, isObject } from '../check.js';
 import { checkOptions } from '../options.js';
 import { FOLLOW, LOOK_AT, ORBIT } from '../protocol/ops.js';
 import {
@@ -45,6 +45,10 @@ export interface FollowOptions {
   bounds?: Size & Omit<Place, 'z'>;
   /** Where the target sits, from the centre. */
   offset?: Omit<Place, 'z'>;
+  /** The seconds in which the layer closes 63% of the gap. With this or `deadZone`, it moves after its target in each tick. */
+  lag?: number;
+  /** A box around the target's place, within which it moves and the layer does not. A number is a square's side. */
+  deadZone?: Partial<Size> | number;
 }
 
 /**
@@ -59,7 +63,9 @@ export function follow(target: object, options: FollowOptions = {}): Plain {
     viewport = { width: 0, height: 0 },
     bounds,
     offset = {},
-  } = checkOptions(where, options, ['viewport', 'bounds', 'offset']);
+    lag,
+    deadZone,
+  } = checkOptions(where, options, ['viewport', 'bounds', 'offset', 'lag', 'deadZone']);
   // Parameters, for each axis: the position for a target at 0, the least, and the most.
   const params = (
     [
@@ -83,6 +89,13 @@ export function follow(target: object, options: FollowOptions = {}): Plain {
     const middle = (least + most) / 2;
     return [centre, Math.min(least, middle), Math.max(most, middle)];
   });
+  if (lag !== undefined || deadZone !== undefined) {
+    params.push(checkNumber(where, 'lag', lag ?? 0, 0));
+    for (const side of ['width', 'height'] as const) {
+      const size = isObject(deadZone) ? (deadZone[side] ?? 0) : (deadZone ?? 0);
+      params.push(checkNumber(where, `deadZone.${side}`, size, 0) / 2);
+    }
+  }
   return new Action(leaf(where, FOLLOW, Infinity, [X, Y], params, target));
 }
 

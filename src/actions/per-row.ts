@@ -8,6 +8,32 @@ export type Amount = number | RowValues;
 /** Options or values in which any number may be a {@link perRow} instead. */
 export type ByRow<T> = T extends number ? T | PerRow : { readonly [Key in keyof T]: ByRow<T[Key]> };
 
+/**
+ * The seam for an amount that gets its numbers only when it meets its targets, as `random` does. Until then the
+ * amount holds its least and its most, and has this as its `open`.
+ */
+export interface OpenRows {
+  /** An open amount that is worked out from some amounts. */
+  derive(inputs: readonly Amount[], operate: (numbers: number[]) => number): RowValues;
+  /** The amount, narrowed to the numbers that a check accepts. */
+  checkedBy(check: (value: number) => unknown): RowValues;
+  /** Returns what gives the amounts of one call `count` numbers each. `owner` stands for the runtime. */
+  settlerFor(owner: object, count: number): (amount: Amount) => Amount;
+  /** Does that to each amount of an action's recipe. */
+  settleAction<Recipe>(recipe: Recipe, owner: object, count: number): Recipe;
+}
+
+export function openRowsOf(amount: Amount): OpenRows | undefined {
+  return typeof amount === 'number' ? undefined : (amount as { open?: OpenRows }).open;
+}
+
+/** Returns what gives each open amount of one call its numbers, and leaves other amounts as they are. */
+export function settlerFor(owner: object, count: number): <A extends Amount>(amount: A) => A {
+  let settle: ((amount: Amount) => Amount) | undefined;
+  return <A extends Amount>(amount: A) =>
+    ((settle ??= openRowsOf(amount)?.settlerFor(owner, count))?.(amount) ?? amount) as A;
+}
+
 let rowsOf: (perRow: PerRow) => RowValues;
 
 /**
@@ -73,7 +99,7 @@ export function checkEach(value: unknown, check: (value: unknown) => number): Am
   if (!(value instanceof PerRow)) return check(value);
   const rows = rowsOf(value);
   for (let row = 0; row < rows.length; row++) check(rows[row]);
-  return rows;
+  return openRowsOf(rows)?.checkedBy(check) ?? rows;
 }
 
 export function checkSeconds(where: string, seconds: unknown): Amount {
@@ -87,6 +113,8 @@ export function amountAt(amount: Amount, row: number): number {
 /** Arithmetic on amounts, row by row where either has rows. */
 export function combine(a: Amount, b: Amount, operate: (a: number, b: number) => number): Amount {
   if (typeof a === 'number' && typeof b === 'number') return operate(a, b);
+  const open = openRowsOf(a) ?? openRowsOf(b);
+  if (open) return open.derive([a, b], (numbers) => operate(numbers[0], numbers[1]));
   const length = Math.min(
     ...[a, b].map((side) => (typeof side === 'number' ? Infinity : side.length)),
   );
@@ -105,6 +133,12 @@ export function combineAll(
     ...amounts.map((each) => (typeof each === 'number' ? Infinity : each.length)),
   );
   if (length === Infinity) return operate(amounts as number[]);
+  const open = amounts.map(openRowsOf).find(Boolean);
+  if (open) {
+    return Array.from({ length: count }, (_, index) =>
+      open.derive(amounts, (numbers) => operate(numbers)[index]),
+    );
+  }
   const results = Array.from({ length: count }, () => new Float64Array(length));
   for (let row = 0; row < length; row++)
     operate(amounts.map((amount) => amountAt(amount, row))).forEach(

@@ -104,7 +104,7 @@ export function translatableLeaf(
   duration: Amount,
   entries: Entries,
   role: Role,
-  more: readonly number[] = [],
+  more: readonly Amount[] = [],
 ): Recipe {
   const make = (translator: Translator): Recipe => {
     const amounts = translateAll(where, entries, translator, role);

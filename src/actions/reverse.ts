@@ -72,6 +72,9 @@ function reverseParams(recipe: Recipe): readonly Amount[] | undefined {
     case op.BLINK:
     case op.FOLLOW:
     case op.LOOK_AT:
+    case op.CHASE:
+    case op.WOBBLE:
+    case op.EMIT:
     case op.CALL:
     case op.REMOVE:
       return params;

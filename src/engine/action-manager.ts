@@ -5,6 +5,7 @@ import { Recruiter } from './cohorts/recruiter.js';
 import { BEFORE, EPSILON, NO_TICK } from './cursor.js';
 import type { FrameSink } from './frame-writer.js';
 import { LaneBuilder } from './lane-builder.js';
+import { LateTracks } from './late-tracks.js';
 import { AWAKE, ASLEEP, LANES_REFUSED, Stage, isNamedTarget } from './stage.js';
 import type { TrackRunner } from './track-runner.js';
 import { DONE, FLAGS, NEXT_ON_NODE, TIME, type Run } from './tracks.js';
@@ -29,11 +30,13 @@ export class ActionManager {
   private readonly recruiter: Recruiter;
   /** The clock for the lane tables. It is in an array because a fractional argument is boxed. */
   private readonly now = new Float64Array(1);
+  private readonly late: LateTracks;
   private tickCount = 0;
 
   constructor(private readonly runner: TrackRunner) {
     this.builder = new LaneBuilder(runner.cursor);
     this.recruiter = new Recruiter(runner);
+    this.late = new LateTracks(runner, (track) => this.updateTrack(track, 0));
   }
 
   addStage(index: number, sink: FrameSink): Stage {
@@ -95,20 +98,28 @@ export class ActionManager {
       for (let index = 0; index < stage.awakeCount; index++)
         this.updateNode(stage, stage.awake[index], startOnly ? FRESH_TRACKS : ALL_TRACKS);
     }
+    this.finishUpdate(clockStep);
     cursor.tick = NO_TICK;
     for (const run of this.freshRuns) run.fresh &&= run.paused;
     this.freshRuns.length = 0;
   }
 
   /** Does what a tick at the present clock would for the tracks of some awake nodes that are behind it. */
-  updateTracksBehind(nodes: ReadonlyMap<Stage, Iterable<number>>): void {
+  updateTracksBehind(nodes: ReadonlyMap<Stage, Iterable<number>>, clockStep: number): void {
     const { cursor } = this.runner;
     cursor.tick = ++this.tickCount;
     for (const [stage, slots] of nodes) {
       stage.rows?.advance(false, true);
       for (const slot of slots) this.updateNode(stage, slot, TRACKS_BEHIND);
     }
+    this.finishUpdate(clockStep);
     cursor.tick = NO_TICK;
+  }
+
+  /** Does what must wait until every other track has moved. */
+  private finishUpdate(clockStep: number): void {
+    this.late.moveAll();
+    this.runner.emissions.locate(clockStep);
   }
 
   /** Takes each running track of an awake node to the clock, oldest first. */
@@ -122,12 +133,22 @@ export class ActionManager {
       const run = runner.runOf(track);
       if (runner.isEarlyFor(run) || (which === FRESH_TRACKS && !run.fresh)) continue;
       if (which === TRACKS_BEHIND && !runner.isBehind(track)) continue;
-      cursor.changeToVelocity = track === first ? 0 : runner.tickRate;
-      runner.advanceTrack(track);
+      // A forecast, whose ticks are below 0, has only the nodes that it was asked for.
+      if (cursor.tick > 0 && runner.programOf(track).leaders.length) {
+        this.late.add(track);
+        continue;
+      }
+      this.updateTrack(track, track === first ? 0 : runner.tickRate);
       // The track that ended may be what kept the node out of lanes.
       if (integers[2 * track + FLAGS] & DONE) stage.flags[slot] &= ~LANES_REFUSED;
-      if (cursor.velocities.size) cursor.velocities.clear();
     }
+  }
+
+  private updateTrack(track: number, changeToVelocity: number): void {
+    const { cursor } = this.runner;
+    cursor.changeToVelocity = changeToVelocity;
+    this.runner.advanceTrack(track);
+    if (cursor.velocities.size) cursor.velocities.clear();
   }
 
   /** Puts to sleep each awake node whose motion a cohort or lanes can take over, or that has none. */

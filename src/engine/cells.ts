@@ -34,6 +34,9 @@ export class Cells {
    */
   factors = new Float64Array(0);
 
+  /** By cell, what shakes and punches add to the value that is sent. */
+  readonly offsets = new Map<number, number>();
+
   /** For each slot, the channels that a reader may not have seen yet. */
   pending = new Int32Array(0);
   /** For each slot with OTHER_CHANNELS pending, which channels those are. */

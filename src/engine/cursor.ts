@@ -42,11 +42,30 @@ export const NO_TICK = 0;
 /** `Cursor.tick` while a run is finished by command, which counts as a tick. */
 export const FINISH_TICK = -1;
 
+/** Some rows that an emitter has started. */
+export interface Emission {
+  /** The pool's stage, and the id of the rows' action there. */
+  readonly stage: number;
+  readonly action: number;
+  /** The node that the rows start from. */
+  readonly ref: number;
+  readonly seed: number;
+  /** The first row's place in the seed's stream. */
+  readonly first: number;
+  readonly count: number;
+  /** The run's seconds by which the first row began before the end of the move, and those from one row to the next. */
+  readonly age: number;
+  readonly spacing: number;
+}
+
 /** What the steps need from the engine around them. */
 export interface StepContext {
   cellsOf(ref: number): Cells;
   /** Records an event of the node `ref` that fell `overrun` seconds before the end of the move. */
   emit(kind: number, value: number, overrun: number, ref: number): void;
+  addRows(emission: Emission): void;
+  /** A seed that differs from the earlier ones, and is the same when the program is run again. */
+  newSeed(): number;
 }
 
 type HeldEvent = Parameters<StepContext['emit']>;

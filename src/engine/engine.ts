@@ -4,6 +4,7 @@ import * as command from '../protocol/commands.js';
 import { CommandReader, STAGE_SIZE, type CommandMessage } from '../protocol/commands.js';
 import { EVENT_SEQ } from '../protocol/events.js';
 import * as frame from '../protocol/frame.js';
+import { OPEN_POOL, type PoolOpening } from '../protocol/pool.js';
 import { ActionManager } from './action-manager.js';
 import { Batch } from './batch/batch.js';
 import { RecordSink } from './batch/batch-frames.js';
@@ -12,7 +13,8 @@ import type { FrameSink } from './frame-writer.js';
 import type { RowValues } from './formula/quantity.js';
 import { work } from './formula/workspace.js';
 import { Patcher } from './patcher.js';
-import type { Program, ProgramContext } from './program.js';
+import { Pool, type PoolContext } from './pool/pool.js';
+import type { Program } from './program.js';
 import { RunControls } from './run-controls.js';
 import { RunStarter } from './run-starter.js';
 import { ScheduledUpdates } from './scheduler.js';
@@ -39,7 +41,7 @@ function freeId(byId: unknown[], id: number): void {
 }
 
 /** Applies commands between ticks, and turns each tick into frames and events. */
-export class Engine implements ProgramContext {
+export class Engine implements PoolContext {
   readonly runner: TrackRunner;
   readonly manager: ActionManager;
   readonly controls: RunControls;
@@ -55,7 +57,7 @@ export class Engine implements ProgramContext {
   private readonly commandTimes = new CommandTimes();
   /** Whether a command message has come that no frame has told of. */
   private needsFrame = false;
-  private readonly batches = new Map<Stage, Batch>();
+  private readonly batches = new Map<Stage, Batch | Pool>();
 
   constructor(
     tickRate: number,
@@ -99,6 +101,10 @@ export class Engine implements ProgramContext {
     );
   }
 
+  reportError(error: unknown): void {
+    this.host.reportError(error);
+  }
+
   isElement(ref: number): boolean {
     return !!(this.runner.stageOf(ref).flags[ref % STAGE_SIZE] & command.ELEMENT);
   }
@@ -114,7 +120,8 @@ export class Engine implements ProgramContext {
     if (!commands.dates.length) this.commandTimes.add(commands.seq);
     for (const reader = new CommandReader(commands); reader.more;)
       this.applyCommand(reader.integer(), reader);
-    for (const batch of this.batches.values()) batch.mixNewRuns();
+    for (const batch of this.batches.values()) if (batch instanceof Batch) batch.mixNewRuns();
+    runner.emissions.locate(0);
     runner.date = NaN;
     runner.log.endTick();
     runner.heap.trim();
@@ -159,7 +166,7 @@ export class Engine implements ProgramContext {
       case command.START:
         return this.starter.start(reader);
       case command.START_ROWS:
-        return this.starter.startRows(reader, (stage) => this.batchOf(runner.stages[stage]));
+        return this.starter.startRows(reader, (stage) => this.rowsOf(runner.stages[stage]));
       case command.SINGLE_OUT: {
         const ref = reader.number();
         return this.batchOf(runner.stageOf(ref)).singleOut(ref % STAGE_SIZE, !!reader.integer());
@@ -202,7 +209,14 @@ export class Engine implements ProgramContext {
         this.timeScale = reader.number();
         return;
       case command.OPEN_STAGE:
-        return this.openBatch(reader.integer(), reader.integer(), reader.object());
+        return this.openRows(
+          reader.integer(),
+          reader.integer(),
+          reader.object(),
+          (stage, sink) => new Batch(runner, stage, sink, this.patcher),
+        );
+      case command.TELL_STAGE:
+        return this.tellPool(reader.integer(), reader.integer(), reader.object(), reader);
       case command.FILL:
         return this.batchOf(runner.stages[reader.integer()]).fill(
           reader.integer(),
@@ -240,16 +254,33 @@ export class Engine implements ProgramContext {
     }
   }
 
-  private openBatch(index: number, rows: number, ring: unknown): void {
+  private tellPool(index: number, code: number, object: unknown, reader: CommandReader): void {
+    if (code !== OPEN_POOL)
+      return (this.rowsOf(this.runner.stages[index]) as Pool).apply(code, object, reader);
+    const opening = object as PoolOpening;
+    const makePool = (stage: Stage, sink: FrameSink): Pool => new Pool(this, stage, sink, opening);
+    this.openRows(index, opening.capacity, opening.ring, makePool);
+  }
+
+  private openRows(
+    index: number,
+    rows: number,
+    ring: unknown,
+    make: (stage: Stage, sink: FrameSink) => Batch | Pool,
+  ): void {
     const sink = this.host.openSink(index, ring);
     const stage = this.manager.addStage(index, new RecordSink(sink));
     stage.slotCount = rows;
     stage.cells.serial = this.stages[0].cells.serial;
     this.stages = [...this.stages, stage];
-    this.batches.set(stage, (stage.rows = new Batch(this.runner, stage, sink, this.patcher)));
+    this.batches.set(stage, (stage.rows = make(stage, sink)));
   }
 
-  batchOf(stage: Stage): Batch {
+  rowsOf(stage: Stage): Batch | Pool {
+    return this.batches.get(stage) as Batch | Pool;
+  }
+
+  private batchOf(stage: Stage): Batch {
     return this.batches.get(stage) as Batch;
   }
 
@@ -274,14 +305,17 @@ export class Engine implements ProgramContext {
     this.commandTimes.send(stages[0].writer, stages[0].cells.serial, runner, clockStep);
     this.manager.update(clockStep, stages, startOnly);
     if (!startOnly && this.updates.any) this.updates.run(clockStep / runner.tickRate);
+    if (stages.length > 1)
+      for (const pool of this.batches.values()) if (pool instanceof Pool) pool.tick(clockStep);
     runner.log.endTick();
+    runner.offsets.sum();
     header[frame.CLOCK] = runner.clock;
     header[frame.CLOCK_STEP] = clockStep;
     header[frame.BYTES] = runner.heap.words.byteLength;
     // Stage 0 is published last, so a reader that has its frame has the batches' too.
     for (let index = stages.length - 1; index >= 0; index--) {
       const stage = stages[index];
-      const batch = index ? this.batchOf(stage) : undefined;
+      const batch = index ? this.rowsOf(stage) : undefined;
       const hasNews = stage.cells.touched || !!stage.writer.frame || !!batch?.hasNews;
       const isSkipped = !index && isFollowed && !runner.log.any;
       if (isSkipped) stage.writer.discard();

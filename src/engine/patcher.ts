@@ -109,7 +109,7 @@ export class Patcher {
       const stops = this.stopsFrom(previous, timeScale);
       for (const stop of stops) {
         runner.clock = stop;
-        manager.updateTracksBehind(nodes);
+        manager.updateTracksBehind(nodes, stop - previous);
         runner.log.endTick();
         // The last step has the values at the date too, by its changes, so a large batch is sent only once.
         const skipsRows = this.rowValues > MOST_IN_STEPS && stop !== stops[stops.length - 1];
@@ -142,6 +142,7 @@ export class Patcher {
   }
 
   private send(header: Float64Array, clockStep: number, skipsRows = false): void {
+    if (this.nodes.size) this.runner.offsets.sum();
     for (const [stage, slots] of this.nodes) {
       if (stage.rows && skipsRows) {
         stage.rows.writePatch(undefined);

@@ -13,6 +13,10 @@ import * as op from '../protocol/ops.js';
 import { Replay, needsReplay } from './replay.js';
 import { Custom } from './steps/custom.js';
 import { Blink, Frames, Switch } from './steps/discrete.js';
+import { Drift } from './steps/drift.js';
+import { Emit } from './steps/emit.js';
+import { Chase, LaggingFollow } from './steps/pursuit.js';
+import { Wobble } from './steps/wobble.js';
 import { Ease } from './steps/ease.js';
 import { By, From, Multiply, To, TurnTo, Tween } from './steps/linear.js';
 import { Mix, MixFrom } from './steps/mix.js';
@@ -50,6 +54,8 @@ export interface Binding {
 const NOTHING: never[] = [];
 /** How many steps may be added to a program to write out the laps of its repeats. */
 const MOST_UNROLLED = 4096;
+/** A `follow` with more parameters has a lag and a dead zone. */
+const PLAIN_FOLLOW_PARAMS = 6;
 
 /** A list to fill in. It has no spare room, which would add up over many small actions. */
 function listOf<T>(length: number): T[] {
@@ -79,9 +85,11 @@ const OTHER_STEPS: Readonly<Record<number, new (parts: StepParts, isTo: boolean)
   [op.JUMP]: Jump,
   [op.BEZIER]: Bezier,
   [op.SPLINE]: Spline,
+  [op.DRIFT]: Drift,
   [op.SWITCH]: Switch,
   [op.DELAY]: Delay,
   [op.TIMER]: Timer,
+  [op.EMIT]: Emit,
   [op.SEQUENCE]: Sequence,
   [op.SPAWN]: Spawn,
   [op.REPEAT]: Repeat,
@@ -98,8 +106,11 @@ export class Program {
   readonly stateSize: number;
   /** What takes it back in a seek, if its steps cannot. */
   readonly replay: Replay | undefined;
-  /** The refs of the targets that it names with `targeted`, `follow` or `lookAt`. */
+  /** The refs of the targets that it names with `targeted`, `follow`, `chase` or `lookAt`. */
   namedTargets: number[] = NOTHING;
+  /** Those of them that it must move after, in each tick. */
+  leaders: number[] = NOTHING;
+  wobbles: Wobble[] = NOTHING;
   bindings: Binding[] = NOTHING;
   /** A hash of all but its numbers, once that has been asked for. It is 0 until then. */
   shape = 0;
@@ -123,7 +134,7 @@ export class Program {
     this.isUnrolled = this.root.overlaps && this.hasRepeats;
     if (this.isUnrolled) {
       rewindReader();
-      this.namedTargets = this.bindings = NOTHING;
+      this.namedTargets = this.leaders = this.wobbles = this.bindings = NOTHING;
       this.spareSteps = MOST_UNROLLED;
       this.root = this.decode(reader, context);
     }
@@ -219,11 +230,20 @@ export class Program {
       return new Custom(parts, name, definition, params);
     }
     if (kind === op.SPAWN && parts.children.length >= FEWEST_WIDE) return new WideSpawn(parts);
+    if (kind === op.WOBBLE) {
+      if (this.wobbles === NOTHING) this.wobbles = [];
+      return this.wobbles[this.wobbles.push(new Wobble(parts, false)) - 1];
+    }
     if (TO_STEPS[kind]) return new TO_STEPS[kind](parts, true);
     if (OTHER_STEPS[kind]) return new OTHER_STEPS[kind](parts, false);
     if (this.namedTargets === NOTHING) this.namedTargets = [];
     this.namedTargets.push(subject);
     if (kind === op.TARGETED) return new Targeted(parts, subject, context.isElement(subject));
-    return new (kind === op.FOLLOW ? Follow : LookAt)(parts, subject);
+    if (kind === op.LOOK_AT) return new LookAt(parts, subject);
+    if (kind === op.FOLLOW && parts.params.length === PLAIN_FOLLOW_PARAMS)
+      return new Follow(parts, subject);
+    if (this.leaders === NOTHING) this.leaders = [];
+    this.leaders.push(subject);
+    return new (kind === op.CHASE ? Chase : LaggingFollow)(parts, subject);
   }
 }

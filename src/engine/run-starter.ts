@@ -42,7 +42,10 @@ export class RunStarter {
   }
 
   /** Reads the operands of a START_ROWS command. Rows get tracks only where the batch cannot do without. */
-  startRows(reader: CommandReader, batchOf: (stage: number) => Batch): void {
+  startRows(
+    reader: CommandReader,
+    batchOf: (stage: number) => Pick<Batch, 'start' | 'eachTracked'>,
+  ): void {
     const id = reader.integer();
     const speed = reader.number();
     const flags = reader.integer();
@@ -55,7 +58,7 @@ export class RunStarter {
     const batch = batchOf(stage);
     batch.start(run, program, delays, takeover);
     let track = 0;
-    batch.rows.eachTracked((row) => {
+    batch.eachTracked((row) => {
       const ref = stage * STAGE_SIZE + row;
       const paused = +pausedRefs.has(ref);
       run.remaining++;

@@ -19,6 +19,7 @@ function sendRecord(cells: Cells, slot: number, key: number, writer: FrameWriter
     const isScale = !other && mask & -mask & SCALES;
     frame.f64[at + head + index] =
       isScale && Math.abs(cells.values[cell]) < LEAST_SCALE ? 0 : cells.values[cell];
+    if (cells.offsets.size) frame.f64[at + head + index] += cells.offsets.get(cell) ?? 0;
   }
   writer.countRecords(frame, 1, head + count);
 }

@@ -4,12 +4,14 @@ import type { Program } from './program.js';
 import { Custom } from './steps/custom.js';
 import { Blink, Frames, Switch } from './steps/discrete.js';
 import { Ease } from './steps/ease.js';
+import { Emit } from './steps/emit.js';
 import { Glide } from './steps/glide.js';
 import { Leaf } from './steps/leaf.js';
 import { Bezier, Jump, Spline, Table } from './steps/nonlinear.js';
 import { Repeat } from './steps/repeat.js';
 import { Timer } from './steps/signals.js';
 import type { Step } from './steps/step.js';
+import { Wobble } from './steps/wobble.js';
 
 /** The shape of an action that is known to have no formula, and shares nothing. */
 export const NO_SHAPE = -1;
@@ -31,7 +33,7 @@ export function mixHash(hash: number, value: number): number {
 
 function hashOf(step: Step): number {
   if (!kinds.has(step.constructor)) {
-    const hasNoFormula = [Custom, Glide, Timer].some((kind) => step instanceof kind);
+    const hasNoFormula = [Custom, Emit, Glide, Timer, Wobble].some((kind) => step instanceof kind);
     kinds.set(step.constructor, hasNoFormula ? NO_SHAPE : kinds.size + 1);
   }
   let hash = kinds.get(step.constructor) as number;

@@ -2,6 +2,7 @@ import { withRoom } from '../grow.js';
 import { STAGE_SIZE } from '../protocol/commands.js';
 import { Cells } from './cells.js';
 import { Cohorts } from './cohorts/cohorts.js';
+import type { Emission } from './cursor.js';
 import { FrameWriter, type FrameSink } from './frame-writer.js';
 import { Lanes } from './lanes.js';
 
@@ -23,7 +24,17 @@ export function isNamedTarget(flags: number): boolean {
 /** Orders wrap at this, so that an order and a slot fit one float64 together. */
 const ORDER_LIMIT = 2 ** 29;
 
-/** What a batch's stage has besides tracks: the rows that are moved without any. */
+/** An emission with its dates, on the engine's clock, and with where its rows start. */
+export interface Births extends Emission {
+  readonly firstClock: number;
+  readonly clockSpacing: number;
+  /** The emitter was at `place` at this clock, and was moving by `pace` for each unit of it. */
+  readonly placedAt: number;
+  readonly place: number[];
+  readonly pace: number[];
+}
+
+/** What the stage of a batch or a pool has besides tracks: the rows that are moved without any. */
 export interface TracklessRows {
   readonly bytes: number;
   readonly busy: boolean;
@@ -35,9 +46,11 @@ export interface TracklessRows {
   /** Works out the values, and writes to a patch those that the message being applied has moved. */
   writePatch(writer: FrameWriter | undefined): void;
   endPatch(): void;
+  /** Only a pool has this. */
+  addBirths?(births: Births): void;
 }
 
-/** A set of nodes with its own stream of frames: all ordinary targets, or one batch. */
+/** A set of nodes with its own stream of frames: all ordinary targets, one batch or one pool. */
 export class Stage {
   readonly cells: Cells;
   readonly lanes: Lanes;

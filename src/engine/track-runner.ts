@@ -24,10 +24,13 @@ import {
   REWINDING,
   SEEKING,
   SEEKING_BACK,
+  type Emission,
   type RequestedMode,
   type StepContext,
 } from './cursor.js';
+import { Emissions } from './emissions.js';
 import { EventLog } from './event-log.js';
+import { Offsets } from './offsets.js';
 import type { Program } from './program.js';
 import { ProgramTable } from './program-table.js';
 import { isNamedTarget, type Stage } from './stage.js';
@@ -50,6 +53,8 @@ export class TrackRunner implements StepContext {
   readonly stages: Stage[] = [];
   readonly log = new EventLog();
   readonly cursor = new Cursor(this);
+  readonly offsets = new Offsets(this.heap, (ref) => this.stageOf(ref)?.cells);
+  readonly emissions = new Emissions(this);
   /** The engine's clock, in ticks scaled by the time scale. */
   clock = NaN;
   /** The clock at which the command being applied takes effect. It is NaN for an undated one, and in a tick. */
@@ -86,7 +91,9 @@ export class TrackRunner implements StepContext {
 
   /** Makes a track that has not started, as the newest of an awake node. The caller puts it in its run's list. */
   addTrack(run: Run, stage: Stage, slot: number, program: number, row: number): number {
-    const track = this.heap.allocate(this.programs.get(program).stateSize);
+    const { stateSize, wobbles } = this.programs.get(program);
+    const track = this.heap.allocate(stateSize);
+    if (wobbles.length) this.offsets.add(track, wobbles);
     const { words, integers } = this.heap;
     words[track + field.TIME] = words[track + field.FURTHEST_TIME] = BEFORE;
     integers[2 * track + field.RUN_ID] = run.id;
@@ -117,6 +124,7 @@ export class TrackRunner implements StepContext {
     const previous = integers[2 * track + field.PREVIOUS_ON_NODE];
     const next = integers[2 * track + field.NEXT_ON_NODE];
     integers[2 * track + field.FLAGS] |= field.DROPPED;
+    this.offsets.remove(track);
     integers[2 * (next || firstTrack[slot]) + field.PREVIOUS_ON_NODE] = previous;
     if (firstTrack[slot] === track) firstTrack[slot] = next;
     else integers[2 * previous + field.NEXT_ON_NODE] = next;
@@ -348,8 +356,25 @@ export class TrackRunner implements StepContext {
     this.record(this.runOf(this.track), kind, overrun);
   }
 
+  newSeed(): number {
+    return this.emissions.newSeed();
+  }
+
+  addRows(emission: Emission): void {
+    const run = this.runOf(this.track);
+    const isByCommand = !Number.isNaN(this.date);
+    if (!this.log.muted)
+      this.emissions.add(emission, isByCommand ? this.date : this.clock, this.tickRate / run.speed);
+  }
+
   /** As `emit`, for a row of a batch that has no track. */
-  emitFor(run: Run, ref: number, program: number, signal: Signal, overrun: number): void {
+  emitFor(
+    run: Run,
+    ref: number,
+    program: number,
+    signal: Pick<Signal, 'kind' | 'callback'>,
+    overrun: number,
+  ): void {
     const { next } = this.log;
     next[EVENT_REF] = next[EVENT_OWN_REF] = ref;
     next[EVENT_PROGRAM] = program;

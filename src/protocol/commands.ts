@@ -84,6 +84,8 @@ export const START_ROWS = 27;
 export const USE_SIMD = 28;
 /** Says what the page needs of the engine, which rests while there is none of it. Operands: one of the three below. */
 export const DEMAND = 29;
+/** Carries a command of `pool.ts`. Operands: stage, the command, object, then its own. */
+export const TELL_STAGE = 30;
 
 /** Callbacks, timers' firings and endings. No run is streamed. */
 export const EVENTS = 0;

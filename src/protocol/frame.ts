@@ -50,6 +50,20 @@ export const DENSE = 1 << 20;
 /** The words before a DENSE section's values. */
 export const DENSE_HEAD_WORDS = 2;
 
+/**
+ * The key of a section that says which of a pool's neighbouring rows are alive. It has a word with the first slot,
+ * plus 1 if any row began within the tick, and the number alive (i32). Then it has each row's `visible` (f32), and then
+ * a byte for each row: 0 if it is free, and otherwise for how much of the tick it has lived.
+ */
+export const LIVES = 1 << 21;
+/** That byte, for a row that was alive when the tick began. */
+export const WHOLE_TICK = 255;
+
+/** The words of a LIVES section, with its head. */
+export function livesWords(rows: number): number {
+  return DENSE_HEAD_WORDS + Math.ceil((5 * rows) / 8);
+}
+
 /** The most words that a batch's frame takes. The engine sends records only as far as they fit. */
 export function batchFrameWords(rows: number, channels: number): number {
   const dense = channels * (rows + DENSE_HEAD_WORDS * Math.ceil(rows / CHUNK_ROWS));
@@ -60,11 +74,13 @@ export class Frame {
   readonly f64: Float64Array;
   readonly f32: Float32Array;
   readonly i32: Int32Array;
+  readonly bytes: Uint8Array;
 
   constructor(buffer: ArrayBufferLike, firstWord = 0, words = buffer.byteLength / 8) {
     this.f64 = new Float64Array(buffer, firstWord * 8, words);
     this.f32 = new Float32Array(buffer, firstWord * 8, words * 2);
     this.i32 = new Int32Array(buffer, firstWord * 8, words * 2);
+    this.bytes = new Uint8Array(buffer, firstWord * 8, words * 8);
   }
 }
 

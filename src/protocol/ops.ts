@@ -26,11 +26,15 @@ export const LOOK_AT = 18;
 export const MIX = 19;
 export const MIX_FROM = 20;
 export const GLIDE = 21;
+export const DRIFT = 22;
+export const WOBBLE = 23;
+export const CHASE = 24;
 // The leaves from here on write no channel.
-export const DELAY = 22;
-export const CALL = 23;
-export const REMOVE = 24;
-export const TIMER = 25;
+export const DELAY = 25;
+export const CALL = 26;
+export const REMOVE = 27;
+export const TIMER = 28;
+export const EMIT = 29;
 
 // The steps that have children.
 export const SEQUENCE = 128;
@@ -47,9 +51,14 @@ export const OFF = 0;
 export const ON = 1;
 export const TOGGLE = 2;
 
+/** The steps that read another target's position, which is their subject. */
+export const WATCHERS: readonly number[] = [FOLLOW, LOOK_AT, CHASE];
+/** The steps whose values the engine gives only as time really passes, and never to keyframes. */
+export const STREAMED: readonly number[] = [FOLLOW, LOOK_AT, CHASE, WOBBLE];
+
 /** Whether a step of this kind is sent with its subject: a callback, a target or a custom definition. */
 export function hasSubject(op: number): boolean {
-  return op === CALL || op === TARGETED || op === FOLLOW || op === LOOK_AT || op === CUSTOM;
+  return op === CALL || op === TARGETED || op === CUSTOM || WATCHERS.includes(op);
 }
 
 /** Whether a step is an `enter`: a `from` with one more parameter than it has channels. */

@@ -5,11 +5,15 @@ import { checkObject, refuse } from '../../../src/check.js';
 /** Values for a whole batch, by channel id: one number for all the rows, or one for each. */
 export type Columns = ReadonlyMap<number, Amount>;
 
-/** Checks and copies what a user gave for a batch of `size` rows. `checkChannel` throws for a channel that is refused. */
+/**
+ * Checks and copies what a user gave for a batch of `size` rows. `settle` gives a `random` its numbers, and
+ * `checkChannel` throws for a channel that is refused.
+ */
 export function checkColumns(
   where: string,
   values: unknown,
   size: number,
+  settle: (amount: Amount) => Amount,
   checkChannel?: (channel: number) => unknown,
 ): Columns {
   const columns = new Map<number, Amount>();
@@ -19,7 +23,7 @@ export function checkColumns(
     const isList = typeof value === 'object' && !(value instanceof PerRow);
     const amount = isList
       ? copyRows(where, name, value)
-      : checkAmount(where, name, typeof value === 'boolean' ? +value : value);
+      : settle(checkAmount(where, name, typeof value === 'boolean' ? +value : value));
     if (typeof amount !== 'number' && amount.length !== size)
       refuse(
         where,

@@ -11,6 +11,9 @@ import {
   DENSE_HEAD_WORDS,
   END,
   HEADER_WORDS,
+  LIVES,
+  WHOLE_TICK,
+  livesWords,
   channelsPerRecord,
   headWords,
   isOtherChannel,
@@ -87,6 +90,39 @@ function writeDense(
   }
 }
 
+/** Which of a pool's rows are alive, as the page keeps it. */
+export interface Lives {
+  /** By row. It is 0 for one that is free. */
+  readonly isAlive: Uint8Array;
+  /** By chunk. */
+  readonly aliveIn: Int32Array;
+}
+
+/** Writes the LIVES section whose head is at word `at`. A row whose moment in the tick has not come counts as free. */
+function writeLives(
+  { f32, i32, bytes }: Frame,
+  at: number,
+  tickLeft: number,
+  visible: Float32Array,
+  lives: Lives | undefined,
+): void {
+  const rows = i32[2 * at + 1];
+  const first = i32[2 * at + 2] & ~1;
+  const values = 2 * (at + DENSE_HEAD_WORDS);
+  const lived = bytes.subarray(4 * (values + rows), 4 * (values + rows) + rows);
+  visible.set(f32.subarray(values, values + rows), first);
+  lives?.isAlive.set(lived, first);
+  let alive = i32[2 * at + 3];
+  const least = i32[2 * at + 2] & 1 && tickLeft * (WHOLE_TICK - 1);
+  for (let index = least && rows; index--;) {
+    if (!lived[index] || lived[index] >= least) continue;
+    visible[first + index] = 0;
+    if (lives) lives.isAlive[first + index] = 0;
+    alive--;
+  }
+  if (lives) lives.aliveIn[first / CHUNK_ROWS] = alive;
+}
+
 /** Writes the section of records whose head is at word `at`, and returns the word after it. */
 function writeRecords(
   { f64, f32, i32 }: Frame,
@@ -125,6 +161,7 @@ export function writeRows(
   columns: readonly Float32Array[],
   findBlender: FindBlender | undefined,
   gate?: RowGate,
+  lives?: Lives,
 ): boolean {
   const { f64, i32 } = frame;
   const blender = f64[END] > WORDS_WORTH_BLENDING ? findBlender?.(frame) : undefined;
@@ -133,11 +170,14 @@ export function writeRows(
   for (let at = HEADER_WORDS; at < f64[END];) {
     const count = i32[2 * at + 1];
     // A frame that is being written over may have any count.
-    if (count < 0 || at + count > f64.length) break;
+    if (count < 0 || at + count / 2 > f64.length) break;
     wrote ||= count > 0;
     if (i32[2 * at] === DENSE) {
       writeDense(frame, at, tickLeft, columns, gate, blender);
       at += DENSE_HEAD_WORDS + count;
+    } else if (i32[2 * at] === LIVES) {
+      writeLives(frame, at, tickLeft, columns[VISIBLE], lives);
+      at += livesWords(count);
     } else at = writeRecords(frame, at, tickLeft, columns, gate);
   }
   return wrote;

@@ -1,6 +1,6 @@
 import { channelName } from '../../../src/channels.js';
 import { ALL_TARGETS } from '../../../src/protocol/commands.js';
-import { CUSTOM, FOLLOW, LOOK_AT } from '../../../src/protocol/ops.js';
+import { CUSTOM, FOLLOW, LOOK_AT, STREAMED } from '../../../src/protocol/ops.js';
 import type { RuntimeOptions } from '../../api/types.js';
 import {
   STYLED,
@@ -81,6 +81,7 @@ export class Router {
       if (has(CUSTOM)) return 'a custom action on the element cannot be computed ahead';
       if (!(maskOf(channels) & mask)) continue;
       if (has(FOLLOW) || has(LOOK_AT)) return 'follow and lookAt cannot be computed ahead';
+      if (STREAMED.some(has)) return 'chase, shake and punch are not computed ahead';
       if (run.settings.onUpdate) return NEEDS_FRAMES;
     }
     // One animation covers the whole property, and no engine knows what another is going to do to it.

@@ -2,7 +2,7 @@ import { VISIBLE } from '../../../src/channels.js';
 import { valuesAt } from '../../../src/fit/key.js';
 import { ALL_TARGETS } from '../../../src/protocol/commands.js';
 import type { BakedRun } from '../../../src/protocol/messages.js';
-import { CUSTOM, FOLLOW, LOOK_AT } from '../../../src/protocol/ops.js';
+import { CUSTOM, STREAMED } from '../../../src/protocol/ops.js';
 import {
   STYLED,
   eachClaim,
@@ -108,8 +108,7 @@ export class Scrubber {
       isNeeded ||=
         objects.kinds[slot] === STYLED && writesAny(claim.channels) && !this.sketchOf(run, slot);
     });
-    if (!isNeeded || !isPossible || [CUSTOM, FOLLOW, LOOK_AT].some((op) => run.hasOp(op)))
-      return false;
+    if (!isNeeded || !isPossible || [CUSTOM, ...STREAMED].some((op) => run.hasOp(op))) return false;
     kernel.connection.commands.bake(run.id);
     this.bakes.set(run, { seq: kernel.connection.seq });
     return true;

@@ -1,4 +1,4 @@
-import { CUSTOM, FOLLOW, LOOK_AT } from '../../../src/protocol/ops.js';
+import { CUSTOM, STREAMED } from '../../../src/protocol/ops.js';
 import type { Kernel, Run } from '../../kernel/seams.js';
 
 /** Says why no part of a run can have a cover, if none can. */
@@ -10,7 +10,7 @@ export function coverObstacle({ options, manual }: Kernel, run: Run): string | u
   if (
     !run.duration ||
     run.duration === Infinity ||
-    [CUSTOM, FOLLOW, LOOK_AT].some((op) => run.hasOp(op))
+    [CUSTOM, ...STREAMED].some((op) => run.hasOp(op))
   )
     return 'the action cannot be baked';
   return undefined;

@@ -250,6 +250,26 @@ export class CommandEncoder {
     if ('postMessage' in way) this.transfer.push(way);
   }
 
+  /** A command that only one kind of stage knows. Its `operands` may be followed by an action's `step`. */
+  tellStage(
+    stage: number,
+    command: number,
+    object: unknown,
+    operands: readonly (number | ArrayLike<number>)[],
+    step?: readonly [Recipe, SubjectNumbering],
+  ): void {
+    const { writer } = this;
+    writer.push(code.TELL_STAGE, stage, command, object ? writer.attach(object) : -1);
+    for (const operand of operands) {
+      writer.push(typeof operand === 'number' ? operand : operand.length);
+      if (typeof operand === 'number') continue;
+      writer.reserve(operand.length);
+      writer.numbers.set(operand, writer.length);
+      writer.length += operand.length;
+    }
+    if (step) this.writeStep(...step);
+  }
+
   closeStage(stage: number): void {
     this.writer.push(code.CLOSE_STAGE, stage);
   }

@@ -12,6 +12,8 @@ export class Connection {
   /** Commands wait until there is a link. */
   link: Link | undefined;
   closed = false;
+  /** Whether frames are to come through shared memory. */
+  sharesMemory = false;
   readonly programs: Programs;
   readonly lifeline = new Lifeline();
   /** The number of the message that is being collected. */

@@ -1,6 +1,7 @@
 import type { Recipe } from '../../../src/actions/action.js';
 import type { Label } from '../../../src/actions/labels.js';
-import { COLOUR_MASK } from '../../../src/channels.js';
+import { openRowsOf, type OpenRows, type RowValues } from '../../../src/actions/per-row.js';
+import { COLOUR_MASK, ROTATION_X, Z } from '../../../src/channels.js';
 import * as op from '../../../src/protocol/ops.js';
 import { NO_OTHERS, addChannel, channelSetOf, type ChannelSet } from '../targets/channel-set.js';
 import { NO_OPS, type OpSet } from './op-set.js';
@@ -13,6 +14,8 @@ export interface ActionInfo extends ChannelSet {
   relative: boolean;
   /** How many targets its `perRow` numbers are enough for. */
   rows: number;
+  /** One of its amounts that has yet to be given its numbers, if it has any. */
+  open: OpenRows | undefined;
   /** The targets that the action names itself. */
   namedTargets: Map<object, ChannelSet> | undefined;
   /** The page-side code that its steps carry, each once. */
@@ -28,7 +31,7 @@ const XYZ = 7;
 
 function emptyInfo(): ActionInfo {
   // prettier-ignore
-  return { mask: 0, others: NO_OTHERS, reads: 0, tints: false, ops: NO_OPS, relative: false, rows: UNLIMITED_ROWS, namedTargets: undefined, features: undefined, findLabel: undefined };
+  return { mask: 0, others: NO_OTHERS, reads: 0, tints: false, ops: NO_OPS, relative: false, rows: UNLIMITED_ROWS, open: undefined, namedTargets: undefined, features: undefined, findLabel: undefined };
 }
 
 /** The info of a run that has no action: one that has not been launched, or has ended. */
@@ -49,9 +52,15 @@ function isRelative({ op: kind, params }: Recipe): boolean {
     kind === op.MULTIPLY ||
     kind === op.FROM ||
     kind === op.GLIDE ||
+    kind === op.DRIFT ||
     kind === op.YOYO ||
     kind === op.REVERSE_TIME
   );
+}
+
+function addRows(info: ActionInfo, rows: RowValues): void {
+  info.rows = Math.min(info.rows, rows.length);
+  info.open ??= openRowsOf(rows);
 }
 
 /** Adds a step of `action` to `info`. `channels` is the set of the target that the step is aimed at. */
@@ -62,16 +71,17 @@ function addStep(info: ActionInfo, action: Recipe, step: Recipe, channels: Chann
   if (step.name === 'tintTo' || step.name === 'tintBy') channels.tints = true;
   info.ops = info.ops.with(kind);
   info.relative ||= isRelative(step);
-  if (typeof duration !== 'number') info.rows = Math.min(info.rows, duration.length);
+  if (typeof duration !== 'number') addRows(info, duration);
   for (let index = 0; index < params.length; index++) {
     const param = params[index];
-    if (typeof param !== 'number') info.rows = Math.min(info.rows, param.length);
+    if (typeof param !== 'number') addRows(info, param);
   }
   if (feature) (info.features ??= new Set()).add(feature);
   if (kind === op.TARGETED) channels = channelsOfNamed(info, subject as object);
   else if (kind === op.DELAY && subject) info.findLabel ??= labelFinder(action, subject as Label);
-  else if (kind === op.FOLLOW || kind === op.LOOK_AT) {
-    const axes = step.channels.length > 2 ? XYZ : XY;
+  else if (kind === op.EMIT) channels.reads |= params[0] as number;
+  else if (op.WATCHERS.includes(kind)) {
+    const axes = step.channels.some((id) => id === Z || id === ROTATION_X) ? XYZ : XY;
     channelsOfNamed(info, subject as object).reads |= axes;
     if (kind === op.LOOK_AT) channels.reads |= axes;
   }

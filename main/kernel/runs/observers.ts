@@ -37,8 +37,8 @@ export interface Observer {
   called(run: Run): void;
   /** The velocity that a channel has on screen, in units a second, if the feature is the one that shows it. */
   velocityOf(store: TargetStore<RunClaim>, slot: number, channel: number): number | undefined;
-  /** A TIMER step of a run has fired, `seconds` after it last did. */
-  fired(run: Run, seconds: number): void;
+  /** A TIMER step of a run has fired, `value` seconds after it last did, or a pool has reported. The engine had applied message `seq`. */
+  fired(run: Run, value: number, seq: number): void;
   /** A report has come from the engine. Its frames have been taken in, and its events have not. */
   received(report: Report): void;
   /** The clock up to which events may be delivered, or with a run, the moment up to which its callbacks may. */

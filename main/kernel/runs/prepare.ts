@@ -5,6 +5,7 @@ import {
   amountAt,
   checkRowCount,
   longest,
+  settlerFor,
   type Amount,
   type RowValues,
 } from '../../../src/actions/per-row.js';
@@ -17,9 +18,14 @@ import type { Kernel } from './kernel.js';
 import { beginsAction, recipeAt, type PreparedRun, type RunRequest } from './prepared-run.js';
 import { translateRecipe } from './translate.js';
 
-function delaysOf({ where, stagger }: RunRequest, count: number): RowValues | undefined {
+function delaysOf(
+  { where, stagger }: RunRequest,
+  count: number,
+  owner: object,
+): RowValues | undefined {
   if (!stagger) return undefined;
-  const delays = typeof stagger === 'object' ? stagger : new Float64Array(count);
+  const delays =
+    typeof stagger === 'object' ? settlerFor(owner, count)(stagger) : new Float64Array(count);
   checkRowCount(where, 'stagger', delays, count);
   if (typeof stagger === 'number')
     for (let index = 0; index < count; index++) delays[index] = stagger * index;
@@ -45,8 +51,12 @@ export function prepare({ stores }: Kernel, request: RunRequest): PreparedRun {
   const targets = wholeStore ? undefined : stores.listOf(where, given);
   const count = targets?.length ?? wholeStore?.size ?? 0;
   if (targets && stores.objects.size + count > LIMITS.nodes) refuseLimit(where, 'nodes');
-  const common = typeof action === 'function' ? undefined : recipeOf(where, action);
-  const delays = delaysOf(request, count);
+  const settled = (given: unknown, rows: number): Recipe => {
+    const recipe = recipeOf(where, given);
+    return infoOf(recipe).open?.settleAction(recipe, stores, rows) ?? recipe;
+  };
+  const common = typeof action === 'function' ? undefined : settled(action, count);
+  const delays = delaysOf(request, count, stores);
   const recipes: Recipe[] = [];
   let duration = 0;
   let previous: Recipe | undefined;
@@ -54,7 +64,7 @@ export function prepare({ stores }: Kernel, request: RunRequest): PreparedRun {
   const distinct = wholeStore && common ? 1 : count;
   for (let index = 0; index < distinct; index++) {
     const target = targets?.[index] ?? given;
-    let recipe = common ?? recipeOf(where, (action as (index: number) => unknown)(index));
+    let recipe = common ?? settled((action as (index: number) => unknown)(index), 1);
     const { rows } = infoOf(recipe);
     if (rows <= index || (common && rows !== count && rows !== UNLIMITED_ROWS))
       refuse(where, 'perRow', `${count} numbers long, one for each target`, rows);

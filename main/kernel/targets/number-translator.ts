@@ -36,6 +36,7 @@ export function numberTranslator(
     get flat() {
       return !has('z');
     },
+    has,
     tintChannels,
     translate,
     translateEnds: (key, start, end) => [

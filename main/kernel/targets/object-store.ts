@@ -141,6 +141,7 @@ export class ObjectStore<C extends Claim> extends TargetStore<C> {
       styled.takesText(target, key, values) ? styled.translatorFor(target, row) : numbers;
     return {
       flat: numbers.flat,
+      has,
       translate: (key, value, role) => pick(key, value).translate(key, value, role),
       translateEnds: (...given) => pick(...given).translateEnds(...given),
     };

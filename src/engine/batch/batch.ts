@@ -71,6 +71,10 @@ export class Batch implements TracklessRows {
     return this.rows.isSingled(row);
   }
 
+  eachTracked(visit: (row: number) => void): void {
+    this.rows.eachTracked(visit);
+  }
+
   singleOut(row: number, singled: boolean): void {
     this.stage.wake(row);
     this.rows.setSingled(row, singled);

@@ -5,11 +5,13 @@ import { BLINKING, VISIBLE, Y, clampOutput, visibleAtRest } from '../../channels
 import { NEARLY_SETTLED, springResponse } from '../../math/spring.js';
 import { ON, TOGGLE } from '../../protocol/ops.js';
 import { Blink, Frames, Switch } from '../steps/discrete.js';
+import { Drift } from '../steps/drift.js';
 import type { Leaf } from '../steps/leaf.js';
 import { By, From, Multiply, To, TurnTo, Tween, shortestTurn } from '../steps/linear.js';
 import { MixFrom } from '../steps/mix.js';
 import { Bezier, Jump, Spline, Spring, Table } from '../steps/nonlinear.js';
 import { Orbit, Pose } from '../steps/spatial.js';
+import { drift } from './drift.js';
 import { Choices, Stops } from './lookup.js';
 import { NO_FORMULA, jumpsOf, need, retimed, together, type Part } from './part.js';
 import { Quantity, ZERO, agree, derive, times } from './quantity.js';
@@ -333,6 +335,7 @@ export function compileLeaf(leaf: Leaf, inputs: LeafInputs): LeafFormula {
   if (leaf instanceof Spline) return spline(leaf, inputs);
   if (leaf instanceof Table) return table(leaf, inputs);
   if (leaf instanceof Spring) return spring(leaf, inputs);
+  if (leaf instanceof Drift) return { ...drift(leaf, inputs), shares: true };
   if (leaf instanceof Blink) return blink(inputs);
   if (leaf instanceof Frames) return frames(inputs);
   if (leaf instanceof Pose) return pose(leaf, inputs);

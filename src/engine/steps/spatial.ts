@@ -17,6 +17,8 @@ import type { StepParts } from './step.js';
 
 /** An arc or an orbit, and then the progress on it. */
 const plan = /* @__PURE__ */ new Float64Array(ARC_WORDS + 1);
+/** Where `Watcher.readWatched` leaves what it has read. */
+export const watchedPosition = /* @__PURE__ */ new Float64Array(3);
 const direction = /* @__PURE__ */ new Float64Array(3);
 const basis = /* @__PURE__ */ new Float64Array(9);
 
@@ -74,21 +76,20 @@ export class Orbit extends Leaf {
   }
 }
 
-/** An endless step that reads another node's position each tick. */
-abstract class Watcher extends CachingLeaf {
+/** A step that reads another node's position each tick. */
+export abstract class Watcher extends CachingLeaf {
   constructor(
     parts: StepParts,
-    private readonly watched: number,
+    readonly watched: number,
   ) {
     super(parts, true);
   }
 
-  /** Writes the watched position into `direction`. */
   protected readWatched(cursor: Cursor, axes: number): void {
     const cells = cursor.context.cellsOf(this.watched);
     for (let axis = 0; axis < axes; axis++) {
       const cell = cells.find(this.watched % STAGE_SIZE, X + axis);
-      direction[axis] = cells.values[cell];
+      watchedPosition[axis] = cells.values[cell];
     }
   }
 }
@@ -100,7 +101,7 @@ export class Follow extends Watcher {
     this.readWatched(cursor, 2);
     for (let axis = X; axis <= Y; axis++) {
       out[axis] = Math.min(
-        Math.max(params[3 * axis] - direction[axis], params[3 * axis + 1]),
+        Math.max(params[3 * axis] - watchedPosition[axis], params[3 * axis + 1]),
         params[3 * axis + 2],
       );
     }
@@ -116,8 +117,8 @@ export class LookAt extends Watcher {
     for (let axis = X; axis <= (flat ? Y : Z); axis++) {
       const cell = cells.find(slot, axis);
       direction[axis] = flat
-        ? direction[axis] - cells.values[cell]
-        : cells.values[cell] - direction[axis];
+        ? watchedPosition[axis] - cells.values[cell]
+        : cells.values[cell] - watchedPosition[axis];
     }
     if (flat) {
       out[0] = Math.atan2(direction[1], direction[0]) / RADIANS;

@@ -1,0 +1,132 @@
+import { amountAt, type Amount } from '../../../src/actions/per-row.js';
+import { VISIBLE, clampOutput } from '../../../src/channels.js';
+import { SEQ, SERIAL, type Frame } from '../../../src/protocol/frame.js';
+import { CHUNK_ROWS } from '../../../src/simd/layout.js';
+import type { FrameWriter, WriteGate } from '../../kernel/seams.js';
+import { blendersFor, type FindBlender } from '../batch/blend.js';
+import type { ColumnStore } from '../batch/column-store.js';
+import { hasColour, type Columns } from '../batch/columns.js';
+import { writeRows, type Lives } from '../batch/write-rows.js';
+
+/** An `emit` or a `kill` that no frame on screen has seen. */
+interface Change {
+  readonly seq: number;
+  readonly rows: readonly number[];
+  /** Only an `emit` has these. */
+  readonly starts: Columns | undefined;
+}
+
+/** A pool as the page shows it: the frame on screen, and over that, what the page has done since. */
+export class ShownRows implements Lives {
+  readonly isAlive: Uint8Array;
+  readonly aliveIn: Int32Array;
+  /** The serial of the frame on screen. */
+  serial = 0;
+  /** Oldest first. */
+  private changes: Change[] = [];
+  /** Frames from before this message have rows that have all been freed. */
+  private clearedSeq = 0;
+  private cursor = -1;
+  private findBlender: FindBlender | undefined;
+
+  constructor(
+    private readonly store: ColumnStore,
+    private readonly initial: Columns,
+  ) {
+    this.isAlive = new Uint8Array(store.size);
+    this.aliveIn = new Int32Array(Math.ceil(store.size / CHUNK_ROWS));
+    const isColoured = hasColour(store.columns);
+    for (const [channel, values] of initial) {
+      const column = store.columns[channel];
+      for (let row = 0; channel !== VISIBLE && row < column.length; row++)
+        column[row] = clampOutput(channel, amountAt(values, row), isColoured);
+    }
+  }
+
+  get size(): number {
+    let size = 0;
+    for (let chunk = 0; chunk < this.aliveIn.length; chunk++) size += this.aliveIn[chunk];
+    return size;
+  }
+
+  /**
+   * Chooses up to `count` rows that are free on screen. Emitters take theirs from the first row up, so beside any
+   * the page goes `downwards`, and the two seldom choose the same.
+   */
+  chooseFree(count: number, downwards: boolean): number[] {
+    const { isAlive } = this;
+    const rows = Array<number>(Math.min(count, isAlive.length - this.size));
+    let row = this.cursor;
+    for (let index = 0; index < rows.length; index++) {
+      if (downwards) row = row > 0 ? isAlive.lastIndexOf(0, row - 1) : -1;
+      else row = isAlive.indexOf(0, row + 1);
+      if (row < 0) row = downwards ? isAlive.lastIndexOf(0) : isAlive.indexOf(0);
+      rows[index] = row;
+    }
+    this.cursor = row;
+    return rows;
+  }
+
+  /** Shows some rows as begun from `starts`, or with none as freed, until the engine's frames do. */
+  change(rows: readonly number[], starts?: Columns): void {
+    const change = { seq: this.store.kernel.connection.seq, rows, starts };
+    this.changes.push(change);
+    this.show(change);
+  }
+
+  private show({ rows, starts }: Change): void {
+    const { isAlive, aliveIn, store } = this;
+    const visible = store.columns[VISIBLE];
+    const alive = +!!starts;
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index];
+      aliveIn[(row / CHUNK_ROWS) | 0] += alive - +!!isAlive[row];
+      isAlive[row] = visible[row] = alive;
+    }
+    store.wrote = true;
+    if (starts)
+      for (const channel of store.channelIds) this.showStart(rows, channel, starts.get(channel));
+  }
+
+  private showStart(rows: readonly number[], channel: number, given: Amount | undefined): void {
+    const { columns } = this.store;
+    const column = columns[channel];
+    const initial = this.initial.get(channel) as Amount;
+    const isColoured = hasColour(columns);
+    for (let index = 0; index < rows.length; index++) {
+      const value = given === undefined ? amountAt(initial, rows[index]) : amountAt(given, index);
+      column[rows[index]] = clampOutput(channel, value, isColoured);
+    }
+  }
+
+  clear(): void {
+    const { store } = this;
+    this.clearedSeq = store.kernel.connection.seq;
+    this.changes = [];
+    this.cursor = -1;
+    store.wrote ||= this.size > 0;
+    for (const list of [this.isAlive, this.aliveIn, store.columns[VISIBLE]]) list.fill(0);
+  }
+
+  /** `gate` shuts the pool's `visible` while its clock is paused, or has been set back and has no frames yet. */
+  writerFor(gate: WriteGate): FrameWriter {
+    const { store } = this;
+    return {
+      writeFrame: (frame, tickLeft) => {
+        const seq = frame.f64[SEQ];
+        while (this.changes.length && this.changes[0].seq <= seq) this.changes.shift();
+        const isOpen = gate.allowed[store.crowd] & (1 << VISIBLE);
+        return !!isOpen && seq >= this.clearedSeq && this.write(frame, tickLeft);
+      },
+    };
+  }
+
+  private write(frame: Frame, tickLeft: number): boolean {
+    const { columns, binaries, sharedRing } = this.store;
+    this.findBlender ??= binaries && blendersFor(binaries, sharedRing?.memory, 0);
+    this.serial = frame.f64[SERIAL];
+    const wrote = writeRows(frame, tickLeft, columns, this.findBlender, undefined, this);
+    for (const change of this.changes) this.show(change);
+    return wrote;
+  }
+}

@@ -1,0 +1,116 @@
+import { VISIBLE } from '../../channels.js';
+import {
+  DENSE,
+  DENSE_HEAD_WORDS,
+  HEADER_WORDS,
+  LIVES,
+  SINCE,
+  batchFrameWords,
+  livesWords,
+  type Frame,
+} from '../../protocol/frame.js';
+import { CHUNK_ROWS } from '../../simd/layout.js';
+import { FrameWriter, LatestFrame, type FrameSink } from '../frame-writer.js';
+import type { PoolColumn } from './pool-column.js';
+import type { PoolRows } from './pool-rows.js';
+
+/** Writes a pool's frames. Readers take them as they do a batch's. */
+export class PoolPublisher {
+  /** Whether anything has changed since the last frame. */
+  isTouched = false;
+  private readonly writer: FrameWriter;
+  /** The columns that readers have, in their order. */
+  private readonly columns: readonly PoolColumn[];
+  /** Once there is a reader in shared memory: the values that frames no longer hold, a column after another. */
+  private resting: Float32Array | undefined;
+  /** The serial up to which every change that has not been followed by another is there. */
+  private restedUpTo = -1;
+
+  /** `nextSerial` gives the serial of the coming frame. */
+  constructor(
+    private readonly rows: PoolRows,
+    sink: FrameSink,
+    private readonly nextSerial: () => number,
+  ) {
+    this.writer = new FrameWriter(sink);
+    this.columns = [...rows.columns.values()];
+  }
+
+  /** Puts all the values in the next frames. */
+  resend(): void {
+    for (const { changedAt } of this.columns) changedAt.fill(this.nextSerial());
+    this.isTouched = true;
+  }
+
+  /** Has the values that frames leave out kept in shared memory, for readers that have lapsed. */
+  keepResting(memory: SharedArrayBuffer): void {
+    this.resting ??= new Float32Array(memory);
+  }
+
+  /** A frame of all the values, for one reader. */
+  wholeFrame(): ArrayBuffer {
+    const sink = new LatestFrame();
+    const writer = new FrameWriter(sink);
+    this.write(writer, -1);
+    writer.close(new Float64Array(HEADER_WORDS));
+    return sink.frame.f64.buffer as ArrayBuffer;
+  }
+
+  publish(header: Float64Array): void {
+    const { writer } = this;
+    const acked = (header[SINCE] = writer.sink.acked());
+    if (this.resting) this.rest(this.resting, acked);
+    this.write(writer, Math.max(acked, 0));
+    writer.close(header);
+    this.isTouched = false;
+  }
+
+  private rest(resting: Float32Array, acked: number): void {
+    const { capacity } = this.rows;
+    this.columns.forEach(({ changedAt, values }, index) => {
+      changedAt.forEach((serial, chunk) => {
+        if (serial > acked || serial <= this.restedUpTo) return;
+        const first = chunk * CHUNK_ROWS;
+        const end = Math.min(first + CHUNK_ROWS, capacity);
+        resting.set(values.subarray(first, end), index * capacity + first);
+      });
+    });
+    this.restedUpTo = Math.max(acked, this.restedUpTo);
+  }
+
+  /** Writes the chunks that have changed since frame `acked`. */
+  private write(writer: FrameWriter, acked: number): void {
+    const { capacity, takenIn } = this.rows;
+    writer.reserve(batchFrameWords(capacity, this.columns.length) - HEADER_WORDS);
+    for (let chunk = 0; chunk < takenIn.length; chunk++) {
+      const first = chunk * CHUNK_ROWS;
+      const end = Math.min(first + CHUNK_ROWS, capacity);
+      for (const column of this.columns) {
+        if (column.changedAt[chunk] <= acked) continue;
+        if (column.channel === VISIBLE) this.writeLives(writer, first, end);
+        else writeDense(writer, column, first, end);
+      }
+    }
+  }
+
+  private writeLives(writer: FrameWriter, first: number, end: number): void {
+    const { visible, lives, takenIn, hasBirths } = this.rows;
+    const count = end - first;
+    const at = 2 * writer.addClosedSection(LIVES, count, livesWords(count) - 1) + 2;
+    const { i32, f32, bytes } = writer.frame as Frame;
+    i32[at - 2] = first + hasBirths[first / CHUNK_ROWS];
+    i32[at - 1] = takenIn[first / CHUNK_ROWS];
+    f32.set(visible.values.subarray(first, end), at);
+    bytes.set(lives.subarray(first, end), 4 * (at + count));
+  }
+}
+
+function writeDense(writer: FrameWriter, column: PoolColumn, first: number, end: number): void {
+  const count = end - first;
+  const at = 2 * writer.addClosedSection(DENSE, count, DENSE_HEAD_WORDS - 1 + count) + 2;
+  const { i32, f32 } = writer.frame as Frame;
+  i32[at - 2] = first;
+  i32[at - 1] = column.channel;
+  f32.set(column.values.subarray(first, end), at);
+  f32.set(column.earlier.subarray(first, end), at + count);
+}
