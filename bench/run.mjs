@@ -11,6 +11,7 @@ import { batch } from './suites/batch.mjs';
 import { blocked } from './suites/blocked.mjs';
 import { edges } from './suites/edges.mjs';
 import { elements } from './suites/elements.mjs';
+import { game } from './suites/game.mjs';
 import { growth } from './suites/growth.mjs';
 import { interaction } from './suites/interaction.mjs';
 import { memory } from './suites/memory.mjs';
@@ -31,6 +32,7 @@ const SUITES = {
   actions,
   capacity,
   morph,
+  game,
   pixi,
   three,
   blocked,

@@ -55,6 +55,7 @@ export class Host implements EngineHost, Ticker {
   /** The end of the stillness that the page has been told of, or 0. */
   private reportedStill = 0;
   private readonly baked: BakedRun[] = [];
+  private readonly newRows: StageBuffer[] = [];
   /** The page's clock when it sent the latest message. No command is dated later. */
   private latestDate = 0;
   /** The slips of the clock that the page has been told of. */
@@ -194,6 +195,7 @@ export class Host implements EngineHost, Ticker {
       const began = clock.now();
       this.keepsClock = false;
       if (engine.apply(commands) && this.answeredSeq === seq - 1) this.answeredSeq = seq;
+      this.newRows.push(...engine.answerPools());
       if (reading.slips < clock.line.slips) this.dateNoLaterThan(clock.present);
       const took = clock.now() - began;
       if (wasIdle && took > SLOW_START_MS && !this.keepsClock) clock.slip(took);
@@ -305,6 +307,7 @@ export class Host implements EngineHost, Ticker {
     const plans = forecaster.plans.splice(0);
     const baked = this.baked.splice(0);
     const patches = unsentPatches.splice(0);
+    const newRows = this.newRows.splice(0);
     const reading = clock?.line.read(clock.now());
     // A command's own events have its date, which a late engine has yet to reach.
     if (reading && log.any)
@@ -316,13 +319,14 @@ export class Host implements EngineHost, Ticker {
     this.reportNeeded = false;
     this.stepped = undefined;
     this.problems = [];
-    const buffers = [...frames, ...patches].map(([, buffer]) => buffer);
+    const buffers = [...frames, ...patches, ...newRows].map(([, buffer]) => buffer);
     this.port.postMessage(
       {
         seq,
         ring,
         frames,
         patches,
+        newRows,
         plans,
         baked,
         reading,

@@ -17,7 +17,7 @@ const ELEMENT_SCENES = [
   'wipe',
   'filter',
 ];
-const CANVAS_SCENES = ['logic-on-page', 'logic-in-worker'];
+const CANVAS_SCENES = ['logic-on-page', 'logic-in-worker', 'emitter'];
 
 export const blocked = {
   title: 'Distinct screen frames in one second of blocked main thread',

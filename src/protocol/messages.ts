@@ -110,6 +110,8 @@ export interface Report {
   readonly frames: readonly StageBuffer[];
   /** The values of the nodes that commands have moved, from their date up to the next frame. Oldest first. */
   readonly patches: readonly StageBuffer[];
+  /** The same for the rows that commands have started in pools. */
+  readonly newRows?: readonly StageBuffer[];
   /** Keyframes for the compositor. */
   readonly plans?: readonly KeyframePlan[];
   readonly baked?: readonly BakedRun[];

@@ -1,16 +1,21 @@
 import { createRuntime } from 'tickwright';
 import { pick } from '../trial.js';
-import { startDots } from './dots.js';
+import { startDots, startFountain } from './dots.js';
 import type { Order } from './render-worker.js';
 
 /** Has a render worker draw moving dots, and resolves when it has drawn a frame. */
 export async function startCanvas(arrangement: string): Promise<void> {
-  const logicOnPage = pick({ 'logic-on-page': true, 'logic-in-worker': false }, arrangement);
+  const starts = {
+    'logic-on-page': startDots,
+    'logic-in-worker': undefined,
+    emitter: startFountain,
+  };
+  const startOnPage = pick(starts, arrangement);
   const element = document.body.appendChild(document.createElement('canvas'));
   element.width = innerWidth;
   element.height = innerHeight;
   const canvas = element.transferControlToOffscreen();
-  const shared = logicOnPage ? (await startDots(createRuntime())).share() : undefined;
+  const shared = (await startOnPage?.(createRuntime()))?.share();
   const worker = new Worker(new URL('./render-worker.ts', import.meta.url), { type: 'module' });
   const order: Order = { canvas, shared };
   worker.postMessage(order, [canvas, ...(shared?.transfer ?? [])]);

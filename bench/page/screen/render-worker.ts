@@ -33,9 +33,10 @@ async function draw({ canvas, shared }: Order): Promise<void> {
   requestAnimationFrame(function render(now) {
     requestAnimationFrame(render);
     source.update(now);
-    const { x, y } = source.values;
+    const { x, y, visible } = source.values;
     context.clearRect(0, 0, canvas.width, canvas.height);
-    for (let i = 0; i < source.count; i++) context.fillRect(x[i], y[i], 5, 5);
+    for (let i = 0; i < source.count; i++)
+      if (visible?.[i] !== 0) context.fillRect(x[i], y[i], 5, 5);
   });
   requestAnimationFrame(() => self.postMessage('drawn'));
 }

@@ -2,6 +2,7 @@ import { settlerFor } from '../../../src/actions/per-row.js';
 import { VISIBLE } from '../../../src/channels.js';
 import { checkCount, refuse, refuseLimit } from '../../../src/check.js';
 import { LIMITS } from '../../../src/limits.js';
+import { Frame } from '../../../src/protocol/frame.js';
 import type { Scope } from '../../api/types.js';
 import { checkColumns } from '../batch/columns.js';
 import { insideOf, perKernel } from '../common/inside.js';
@@ -11,14 +12,18 @@ import type { Pool, RowValuesByName } from './types.js';
 const WHERE = 'createPool';
 
 const listenTo = /* @__PURE__ */ perKernel((kernel) => {
-  const { fixed } = kernel.stores;
+  const { fixed, byStage } = kernel.stores;
   kernel.observe({
     fired(run, value, seq) {
       const store = kernel.stores.at(run.ref);
       if (store instanceof PoolStore) store.receive(value, seq);
     },
     changesDone() {
-      for (const store of fixed) if (store instanceof PoolStore) store.restartClock();
+      for (const store of fixed) if (store instanceof PoolStore) store.keepUp();
+    },
+    received({ newRows = [] }) {
+      for (const [stage, buffer] of newRows)
+        (byStage[stage] as PoolStore | undefined)?.shown.addAnswer(new Frame(buffer));
     },
   });
   return true;

@@ -108,9 +108,11 @@ export class PoolStore extends ColumnStore {
     return true;
   }
 
-  /** An emitter goes on when the pool's rows are stopped, so it needs another clock. */
-  restartClock(): void {
+  /** Call it after each round of changes. */
+  keepUp(): void {
+    // An emitter goes on when the pool's rows are stopped, so it needs another clock.
     if (this.emitterCount) this.keepClock();
+    if (!this.clock?.paused) this.shown.keepUp();
   }
 
   emit(count: number, start: unknown, given: unknown): number {

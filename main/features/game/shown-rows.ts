@@ -1,6 +1,6 @@
 import { amountAt, type Amount } from '../../../src/actions/per-row.js';
 import { VISIBLE, clampOutput } from '../../../src/channels.js';
-import { SEQ, SERIAL, type Frame } from '../../../src/protocol/frame.js';
+import { CLOCK, CLOCK_STEP, SEQ, SERIAL, type Frame } from '../../../src/protocol/frame.js';
 import { CHUNK_ROWS } from '../../../src/simd/layout.js';
 import type { FrameWriter, WriteGate } from '../../kernel/seams.js';
 import { blendersFor, type FindBlender } from '../batch/blend.js';
@@ -14,6 +14,8 @@ interface Change {
   readonly rows: readonly number[];
   /** Only an `emit` has these. */
   readonly starts: Columns | undefined;
+  /** The last change of a message gets the engine's frame of the rows that the message has started. */
+  answer: Frame | undefined;
 }
 
 /** A pool as the page shows it: the frame on screen, and over that, what the page has done since. */
@@ -26,6 +28,8 @@ export class ShownRows implements Lives {
   private changes: Change[] = [];
   /** Frames from before this message have rows that have all been freed. */
   private clearedSeq = 0;
+  /** The clock for which the answers were last shown. */
+  private answeredFor = NaN;
   private cursor = -1;
   private findBlender: FindBlender | undefined;
 
@@ -69,7 +73,7 @@ export class ShownRows implements Lives {
 
   /** Shows some rows as begun from `starts`, or with none as freed, until the engine's frames do. */
   change(rows: readonly number[], starts?: Columns): void {
-    const change = { seq: this.store.kernel.connection.seq, rows, starts };
+    const change = { seq: this.store.kernel.connection.seq, rows, starts, answer: undefined };
     this.changes.push(change);
     this.show(change);
   }
@@ -126,7 +130,30 @@ export class ShownRows implements Lives {
     this.findBlender ??= binaries && blendersFor(binaries, sharedRing?.memory, 0);
     this.serial = frame.f64[SERIAL];
     const wrote = writeRows(frame, tickLeft, columns, this.findBlender, undefined, this);
-    for (const change of this.changes) this.show(change);
+    this.showChanges();
     return wrote;
+  }
+
+  addAnswer(answer: Frame): void {
+    const change = this.changes.findLast(({ seq }) => seq === answer.f64[SEQ]);
+    if (change) change.answer = answer;
+    this.answeredFor = NaN;
+  }
+
+  /** Moves the new rows on, if the screen has moved with no frame of this pool's. */
+  keepUp(): void {
+    const { shown } = this.store.kernel.clock;
+    if (shown !== this.answeredFor && this.changes.some(({ answer }) => answer)) this.showChanges();
+  }
+
+  private showChanges(): void {
+    const { kernel, columns } = this.store;
+    const shown = (this.answeredFor = kernel.clock.shown);
+    for (const change of this.changes) {
+      this.show(change);
+      const { answer } = change;
+      const left = answer && (answer.f64[CLOCK] - shown) / answer.f64[CLOCK_STEP];
+      if (answer) writeRows(answer, Math.min(Math.max(left || 0, 0), 1), columns, undefined);
+    }
   }
 }

@@ -11,6 +11,7 @@ import type { Births, Stage, TracklessRows } from '../stage.js';
 import type { TrackRunner } from '../track-runner.js';
 import type { Run } from '../tracks.js';
 import { beginGroup, dateGroup, startRows, takeRows, type Newborn } from './births.js';
+import { firstFrameOf } from './first-frame.js';
 import type { Group, RowEvents } from './group.js';
 import { Groups } from './groups.js';
 import { Members } from './members.js';
@@ -21,6 +22,9 @@ import { PoolRows } from './pool-rows.js';
 import { PoolRuns } from './pool-runs.js';
 import { RowAction } from './row-action.js';
 import { Stepper } from './stepped-group.js';
+
+/** A message that starts more rows than this is answered by the next tick. */
+const MOST_ANSWERED = 4096;
 
 /** What a pool needs of its engine. */
 export interface PoolContext extends ProgramContext {
@@ -37,7 +41,7 @@ export class Pool implements TracklessRows, RowEvents {
   private readonly stepper: Stepper;
   private readonly actions = new Map<number, RowAction>();
   /** The rows that the page has started since the last tick. */
-  private newborn: Newborn[] = [];
+  private readonly newborn: Newborn[] = [];
   /** What emitters have started since then. */
   private births: [RowAction, Births][] = [];
   /** The rows that have removed themselves in this tick. */
@@ -193,33 +197,63 @@ export class Pool implements TracklessRows, RowEvents {
     runner.stages[births.stage]?.rows?.addBirths?.(births);
   }
 
+  /** The pool's time at the engine's clock. */
+  private get present(): number {
+    const { runner } = this.context;
+    const { clock } = this.runs;
+    if (!clock || runner.isEarlyFor(clock)) return clock?.time ?? 0;
+    runner.readClock(clock);
+    return runner.runTime;
+  }
+
+  private get secondsPerClock(): number {
+    const { clock } = this.runs;
+    return clock && !clock.paused ? clock.speed / this.context.runner.tickRate : 0;
+  }
+
+  /** Plays the rows that a message on the real clock has started up to that clock, and returns a frame of them. */
+  answer(header: Float64Array): ArrayBuffer | undefined {
+    const { rows, newborn } = this;
+    const { clock } = this.context.runner;
+    const count = newborn.reduce((sum, { members }) => sum + members.alive, 0);
+    if (!count || count > MOST_ANSWERED || !this.runs.clock) return undefined;
+    const date = newborn.reduce((least, { clocks }) => Math.min(least, clocks as number), clock);
+    const time = Float64Array.of(this.present);
+    const fresh = this.beginRows(newborn.splice(0), time[0]);
+    for (const group of fresh) this.guard(group, () => group.play(time));
+    addShifts(rows);
+    const seconds = (clock - date) * this.secondsPerClock;
+    for (const group of seconds ? fresh : []) dateGroup(rows, group, time[0], seconds);
+    return firstFrameOf(rows, fresh, header, date, clock);
+  }
+
   /** Takes the rows to the engine's clock, which this tick has moved by `clockStep`. */
   tick(clockStep: number): void {
     const { rows, runs, groups, time } = this;
     const { runner } = this.context;
-    const { clock } = runs;
     const chasing = runs.advanceChases();
-    if (!clock) this.newborn = [];
-    else if (!runner.isEarlyFor(clock)) runner.readClock(clock);
-    else runner.runTime = clock.time;
-    const seconds = clock ? runner.runTime - time[0] : 0;
-    if (!this.hasNews && !(seconds && rows.size)) return void (time[0] += seconds);
-    time[0] = clock ? runner.runTime : 0;
+    const { present } = this;
+    const seconds = present - time[0];
+    time[0] = present;
+    if (!this.hasNews && !(seconds && rows.size)) return;
     this.clockStep = clockStep;
     rows.serial = this.stage.cells.serial;
     rows.beginTick();
     for (const column of rows.columns.values()) column.beginTick();
-    // A step tells ticks apart by this number, and a stepped row's first moment counts as part of its first tick.
-    this.stepper.cursor.tick = rows.serial;
 
-    const secondsPerClock = clock && !clock.paused ? clock.speed / runner.tickRate : 0;
-    const fresh = this.beginRows(secondsPerClock);
+    const newborn = this.newborn.splice(0);
+    for (const [action, births] of this.births.splice(0)) {
+      newborn.push(takeRows(rows, action, births));
+      this.owe(action);
+      this.owesEmpty = true;
+    }
+    const fresh = this.beginRows(newborn, present);
     for (const group of seconds ? groups.all() : fresh) this.guard(group, () => this.play(group));
     if (chasing?.[1] && seconds > 0 && rows.size)
-      chasing[0].move(rows, (ref) => runner.cellsOf(ref), [chasing[1], seconds, time[0]]);
+      chasing[0].move(rows, (ref) => runner.cellsOf(ref), [chasing[1], seconds, present]);
     if (seconds || fresh.length) addShifts(rows);
-    const tickSeconds = clockStep * secondsPerClock;
-    for (const group of tickSeconds ? fresh : []) dateGroup(rows, group, time[0], tickSeconds);
+    const tickSeconds = clockStep * this.secondsPerClock;
+    for (const group of tickSeconds ? fresh : []) dateGroup(rows, group, present, tickSeconds);
 
     // Rows are freed last, so that none has two lives in one frame, and each is left with its end values.
     for (const row of this.removed) rows.free(row);
@@ -228,20 +262,15 @@ export class Pool implements TracklessRows, RowEvents {
     groups.tidy();
     if (!rows.size && !runs.hasChases) for (const column of rows.columns.values()) column.rejoin();
     this.publisher.isTouched = true;
-    if (clock) this.reportEmptiness();
+    if (runs.clock) this.reportEmptiness();
   }
 
-  private beginRows(secondsPerClock: number): Group[] {
-    const { rows, newborn, births } = this;
-    this.newborn = [];
-    this.births = [];
-    for (const [action, each] of births) {
-      newborn.push(takeRows(rows, action, each));
-      this.owe(action);
-      this.owesEmpty = true;
-    }
+  private beginRows(newborn: readonly Newborn[], time: number): Group[] {
+    const { rows, secondsPerClock } = this;
     const { clock } = this.context.runner;
-    for (const each of newborn) startRows(rows, each, this.time[0], clock, secondsPerClock);
+    // A step tells ticks apart by this number, and a stepped row's first moment counts as part of its first tick.
+    this.stepper.cursor.tick = rows.serial;
+    for (const each of newborn) startRows(rows, each, time, clock, secondsPerClock);
     const fresh = this.groups.add(newborn.map(({ members }) => members));
     for (const group of fresh) this.guard(group, () => beginGroup(rows, group));
     return fresh;

@@ -1,0 +1,136 @@
+// Pools on the real clock, where the engine is ahead of the screen and the page's calls cross it on their way.
+import { attachBatch, callFunc, delay, moveBy, sequence, spawn } from 'tickwright';
+import { chase, createPool, emit, random } from 'tickwright/game';
+import { describe, expect, test } from 'vitest';
+import { stall, testRuntime, transports, until, workerTransports } from '../../support/runtimes.js';
+import { aliveRows, aliveValues, gapsOf } from './pool-support.js';
+
+/** Calls `look` after each frame that has changed something, until it returns true. */
+async function eachFrame(runtime, look) {
+  await until(() => runtime.apply() && look());
+}
+
+describe.each(transports)('%s', (transport) => {
+  test('a stream is even in every frame, its newest row too, and size counts what is visible', async () => {
+    const runtime = testRuntime({ transport, autoApply: false });
+    const pool = createPool(runtime, 500, { x: 0, y: 0 });
+    runtime.run({ x: 0, y: 0 }, emit(pool, { rate: 300 }, moveBy(60, { x: 36_000 })));
+    await eachFrame(runtime, () => {
+      const places = aliveValues(pool, 'x');
+      expect(places.length).toBe(pool.size);
+      // A row is shown from its moment on, to within a 254th of a tick.
+      if (places.length) expect(Math.min(...places)).toSatisfy((x) => x > -0.1 && x < 2.1);
+      for (const gap of gapsOf(places)) expect(gap).toBeCloseTo(2, 2);
+      return pool.size > 150;
+    });
+  });
+
+  test('a row that the page emits keeps step with an object that starts beside it', async () => {
+    const runtime = testRuntime({ transport, autoApply: false });
+    const pool = createPool(runtime, 1000, { x: 0 });
+    const move = moveBy(60, { x: 36_000 });
+    const objects = [];
+    await runtime.ready;
+    // An engine that is late leaves the object, which the page can move by itself, ahead for a moment.
+    for (let inStep = 0; inStep < 20; ) {
+      const playback = runtime.run(objects[objects.push({ x: 0 }) - 1], move);
+      pool.emit(1, {}, move);
+      await until(() => (runtime.apply(), playback.time > 0.005));
+      await playback.ready;
+      runtime.apply();
+      const gaps = objects.map(({ x }, row) => Math.abs(pool.values.x[row] - x));
+      inStep = Math.max(...gaps) < 0.05 ? inStep + 1 : 0;
+      expect(objects.length).toBeLessThan(pool.count);
+    }
+  });
+
+  test('kill never hits a row’s next life, and the page’s rows are never lost to an emitter', async () => {
+    const runtime = testRuntime({ transport, autoApply: false });
+    const pool = createPool(runtime, 40, { x: 0, y: 0, id: 0, age: 0 });
+    const born = callFunc(() => {});
+    runtime.run(
+      { x: 0, y: 0 },
+      emit(pool, { rate: 4000 }, sequence(born, moveBy(random(0.02, 0.06), { x: 1 }))),
+    );
+    let kept = 0;
+    await eachFrame(runtime, () => {
+      expect(aliveValues(pool, 'id').filter(Boolean).length).toBe(kept);
+      expect(aliveRows(pool).length).toBe(pool.size);
+      pool.kill(
+        aliveRows(pool)
+          .filter((row) => !pool.values.id[row])
+          .slice(0, 3),
+      );
+      kept += pool.emit(1, { id: 1 }, delay(999));
+      return kept === 30;
+    });
+  });
+
+  test('a kill that comes after the row has been taken again leaves the new life alone', async () => {
+    const runtime = testRuntime({ transport, autoApply: false });
+    const pool = createPool(runtime, 1, { x: 0, y: 0 });
+    await runtime.ready;
+    const first = emit(pool, { burst: 1 }, delay(0.3));
+    const second = emit(pool, { burst: 1 }, delay(999));
+    runtime.run({ x: 1, y: 0 }, first);
+    runtime.run({ x: 2, y: 0 }, sequence(delay(0.4), second, delay(999)));
+    await eachFrame(runtime, () => pool.size);
+    stall(600);
+    expect(aliveValues(pool, 'x')).toEqual([1]);
+    pool.kill(0);
+    await eachFrame(runtime, () => pool.size);
+    expect(aliveValues(pool, 'x')).toEqual([2]);
+  });
+
+  test('a pause holds what is shown, and a stop shows no row afterwards', async () => {
+    const runtime = testRuntime({ transport });
+    const level = runtime.scope();
+    const pool = createPool(level, 999, { x: 0, y: 0 });
+    const player = { x: 1e6, y: 0 };
+    const stream = emit(pool, { rate: 200 }, moveBy(60, { y: 6000 }));
+    level.run({ x: 0, y: 0 }, spawn(stream, moveBy(60, { x: 1 })));
+    level.run(pool, chase(player, { speed: 50 }));
+    const pass = () => runtime.play(delay(0.1)).finished;
+    await until(() => pool.size > 10);
+    level.pause();
+    const held = structuredClone(pool.values);
+    await pass();
+    expect(pool.values).toEqual(held);
+    const { size } = pool;
+    level.resume();
+    await until(() => pool.size > size + 20);
+    for (const gap of gapsOf(aliveValues(pool, 'y'))) expect(gap).toBeCloseTo(0.5, 2);
+    level.stop();
+    await pass();
+    expect([pool.size, aliveRows(pool)]).toEqual([0, []]);
+  });
+
+  test('an empty pool lets the engine rest', async () => {
+    const runtime = testRuntime({ transport });
+    const pool = createPool(runtime, 9, { x: 0 });
+    pool.emit(3, {}, delay(0.05));
+    await until(() => !pool.size);
+    await runtime.play(delay(0.1)).finished;
+    const { ticks } = runtime.stats();
+    const waited = performance.now() + 300;
+    await until(() => performance.now() > waited);
+    expect(runtime.stats().ticks - ticks).toBeLessThan(4);
+  });
+});
+
+test.each(workerTransports)(
+  'a reader that has lapsed catches up with every row (%s)',
+  async (transport) => {
+    const runtime = testRuntime({ transport });
+    const pool = createPool(runtime, 9000, { x: 0, y: 0 });
+    const view = attachBatch(pool.share());
+    pool.emit(8200, { x: random(0, 9) }, delay(999));
+    pool.emit(1, {}, moveBy(999, { y: 999 }));
+    await until(() => pool.values.y[8200] > 0.1);
+    pool.kill(5);
+    await until(() => pool.values.y[8200] > 1);
+    await until(() => (view.update(), view.values.y[8200] > 1));
+    expect([view.values.x, view.values.visible]).toEqual([pool.values.x, pool.values.visible]);
+    view.dispose();
+  },
+);
