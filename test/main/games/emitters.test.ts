@@ -53,6 +53,15 @@ describe.each(transports)('an emitter (%s)', (transport) => {
     expect([aliveValues(pool, 'x'), playback.state]).toEqual([[1, 1, 2, 2], 'finished']);
   });
 
+  test('spreads its rows along the way of a target that the user moves in each tick', async () => {
+    const runtime = manualRuntime(transport, { tickRate: 8 });
+    const pool = createPool(runtime, 99, { x: 0, y: 0 });
+    const ship = { x: 0, y: 0 };
+    runtime.run(ship, emit(pool, { rate: 32 }, delay(9)));
+    for (; ship.x <= 80; ship.x += 40) await runtime.advance(1 / 8);
+    expect(aliveValues(pool, 'x')).toEqual([0, 0, 0, 0, 10, 20, 30, 40, 50, 60, 70, 80]);
+  });
+
   test('is paused, slowed and sought as any action, and a seek starts no rows', async () => {
     const runtime = manualRuntime(transport);
     const pool = createPool(runtime, 999, { x: 0, y: 0 });

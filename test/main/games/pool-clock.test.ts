@@ -35,9 +35,9 @@ describe.each(transports)('%s', (transport) => {
     for (let inStep = 0; inStep < 20; ) {
       const playback = runtime.run(objects[objects.push({ x: 0 }) - 1], move);
       pool.emit(1, {}, move);
-      await until(() => (runtime.apply(), playback.time > 0.005));
-      await playback.ready;
-      runtime.apply();
+      let isAnswered = false;
+      void playback.ready.then(() => (isAnswered = true));
+      await until(() => (runtime.apply(), isAnswered && playback.time > 0.005));
       const gaps = objects.map(({ x }, row) => Math.abs(pool.values.x[row] - x));
       inStep = Math.max(...gaps) < 0.05 ? inStep + 1 : 0;
       expect(objects.length).toBeLessThan(pool.count);
