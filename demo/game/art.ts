@@ -11,11 +11,10 @@ export const COLORS = {
   green: 0x5fd9a4,
   red: 0xff6478,
   violet: 0xb79cff,
+  pink: 0xff5ad5,
 };
 
-export function rgb(color: number): { r: number; g: number; b: number } {
-  return { r: color >> 16, g: (color >> 8) & 255, b: color & 255 };
-}
+export type Hue = keyof typeof COLORS;
 
 /** A white, glowing outline that points along +x. Sprites tint it. */
 function glowing(size: number, outline: string, fill = 0.22): Texture {
@@ -42,9 +41,6 @@ const TEXTURES = {
   dart: glowing(56, 'M17 0L-3 12L-14 12L-6 0L-14 -12L-3 -12Z'),
   kite: glowing(60, 'M19 0L0 15L-15 0L0 -15ZM8 0L0 6L-6 0L0 -6Z'),
   gunship: glowing(84, `M28 0L14 24L-14 24L-28 0L-14 -24L14 -24Z${circle(9)}`),
-  bullet: glowing(40, 'M10 0L-10 1.4L-10 -1.4Z', 1),
-  orb: glowing(32, circle(5), 1),
-  spark: glowing(24, 'M4 0L-4 0'),
   ring: glowing(112, circle(42), 0),
 };
 

@@ -11,7 +11,7 @@ const BEHIND_MENU = 0.35;
 /**
  * The screens and the ways between them. Time is a tree of scopes:
  *
- *     root ─┬─ play (paused by the menu; slow motion) ── round (slowed for a moment by a hit)
+ *     root ─┬─ play (paused by the menu; slow motion) ── round (slowed by a hit; disposed at its end)
  *           └─ menus
  */
 export class Game {
@@ -29,11 +29,17 @@ export class Game {
     this.#menus = root.scope();
     this.view.addChild(this.#hud.view);
     this.#round = this.#newRound();
-    this.#open('title', 'PERIMETER', 'THREE LIVES. NO END OF WAVES.', [this.#restart('START')]);
+    // Pixi draws a text afresh for each change, and this number changes in every frame.
+    root.schedule(() => this.#hud.showRows(this.rows), { interval: 0.2 });
+    this.#open('title', 'PERIMETER', 'FIVE LIVES. NO END OF WAVES.', [this.#restart('START')]);
   }
 
   get score(): number {
     return this.mode === 'title' ? 0 : this.#round.score;
+  }
+
+  get rows(): number {
+    return this.#round.rows;
   }
 
   update(seconds: number): void {

@@ -26,7 +26,7 @@ export type ToWorker =
 export type Mode = 'title' | 'playing' | 'paused' | 'over';
 
 export type ToPage =
-  | { type: 'status'; mode: Mode; score: number; playbacks: number }
+  | { type: 'status'; mode: Mode; score: number; rows: number }
   | { type: 'problem'; message: string };
 
 export function idleControls(): Controls {

@@ -73,7 +73,7 @@ worker.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
   if (data.type === 'problem') return showProblem(data.message);
   byId('mode').textContent = data.mode;
   byId('score').textContent = String(data.score);
-  byId('playbacks').textContent = String(data.playbacks);
+  byId('rows').textContent = String(data.rows);
   byId('pause').textContent = data.mode === 'paused' ? 'Resume' : 'Pause';
   byId<HTMLButtonElement>('pause').disabled = data.mode === 'title' || data.mode === 'over';
 });

@@ -40,8 +40,8 @@ async function start({ canvas, resolution, meter }: ToWorker & { type: 'start' }
     logFrame();
   });
   setInterval(() => {
-    const { mode, score } = started;
-    send({ type: 'status', mode, score, playbacks: runtime.stats().playbacks });
+    const { mode, score, rows } = started;
+    send({ type: 'status', mode, score, rows });
   }, 150);
   return started;
 }

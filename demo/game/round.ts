@@ -1,151 +1,147 @@
-import { Container, type Sprite } from 'pixi.js';
-import { blink, by, follow, moveBy, type Scope, sequence } from 'tickwright';
-import { addSprite, ARENA, COLORS, drawArena } from './art.js';
-import { along, destroy, explode } from './effects.js';
-import { bearing, distance, Enemies } from './enemies.js';
+import { Container } from 'pixi.js';
+import { follow, type Scope } from 'tickwright';
+import { shake, task } from 'tickwright/game';
+import { ARENA, drawArena } from './art.js';
+import { Effects } from './effects.js';
+import { Enemies } from './enemies.js';
+import { along, bearing, clamp, distance } from './geometry.js';
 import { type Controls, type Point, VIEW } from './messages.js';
+import { addPools, type Pools, rowsNear } from './pools.js';
+import { BOLT_SPEED, Ship } from './ship.js';
 import { squadsOf } from './waves.js';
 
-const SHIP_SPEED = 330;
-const BULLET_SPEED = 900;
-const SHIP_RADIUS = 11;
-const WALL = 36;
-const SHAKE = sequence(
-  by(0.03, { x: 9, y: -6 }),
-  by(0.05, { x: -16, y: 10 }),
-  by(0.05, { x: 11, y: -2 }),
-  by(0.04, { x: -4, y: -2 }),
-);
-
-const clamp = (value: number, low: number, high: number): number =>
-  Math.min(Math.max(value, low), high);
+/** Only the ship's middle can be hit, so that it fits between the orbs. */
+const HIT_RADIUS = 9;
+const CLEARED_RADIUS = 260;
+const MISSILE_DAMAGE = 3;
+const RAM_DAMAGE = 10;
+const JOLT = shake(0.5, { x: 16, y: 12 });
+const RUMBLE = shake(0.35, { x: 6, y: 6 });
 
 export interface RoundEvents {
   wave(number: number): void;
   hit(): void;
 }
 
-/** One game, from the first wave to the last life. All that moves in it runs in `scope`. */
+/** One game, from the first wave to the last life. Its runs, tasks and pools all belong to `scope`. */
 export class Round {
   readonly view = new Container();
   readonly scope: Scope;
   score = 0;
-  lives = 3;
   wave = 0;
-  readonly #world = this.view.addChild(new Container({ children: [drawArena()] }));
-  readonly #ship = addSprite(this.#world, 'ship', COLORS.amber, {
-    x: ARENA.width / 2,
-    y: ARENA.height / 2,
-  });
-  readonly #velocity: Point = { x: 0, y: 0 };
-  readonly #bullets = new Set<Sprite>();
+  readonly #world = this.view.addChild(new Container());
+  readonly #pools: Pools;
+  readonly #effects: Effects;
+  readonly #ship: Ship;
   readonly #enemies: Enemies;
   readonly #events: RoundEvents;
-  #firing = false;
-  #shielded = false;
 
   constructor(scope: Scope, events: RoundEvents) {
     this.scope = scope;
     this.#events = events;
-    this.#enemies = new Enemies(scope, this.#world, this.#ship);
-    this.#world.position.set(VIEW.width / 2 - this.#ship.x, VIEW.height / 2 - this.#ship.y);
-    scope.run(this.#world, follow(this.#ship, { viewport: VIEW, bounds: ARENA }));
-    scope.schedule(() => this.#collide());
-    scope.schedule(() => this.#fire(), { interval: 0.11 });
-    scope.schedule(() => this.#sendWave(), { interval: 1.5, delay: 0.3 });
+    const [below, sprites, above] = [new Container(), new Container(), new Container()];
+    this.#world.addChild(drawArena(), below, sprites, above);
+    const pools = (this.#pools = addPools(scope, below, above));
+    const effects = (this.#effects = new Effects(scope, sprites, pools.sparks));
+    const ship = (this.#ship = new Ship(scope, sprites, pools, effects));
+    const enemies = (this.#enemies = new Enemies(scope, sprites, pools, effects, ship.sprite));
+
+    this.#world.position.set(VIEW.width / 2 - ship.sprite.x, VIEW.height / 2 - ship.sprite.y);
+    scope.run(this.#world, follow(ship.sprite, { viewport: VIEW, bounds: ARENA, lag: 0.15 }));
+    scope.schedule(() => ship.fireBolts(), { interval: 0.11 });
+    scope.schedule(() => ship.fireMissiles(enemies.nearest(ship.sprite)?.sprite), {
+      interval: 0.8,
+    });
+    scope.schedule(() => {
+      if (ship.lives === 0) return;
+      this.#hitEnemies();
+      this.#hitShip();
+    });
+    task(scope, () => this.#sendWaves());
   }
 
-  /** Moves the ship. It is ordinary code that writes `x` and `y`; the camera's `follow` reads them. */
-  steer(controls: Controls, seconds: number): void {
-    if (this.lives === 0) return;
-    const ship = this.#ship;
-    const velocity = this.#velocity;
-    const pointer = {
-      x: controls.pointer.x - this.#world.x,
-      y: controls.pointer.y - this.#world.y,
-    };
-    const touching = controls.pressed === 'touch';
-    let { x, y } = controls.move;
-    if (touching && distance(ship, pointer) > 30) ({ x, y } = along(bearing(ship, pointer), 1));
+  get lives(): number {
+    return this.#ship.lives;
+  }
 
-    const thrust = SHIP_SPEED / Math.max(1, Math.hypot(x, y));
-    const grip = 1 - Math.exp(-9 * seconds);
-    velocity.x += (x * thrust - velocity.x) * grip;
-    velocity.y += (y * thrust - velocity.y) * grip;
-    ship.x = clamp(ship.x + velocity.x * seconds, WALL, ARENA.width - WALL);
-    ship.y = clamp(ship.y + velocity.y * seconds, WALL, ARENA.height - WALL);
+  /** How many bullets and sparks are alive. */
+  get rows(): number {
+    return Object.values(this.#pools).reduce((sum, pool) => sum + pool.size, 0);
+  }
 
+  steer({ move, pointer, pressed, autoFire }: Controls, seconds: number): void {
+    const { sprite } = this.#ship;
+    const at = { x: pointer.x - this.#world.x, y: pointer.y - this.#world.y };
+    const touching = pressed === 'touch';
+    if (touching && distance(sprite, at) > 30) move = along(bearing(sprite, at), 1);
     let aim: Point | undefined;
-    if (controls.pressed === 'mouse') aim = pointer;
-    else if (controls.autoFire || touching) aim = this.#aheadOfNearest();
-    this.#firing = aim !== undefined;
-    if (aim) ship.rotation = bearing(ship, aim);
-    else if (x !== 0 || y !== 0) ship.rotation = Math.atan2(velocity.y, velocity.x);
+    if (pressed === 'mouse') aim = at;
+    else if (autoFire || touching) aim = this.#aheadOfNearest();
+    this.#ship.fly(move, aim, seconds);
   }
 
   destroy(): void {
-    this.scope.stop();
+    this.scope.dispose();
     this.view.destroy({ children: true });
   }
 
-  /** Roughly where the nearest enemy will be when a bullet gets there. */
+  /** Roughly where the nearest enemy will be when a bolt gets there. */
   #aheadOfNearest(): Point | undefined {
-    const enemy = this.#enemies.nearest(this.#ship);
+    const enemy = this.#enemies.nearest(this.#ship.sprite);
     if (!enemy) return undefined;
     const { sprite, species } = enemy;
-    const flight = distance(sprite, this.#ship) / BULLET_SPEED;
-    const lead = along(sprite.rotation, species.speed * 1.4 * flight);
-    return { x: sprite.x + lead.x, y: sprite.y + lead.y };
+    const flight = distance(sprite, this.#ship.sprite) / BOLT_SPEED;
+    return along(sprite.rotation, species.speed * 1.4 * flight, sprite);
   }
 
-  #sendWave(): void {
-    if (this.#enemies.all.size > 0) return;
-    this.#events.wave(++this.wave);
-    const around = {
-      x: clamp(this.#ship.x, VIEW.width / 2, ARENA.width - VIEW.width / 2),
-      y: clamp(this.#ship.y, VIEW.height / 2, ARENA.height - VIEW.height / 2),
-    };
-    for (const squad of squadsOf(this.wave, around)) this.#enemies.launch(squad);
+  *#sendWaves() {
+    yield 0.3;
+    while (this.lives > 0) {
+      this.#events.wave(++this.wave);
+      const { x, y } = this.#ship.sprite;
+      const around = {
+        x: clamp(x, VIEW.width / 2, ARENA.width - VIEW.width / 2),
+        y: clamp(y, VIEW.height / 2, ARENA.height - VIEW.height / 2),
+      };
+      for (const squad of squadsOf(this.wave, around)) {
+        this.#enemies.launch(squad);
+        yield 0.8;
+      }
+      while (this.#enemies.all.size > 0) yield 0.4;
+    }
   }
 
-  #fire(): void {
-    if (!this.#firing) return;
-    const bullet = addSprite(this.#world, 'bullet', COLORS.blue, this.#ship);
-    bullet.rotation = this.#ship.rotation + (Math.random() - 0.5) * 0.14;
-    this.#bullets.add(bullet);
-    bullet.on('destroyed', () => this.#bullets.delete(bullet));
-    this.scope.run(
-      bullet,
-      sequence(moveBy(0.75, along(bullet.rotation, BULLET_SPEED * 0.75)), destroy),
+  #hitEnemies(): void {
+    const { bolts, missiles } = this.#pools;
+    for (const enemy of this.#enemies.arrived) {
+      const { sprite, species } = enemy;
+      const reach = species.radius + 8;
+      const bolted = rowsNear(bolts, sprite, reach);
+      const struck = rowsNear(missiles, sprite, reach);
+      const damage = bolted.length + struck.length * MISSILE_DAMAGE;
+      if (damage === 0) continue;
+      this.#effects.shatter(bolts, bolted, 'hit');
+      this.#effects.shatter(missiles, struck, 'hit');
+      const points = this.#enemies.damage(enemy, damage);
+      this.score += points;
+      if (points >= 100) this.scope.run(this.view, RUMBLE);
+    }
+  }
+
+  #hitShip(): void {
+    if (!this.#ship.vulnerable) return;
+    const { sprite } = this.#ship;
+    const hazards = [this.#pools.orbs, this.#pools.seekers];
+    const rammer = this.#enemies.arrived.find(
+      (enemy) => distance(enemy.sprite, sprite) < enemy.species.radius + HIT_RADIUS,
     );
-  }
+    if (rammer) this.score += this.#enemies.damage(rammer, RAM_DAMAGE);
+    else if (!hazards.some((pool) => rowsNear(pool, sprite, HIT_RADIUS).length > 0)) return;
 
-  #collide(): void {
-    const enemies = this.#enemies;
-    for (const bullet of this.#bullets) {
-      const enemy = enemies.touching(bullet, 8);
-      if (!enemy) continue;
-      this.score += enemies.damage(enemy, 1);
-      bullet.destroy();
-    }
-    if (this.#shielded || this.lives === 0) return;
-    const rammer = enemies.touching(this.#ship, SHIP_RADIUS);
-    const shot = [...enemies.shots].find((orb) => distance(orb, this.#ship) < SHIP_RADIUS + 5);
-    if (rammer) this.score += enemies.damage(rammer, 3);
-    shot?.destroy();
-    if (rammer || shot) this.#loseLife();
-  }
-
-  #loseLife(): void {
-    explode(this.scope, this.#world, this.#ship, COLORS.amber);
-    this.scope.run(this.view, SHAKE);
-    if (--this.lives === 0) {
-      this.#ship.visible = false;
-      this.#firing = false;
-    } else {
-      this.#shielded = true;
-      void this.scope.run(this.#ship, blink(2, 12)).finished.then(() => (this.#shielded = false));
-    }
+    for (const pool of hazards)
+      this.#effects.shatter(pool, rowsNear(pool, sprite, CLEARED_RADIUS), 'cleared');
+    this.scope.run(this.view, JOLT);
+    this.#ship.loseLife();
     this.#events.hit();
   }
 }

@@ -1,16 +1,16 @@
-import { COLORS, type Shape } from './art.js';
+import type { Hue, Shape } from './art.js';
 import type { Point } from './messages.js';
+import type { Pattern } from './patterns.js';
 
 export interface Species {
   shape: Shape;
-  color: number;
+  hue: Hue;
   radius: number;
   health: number;
   points: number;
   /** Pixels a second, once it leaves its path to hunt. */
   speed: number;
-  /** Seconds between shots. */
-  reload?: number;
+  pattern?: Pattern;
 }
 
 export interface Squad {
@@ -24,29 +24,31 @@ export interface Squad {
 
 const DART: Species = {
   shape: 'dart',
-  color: COLORS.red,
+  hue: 'red',
   radius: 17,
-  health: 1,
+  health: 2,
   points: 10,
   speed: 170,
 };
 const KITE: Species = {
   shape: 'kite',
-  color: COLORS.green,
+  hue: 'green',
   radius: 19,
-  health: 3,
+  health: 10,
   points: 30,
-  speed: 125,
+  speed: 110,
+  pattern: 'rings',
 };
 const GUNSHIP: Species = {
   shape: 'gunship',
-  color: COLORS.violet,
+  hue: 'violet',
   radius: 29,
-  health: 8,
+  health: 70,
   points: 100,
-  speed: 60,
-  reload: 1.7,
+  speed: 45,
+  pattern: 'spiral',
 };
+const CARRIER: Species = { ...GUNSHIP, hue: 'pink', points: 150, pattern: 'seekers' };
 
 /** Runs of cubic curves round the player, who is at the origin: a sweep, a loop and a slalom. */
 const ROUTES = [
@@ -98,8 +100,12 @@ function squad(species: Species, size: number, route: number, around: Point): Sq
 }
 
 export function squadsOf(wave: number, around: Point): Squad[] {
-  const squads = [squad(DART, 7 + wave, wave, around), squad(KITE, 2 + wave, wave + 1, around)];
-  if (wave >= 2) squads.push(squad(GUNSHIP, Math.floor(wave / 2), wave + 2, around));
-  if (wave >= 3) squads.push(squad(DART, 2 * wave, wave + 2, around));
+  const squads = [
+    squad(DART, 10 + 2 * wave, wave, around),
+    squad(GUNSHIP, Math.ceil(wave / 2), wave + 2, around),
+    squad(KITE, 3 + wave, wave + 1, around),
+    squad(DART, 8 + 2 * wave, wave + 2, around),
+  ];
+  if (wave >= 2) squads.push(squad(CARRIER, Math.floor(wave / 2), wave, around));
   return squads;
 }

@@ -21,8 +21,8 @@ afterAll(async () => {
   await server?.close();
 });
 
-async function open(path) {
-  const page = await browser.newPage({ viewport: { width: 900, height: 800 } });
+async function open(path, viewport = { width: 900, height: 800 }) {
+  const page = await browser.newPage({ viewport });
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
@@ -53,17 +53,39 @@ async function expectFramesWhileBlocked(page) {
   }).toBeGreaterThan(2);
 }
 
-test('the game is played, paused, blocked and restarted', async () => {
-  const page = await open('game/');
+/** Nothing scrolls, no part is cut off or lies over another, and the canvas keeps its shape. */
+async function expectToFit(page, leastStageWidth) {
+  const { width, height } = page.viewportSize();
+  const { scrolled, boxes } = await page.evaluate(() => ({
+    scrolled: [document.documentElement.scrollWidth, document.documentElement.scrollHeight],
+    boxes: ['header', '.toolbar', '#stage', '.help'].map((selector) =>
+      document.querySelector(selector).getBoundingClientRect().toJSON(),
+    ),
+  }));
+  expect(scrolled).toEqual([width, height]);
+  boxes.forEach((box, index) => {
+    expect(box.left).toBeGreaterThanOrEqual(0);
+    expect(box.right).toBeLessThanOrEqual(width);
+    expect(box.bottom).toBeLessThanOrEqual(boxes[index + 1]?.top ?? height);
+  });
+  const stage = boxes[2];
+  expect(stage.width).toBeGreaterThan(leastStageWidth);
+  expect(stage.width / stage.height).toBeCloseTo(2, 1);
+}
+
+test('the game fits its window, and is played, paused, blocked and restarted', async () => {
+  const page = await open('game/', { width: 1100, height: 720 });
   await text(page, '#mode').toBe('title');
   await page.keyboard.press('Enter');
   await text(page, '#mode').toBe('playing');
   await page.keyboard.down('Space');
+  await figure(page, '#rows').toBeGreaterThan(1000);
   await figure(page, '#score').toBeGreaterThan(30);
 
   await page.keyboard.press('KeyP');
   await text(page, '#mode').toBe('paused');
   const score = await page.textContent('#score');
+  await expectToFit(page, 900);
   await expectMotion(page);
   await expectFramesWhileBlocked(page);
   expect(await page.textContent('#score')).toBe(score);
@@ -77,6 +99,9 @@ test('the game is played, paused, blocked and restarted', async () => {
   for (const key of ['Escape', 'ArrowUp', 'Enter']) await page.keyboard.press(key);
   await text(page, '#score').toBe('0');
   await text(page, '#mode').toBe('playing');
+
+  await page.setViewportSize({ width: 390, height: 720 });
+  await expectToFit(page, 340);
 });
 
 test('the field moves through a blocked page, and takes a new batch', async () => {
