@@ -2,7 +2,7 @@ import { driftResponse } from '../../math/drift.js';
 import { ANGLE, DRAG, FIRST_RATE, SPEED, shareOf } from '../steps/drift.js';
 import type { Leaf } from '../steps/leaf.js';
 import type { Part } from './part.js';
-import { Quantity, ZERO, derive, plus } from './quantity.js';
+import { ZERO, derive, plus, times, type Quantity } from './quantity.js';
 import { NOTHING, addressOf, secondOf, work, type Operand } from './workspace.js';
 
 interface DriftInputs {
@@ -12,7 +12,6 @@ interface DriftInputs {
 }
 
 const io = /* @__PURE__ */ new Float64Array(2);
-const HALF = /* @__PURE__ */ new Quantity(0.5);
 const product = (a: number, b: number): number => a * b;
 
 /** One of `driftResponse`'s results at the end. */
@@ -30,10 +29,10 @@ function respond(time: Operand, drag: Quantity): Operand {
   const { f64 } = work;
   const carried = addressOf(work.takePair());
   const fallen = secondOf(carried);
-  const times = work.spread(time);
+  const moments = work.spread(time);
   const drags = work.loadSpread(drag);
   for (let index = 0; index < work.count; index++) {
-    io[0] = f64[times + index];
+    io[0] = f64[moments + index];
     io[1] = f64[drags + index];
     driftResponse(io);
     f64[carried + index] = io[0];
@@ -57,18 +56,19 @@ export function drift(
   const falls = gravities.some((gravity) => !gravity.is(0));
   const carriedAtEnd = responseAtEnd(duration, drag, 0);
   const fallenAtEnd = falls ? responseAtEnd(duration, drag, 1) : ZERO;
+  // With no drag, what `pulls` are multiplied by is the square of the time.
+  const pulls = gravities.map((gravity) => times(gravity, drag.is(0) ? 0.5 : 1));
   const part: Part = (progress, sums) => {
     const { used, loops } = work;
     let carried = work.apply(loops.addProduct, work.take(), NOTHING, progress, work.load(duration));
     let fallen = NOTHING;
     if (!drag.is(0)) fallen = secondOf((carried = respond(carried, drag)));
     else if (falls) {
-      const half = work.apply(loops.addProduct, work.take(), NOTHING, carried, work.load(HALF));
-      fallen = work.apply(loops.addProduct, work.take(), NOTHING, carried, half);
+      fallen = work.apply(loops.addProduct, work.take(), NOTHING, carried, carried);
     }
     for (let index = 0; index < outputs.length; index++) {
       if (!velocities[index].is(0)) sums.add(outputs[index], velocities[index], carried);
-      if (!gravities[index].is(0)) sums.add(outputs[index], gravities[index], fallen);
+      if (!gravities[index].is(0)) sums.add(outputs[index], pulls[index], fallen);
     }
     work.used = used;
   };

@@ -2,7 +2,7 @@ import { VISIBLE, clampOutput } from '../../channels.js';
 import { compile, type Formula, type FormulaChannel } from '../formula/formula.js';
 import { Quantity, ZERO, quantityOf } from '../formula/quantity.js';
 import type { Sums } from '../formula/sums.js';
-import { NOTHING, work } from '../formula/workspace.js';
+import { NOTHING, UNIT, isConstant, work, type Operand } from '../formula/workspace.js';
 import { SLACK, SignalWalk } from '../signal-walk.js';
 import { Group, type RowEvents } from './group.js';
 import { BORN_AT, NEXT_SIGNAL, startOf, type Members } from './members.js';
@@ -13,7 +13,10 @@ import type { PoolRows } from './pool-rows.js';
 export function formulaFor({ action, rows, columns }: Members): Formula | undefined {
   // One array may be at several places, and the compiler tells equal numbers by their identity.
   const quantities = new Map<Float64Array, Quantity>();
+  const assigned = new Set(action.assigned.values());
   function numberAt(place: number): Quantity {
+    // Such a value is written once, so fetching it in each tick would be wasted.
+    if (action.assigned.has(place)) return ZERO;
     const column = columns.get(place);
     if (!column) return new Quantity(action.numbers[place]);
     if (!quantities.has(column)) quantities.set(column, quantityOf(column));
@@ -23,16 +26,34 @@ export function formulaFor({ action, rows, columns }: Members): Formula | undefi
     rows: rows.length,
     countsSignals: false,
     numberOf: (step, index) => numberAt(action.placeOf(step, index)),
-    startOf: (channel) => numberAt(startOf(channel)),
+    startOf: (channel) => (assigned.has(channel) ? ZERO : numberAt(startOf(channel))),
     velocityOf: () => ZERO,
   });
   // Only the steps know when Euler angles flip.
   return formula?.turnsInSpace ? undefined : formula;
 }
 
+/** This loop is the largest part of a large pool's tick, and four rows a turn make it a third faster. */
+function scatter(out: Float32Array, rows: Int32Array, values: Float64Array, at: number): void {
+  const count = rows.length;
+  let member = 0;
+  for (; member + 4 <= count; member += 4) {
+    const from = at + member;
+    out[rows[member]] = values[from];
+    out[rows[member + 1]] = values[from + 1];
+    out[rows[member + 2]] = values[from + 2];
+    out[rows[member + 3]] = values[from + 3];
+  }
+  for (; member < count; member++) out[rows[member]] = values[at + member];
+}
+
 /** Plays members by one formula, and scatters its results to their rows. */
 export class FormulaGroup extends Group {
   private readonly bornAt: Quantity;
+  /** By channel, what a formula that only adds to it starts from. */
+  private readonly starts: Quantity[] = [];
+  /** By channel, the count of jumps that all the members were last seen to have, or NaN. */
+  private readonly sharedCounts: number[] = [];
   private readonly moving: readonly FormulaChannel[];
 
   constructor(
@@ -47,8 +68,18 @@ export class FormulaGroup extends Group {
   }
 
   begin(): void {
-    work.beginChunk(0, this.members.rows.length);
+    const { members } = this;
+    const { rows, columns, action } = members;
+    work.beginChunk(0, rows.length);
     this.write(this.formula.evaluate(NOTHING), this.formula.channels);
+    for (const [place, channel] of action.assigned) {
+      const own = this.rows.columns.get(channel)?.own;
+      const values = members.columnAt(place);
+      for (let member = 0; own && member < rows.length; member++)
+        own[rows[member]] = values[member];
+      columns.delete(place);
+      columns.delete(startOf(channel));
+    }
   }
 
   play(time: Float64Array): void {
@@ -68,25 +99,31 @@ export class FormulaGroup extends Group {
       const column = this.rows.columns.get(channel);
       if (!column) continue;
       const { own } = column;
-      const at = work.spread(operands[output]);
-      // These loops are most of a large pool's tick, so each does one plain thing.
+      const start = isAbsolute || channel === VISIBLE ? NOTHING : work.load(this.startOf(channel));
+      const at = work.spread(
+        start === NOTHING
+          ? operands[output]
+          : work.apply(work.loops.addProduct, work.take(), operands[output], start, UNIT),
+      );
       if (channel === VISIBLE) {
         for (let member = 0; member < rows.length; member++)
           own[rows[member]] = clampOutput(VISIBLE, f64[at + member] + +!isAbsolute);
-      } else if (isAbsolute) {
-        for (let member = 0; member < rows.length; member++) own[rows[member]] = f64[at + member];
-      } else {
-        const starts = this.members.columnAt(startOf(channel));
-        for (let member = 0; member < rows.length; member++)
-          own[rows[member]] = f64[at + member] + starts[member];
-      }
-      if (jumps !== undefined) this.markJumps(column, work.spread(operands[jumps]));
+      } else scatter(own, rows, f64, at);
+      if (jumps !== undefined) this.markJumps(column, operands[jumps]);
     }
   }
 
-  private markJumps({ counts, earlier }: PoolColumn, at: number): void {
+  private startOf(channel: number): Quantity {
+    return (this.starts[channel] ??= quantityOf(this.members.columnAt(startOf(channel))));
+  }
+
+  private markJumps({ counts, earlier, channel }: PoolColumn, latest: Operand): void {
     const { rows } = this.members;
     const { f64 } = work;
+    const shared = isConstant(latest) ? f64[latest] : NaN;
+    if (shared === this.sharedCounts[channel]) return;
+    this.sharedCounts[channel] = shared;
+    const at = work.spread(latest);
     for (let member = 0; member < rows.length; member++) {
       const count = Math.fround(f64[at + member]);
       if (counts[rows[member]] === count) continue;

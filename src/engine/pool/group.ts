@@ -29,6 +29,10 @@ export abstract class Group {
   /** Takes the members to the pool's time in `time[0]`. A fraction passed as an argument might be boxed. */
   abstract play(time: Float64Array): void;
 
+  get firstChunk(): number {
+    return this.chunks[0] ?? 0;
+  }
+
   /** Call it when a member has moved to another row. */
   findChunks(): void {
     const { rows } = this.members;

@@ -30,6 +30,16 @@ export class Groups {
     for (const groups of this.byKey.values()) yield* groups;
   }
 
+  /**
+   * The order to play them in. Groups of many ages have rows in the same lines of memory, so neighbours go together.
+   * Those that have callbacks go first, oldest first.
+   */
+  inOrder(): Group[] {
+    const rankOf = ({ members, firstChunk }: Group): number =>
+      members.action.program.root.hasSignals ? -1 : firstChunk;
+    return [...this.all()].sort((a, b) => rankOf(a) - rankOf(b));
+  }
+
   /** Makes groups of the rows that begin in one tick, and lists them. */
   add(newborn: readonly Members[]): Group[] {
     const { rows, stepper, byKey } = this;

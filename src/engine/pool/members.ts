@@ -77,19 +77,29 @@ export function regroup(parts: readonly Members[], spareRow: number): Members[] 
   }
 
   const rows = gather(new Int32Array(count), (part) => part.rows);
-  const columns = Array.from(differingPlaces(parts), (place): [number, Float64Array] => [
-    place,
-    gather(
-      new Float64Array(count),
-      (part) => part.columns.get(place) ?? part.action.numbers[place],
-    ),
-  ]);
-  // Each piece is a copy, so that it does not keep the others in memory.
-  const cut = <List extends Int32Array | Float64Array>(list: List, at: number): List =>
-    count <= CHUNK_ROWS ? list : (list.slice(at, at + CHUNK_ROWS) as List);
+  const columns = new Map<number, Float64Array>();
+  /** By the first part's array, the first place that has it. Places that share their arrays go on sharing one. */
+  const firstPlaces = new Map<Float64Array | undefined, number>();
+  for (const place of differingPlaces(parts)) {
+    const twin = firstPlaces.get(first.columns.get(place)) ?? NaN;
+    const isTwin = parts.every(
+      ({ columns: own }) => own.has(twin) && own.get(twin) === own.get(place),
+    );
+    const sourceOf = (part: Members): Float64Array | number =>
+      part.columns.get(place) ?? part.action.numbers[place];
+    columns.set(place, (isTwin && columns.get(twin)) || gather(new Float64Array(count), sourceOf));
+    if (!isTwin) firstPlaces.set(first.columns.get(place), place);
+  }
+  if (count <= CHUNK_ROWS) return [new Members(first.action, rows, columns)];
   return Array.from({ length: Math.ceil(count / CHUNK_ROWS) }, (_, piece) => {
-    const at = piece * CHUNK_ROWS;
-    const own = new Map(columns.map(([place, column]) => [place, cut(column, at)]));
-    return new Members(first.action, cut(rows, at), own);
+    // Each piece is a copy, so that it does not keep the others in memory.
+    const range = [piece * CHUNK_ROWS, (piece + 1) * CHUNK_ROWS] as const;
+    const copies = new Map(
+      Array.from(new Set(columns.values()), (all) => [all, all.slice(...range)]),
+    );
+    const own = new Map(
+      Array.from(columns, ([place, all]) => [place, copies.get(all) as Float64Array]),
+    );
+    return new Members(first.action, rows.slice(...range), own);
   });
 }

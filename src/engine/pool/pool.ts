@@ -248,7 +248,8 @@ export class Pool implements TracklessRows, RowEvents {
       this.owesEmpty = true;
     }
     const fresh = this.beginRows(newborn, present);
-    for (const group of seconds ? groups.all() : fresh) this.guard(group, () => this.play(group));
+    for (const group of seconds ? groups.inOrder() : fresh)
+      this.guard(group, () => this.play(group));
     if (chasing?.[1] && seconds > 0 && rows.size)
       chasing[0].move(rows, (ref) => runner.cellsOf(ref), [chasing[1], seconds, present]);
     if (seconds || fresh.length) addShifts(rows);

@@ -1,9 +1,11 @@
 import type { RowValues } from '../../actions/per-row.js';
+import { VISIBLE } from '../../channels.js';
 import { stir, unitAt } from '../../math/random.js';
 import type { RowActionNotes } from '../../protocol/pool.js';
 import { DURATION, type Program } from '../program.js';
 import { NO_SHAPE, fixedParams, shapeOf } from '../shape.js';
 import { Leaf } from '../steps/leaf.js';
+import { To } from '../steps/linear.js';
 import { Repeat } from '../steps/repeat.js';
 import { Sequence } from '../steps/sequence.js';
 import { Spawn } from '../steps/spawn.js';
@@ -28,6 +30,8 @@ export class RowAction {
   readonly channels: readonly number[];
   /** Those of them that may change after a row's first moment. */
   readonly moving = new Set<number>();
+  /** Those that a row is only given a value for, at its start: by the place of that value. */
+  readonly assigned = new Map<number, number>();
   /** The place of each step's duration. */
   private readonly places = new Map<Step, number>();
   private readonly stepAt: Step[] = [];
@@ -48,6 +52,7 @@ export class RowAction {
     );
     this.channels = program.uses.map(({ channel }) => channel);
     this.findMoving(program.root, true);
+    this.findAssigned();
     const isUnique = notes.isReported || shapeOf(program) === NO_SHAPE;
     this.key = isUnique ? String(id) : this.describe(program.root);
   }
@@ -75,6 +80,16 @@ export class RowAction {
       this.findMoving(child, isAtHead);
       isAtHead &&= step instanceof Spawn || this.isInstant(child);
     }
+  }
+
+  private findAssigned(): void {
+    const writers = new Map<number, Leaf | undefined>();
+    for (const step of this.places.keys())
+      for (const channel of step instanceof Leaf ? step.channels : [])
+        writers.set(channel, writers.has(channel) ? undefined : (step as Leaf));
+    for (const [channel, step] of writers)
+      if (step instanceof To && channel !== VISIBLE && !this.moving.has(channel))
+        this.assigned.set(this.placeOf(step, step.channels.indexOf(channel)), channel);
   }
 
   private describe(step: Step): string {
@@ -147,7 +162,11 @@ export class RowAction {
         else durations[row] = Math.max(durations[row], step instanceof Yoyo ? 2 * own : own);
       }
     });
-    return durations;
+    // A formula fetches one array once, wherever it stands.
+    const same = children
+      .map((child) => columns.get(this.placeOf(child, DURATION)))
+      .find((column) => column?.every((value, row) => value === durations[row]));
+    return same ?? durations;
   }
 
   /** Writes one row's numbers into the steps, and returns the root. */

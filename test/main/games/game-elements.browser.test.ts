@@ -19,7 +19,10 @@ test('a stopped shake leaves an element’s style as it was', async () => {
   const before = element.style.cssText;
   const playback = runtime.run(element, shake(9, { x: 20, width: '1em' }));
   await until(() => Math.abs(left(element) - 50) > 2 && element.offsetWidth !== 100);
-  expect([playback.route, playback.routeReason]).toEqual(['stream', expect.stringMatching(/shake/)]);
+  expect([playback.route, playback.routeReason]).toEqual([
+    'stream',
+    expect.stringMatching(/shake/),
+  ]);
   playback.stop();
   expect([left(element), element.offsetWidth]).toEqual([50, 100]);
   await until(() => !runtime.stats().nodes);

@@ -32,7 +32,7 @@ describe.each(transports)('%s', (transport) => {
     const objects = [];
     await runtime.ready;
     // An engine that is late leaves the object, which the page can move by itself, ahead for a moment.
-    for (let inStep = 0; inStep < 20; ) {
+    for (let inStep = 0; inStep < 20;) {
       const playback = runtime.run(objects[objects.push({ x: 0 }) - 1], move);
       pool.emit(1, {}, move);
       let isAnswered = false;

@@ -1,4 +1,13 @@
-import { attachBatch, callFunc, delay, fadeOut, moveBy, removeSelf, sequence, spawn } from 'tickwright';
+import {
+  attachBatch,
+  callFunc,
+  delay,
+  fadeOut,
+  moveBy,
+  removeSelf,
+  sequence,
+  spawn,
+} from 'tickwright';
 import { chase, createPool, drift, emit, random, shake } from 'tickwright/game';
 import { expect, test } from 'vitest';
 import { manualRuntime, transports } from '../../support/runtimes.js';
@@ -25,10 +34,14 @@ test.each(transports)('ten minutes of emitting leave memory flat (%s)', async (t
     for (let round = 0; round < 2 * seconds; round++) {
       const prey = { x: round, y: 0 };
       const land = () => landed++;
-      for (let shot = 0; shot < 5; shot++) pool.emit(1, { y: shot }, moveBy(1 + shot, { x: round }));
+      for (let shot = 0; shot < 5; shot++)
+        pool.emit(1, { y: shot }, moveBy(1 + shot, { x: round }));
       pool.emit(2, { y: -1e6 }, sequence(delay(0.2), callFunc(land)));
       pool.emit(2, {}, spawn(chase(prey, { speed: 9 }), sequence(delay(1), removeSelf())));
-      runtime.run(prey, spawn(shake(0.4, { x: 1 }), emit(pool, { rate: 50, duration: 0.3 }, spark)));
+      runtime.run(
+        prey,
+        spawn(shake(0.4, { x: 1 }), emit(pool, { rate: 50, duration: 0.3 }, spark)),
+      );
       await runtime.step(5);
       pool.kill(aliveRows(pool).filter((row) => row % 50 === round % 50));
       view.update();
