@@ -22,7 +22,7 @@ export const ENTRY_EXPORTS = {
   'tickwright/scroll': 'scroll, inView, pin',
   'tickwright/layout': 'captureLayout, animateLayout',
   'tickwright/gestures': 'drag, hover, press',
-  'tickwright/game': 'task',
+  'tickwright/game': 'createPool, emit, random, chase, drift, shake, punch, task',
 };
 
 export const GSAP_APP = `import { gsap } from 'gsap'; gsap.to('.card', { x: 120 });`;

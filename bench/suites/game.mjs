@@ -14,11 +14,13 @@ export const game = {
   columns: { scene: 'scene', name: 'contender', size: 'alive', lead: 'x loop', ...frameColumns },
   cases: ([most]) =>
     Object.entries(SCENES).flatMap(([scene, part]) =>
-      ['shared', 'message', 'loop', 'gsap'].map((name) => ({
-        scene,
-        name,
-        size: Math.min(most * part, name === 'gsap' ? MOST_FOR_GSAP : Infinity),
-      })),
+      ['shared', 'message', ...(scene === 'bullets' ? ['emitter'] : []), 'loop', 'gsap'].map(
+        (name) => ({
+          scene,
+          name,
+          size: Math.min(most * part, name === 'gsap' ? MOST_FOR_GSAP : Infinity),
+        }),
+      ),
     ),
   // The number alive is steady once the longest life has passed, so a smoke run cannot shorten that wait.
   measure: (tab, { scene, name, size }) =>

@@ -48,7 +48,14 @@ export { UNLIMITED_ROWS, infoOf, type ActionInfo } from './runs/action-info.js';
 export { eachClaim, isAlone, type Store } from './runs/claims.js';
 export { changeSettings, retime, setRoute } from './runs/controls.js';
 export { invalidate } from './runs/invalidate.js';
-export { dropTarget, endRun, setValues, showValues, stopRunsOn } from './runs/release.js';
+export {
+  dropTarget,
+  endRun,
+  setValues,
+  showValues,
+  stopLostTargets,
+  stopRunsOn,
+} from './runs/release.js';
 export { retimeScope } from './runs/scope-controls.js';
 export { startRun } from './runs/start.js';
 export { translateRecipe } from './runs/translate.js';

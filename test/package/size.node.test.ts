@@ -9,8 +9,8 @@ beforeAll(async () => {
 });
 
 // The ceilings are just above the present sizes, so that growth is a decision.
-const UP_FRONT_CEILING = 49_800;
-const TOTAL_CEILING = 130_800;
+const UP_FRONT_CEILING = 50_600;
+const TOTAL_CEILING = 143_800;
 
 test('a small app stays under its ceiling up front', () => {
   expect(small.upFrontBytes).toBeLessThanOrEqual(UP_FRONT_CEILING);
@@ -25,6 +25,7 @@ test.each([
   ['tickwright/scroll', 7_900],
   ['tickwright/layout', 7_200],
   ['tickwright/gestures', 5_800],
+  ['tickwright/game', 7_700],
 ] as const)('all of %s adds at most %i bytes', async (entry, ceiling) => {
   const app = await weighApp(appWith(entry, ENTRY_EXPORTS[entry]), installed);
   expect(app.allBytes - small.allBytes).toBeLessThanOrEqual(ceiling);
@@ -54,6 +55,8 @@ test.each([
   ['followPath', 'tickwright', /actions\/path/],
   ['glide', 'tickwright', /glide/],
   ['pin', 'tickwright/scroll', /features\/scroll/],
+  ['createPool', 'tickwright/game', /features\/game|protocol\/pool/],
+  ['random', 'tickwright/game', /random/],
   ['useScope', 'tickwright/react', /react/],
 ])('an app ships the code of %s only if it imports it', async (name, entry, modules) => {
   const using = await weighApp(

@@ -9,6 +9,7 @@ import {
   sequence,
 } from 'tickwright';
 import type { RuntimeOptions } from 'tickwright';
+import { chase, createPool, emit } from 'tickwright/game';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { seeded } from '../main/games/frames.js';
 import { inBrowser, testRuntime, until, workerTransports } from '../support/runtimes.js';
@@ -31,6 +32,25 @@ function mortal(options: RuntimeOptions, make = gameWorker) {
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 describe.each(workerTransports)('%s', (transport) => {
+  test('a pool loses its rows and its emitters, and it and its reader go on', async () => {
+    const { runtime, errors, kill } = mortal({ transport });
+    const pool = createPool(runtime, 500, { x: 0, y: 0 });
+    const view = attachBatch(pool.share());
+    const seen = () => (view.update(), view.values.visible.reduce((sum, each) => sum + each));
+    const hunt = chase({ x: 1e6, y: 0 }, { speed: 100 });
+    const stream = emit(pool, { rate: 100 }, hunt);
+    const playback = runtime.play(stream);
+    pool.emit(2, {}, hunt);
+    await until(() => seen() > 5);
+    kill();
+    expect([await playback.finished, pool.size, errors.length]).toEqual(['stopped', 0, 1]);
+    expect(pool.emit(1, { y: 7 }, hunt)).toBe(1);
+    await until(() => seen() === 1 && view.values.x[view.values.visible.indexOf(1)] > 1);
+    runtime.play(stream);
+    await until(() => seen() > 5 && pool.size > 5);
+    view.dispose();
+  });
+
   test.each(['realtime', 'manual'] as const)(
     'a worker killed at seeded moments (%s): all promises settle, no callback fires twice, and the next run plays',
     async (clock) => {

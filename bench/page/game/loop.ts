@@ -15,19 +15,25 @@ const TURN = 2 * Math.PI;
 const columns = (count: number, length: number): Float32Array[] =>
   Array.from({ length }, () => new Float32Array(Math.ceil(1.1 * count)));
 
+function replace(all: readonly Float32Array[], row: number, last: number): void {
+  for (let index = 0; index < all.length; index++) all[index][row] = all[index][last];
+}
+
 export const scenes: GameScenes = {
   async sparks(count) {
     const all = columns(count, 12);
     const [x, y, r, g, b, size, opacity, vx, vy, fullSize, age, life] = all;
     let alive = 0;
     function update(_now: number, seconds: number, due: number): void {
-      for (let row = 0; row < alive; row++) {
-        while (row < alive && (age[row] += seconds) >= life[row]) {
-          alive--;
-          for (let index = 0; index < all.length; index++) all[index][row] = all[index][alive];
+      const pull = SPARK.gravity * seconds;
+      // Going down, the row that takes the place of one that ends has been moved already.
+      for (let row = alive - 1; row >= 0; row--) {
+        const left = 1 - (age[row] += seconds) / life[row];
+        if (left <= 0) {
+          replace(all, row, --alive);
+          continue;
         }
-        const left = 1 - age[row] / life[row];
-        vy[row] += SPARK.gravity * seconds;
+        vy[row] += pull;
         x[row] += vx[row] * seconds;
         y[row] += vy[row] * seconds;
         size[row] = fullSize[row] * left;
@@ -64,13 +70,10 @@ export const scenes: GameScenes = {
     const gun = { x: 0, y: 0 };
     let alive = 0;
     function update(now: number, seconds: number, due: number): void {
-      for (let row = 0; row < alive; row++) {
-        while (row < alive && (age[row] += seconds) >= MEAN_LIFE) {
-          alive--;
-          for (let index = 0; index < all.length; index++) all[index][row] = all[index][alive];
-        }
+      for (let row = alive - 1; row >= 0; row--) {
         x[row] += vx[row] * seconds;
         y[row] += vy[row] * seconds;
+        if ((age[row] += seconds) >= MEAN_LIFE) replace(all, row, --alive);
       }
       moveHero(gun, now);
       for (const end = Math.min(alive + due, x.length); alive < end; alive++) {

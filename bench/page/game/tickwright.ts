@@ -8,7 +8,8 @@ import type { GameScenes } from './rules.js';
 /** A pool has a tenth more rows than are alive on average. */
 const ROOM = 1.1;
 
-export function scenesOn(transport: 'shared' | 'message'): GameScenes {
+/** With `emitsInEngine`, the page only reads the bullets. That is the least that they could cost it. */
+export function scenesOn(transport: 'shared' | 'message', emitsInEngine = false): GameScenes {
   async function setUp(count: number, initial: Record<string, number>): Promise<[Runtime, Pool]> {
     const runtime = createRuntime({ transport, autoApply: false });
     await runtime.ready;
@@ -64,13 +65,15 @@ export function scenesOn(transport: 'shared' | 'message'): GameScenes {
       const [runtime, pool] = await setUp(count, { x: 0, y: 0 });
       const fly = drift(MEAN_LIFE, { speed: random(...BULLET.speed), angle: random(0, 360) });
       const gun = { x: 0, y: 0 };
-      return trialOf(runtime, pool, count, () =>
+      return trialOf(runtime, pool, count, () => {
+        if (emitsInEngine) runtime.run(gun, emit(pool, { rate: count / MEAN_LIFE }, fly));
         gameLoop(count, (now, _seconds, due) => {
           runtime.apply(now);
+          if (emitsInEngine) return;
           moveHero(gun, now);
           pool.emit(due, gun, fly);
-        }),
-      );
+        });
+      });
     },
 
     async chase(count) {

@@ -5,6 +5,7 @@ import { pick, type Prepare } from '../trial.js';
 const libraries: Record<string, () => Promise<GameScenes>> = {
   shared: async () => (await import('../game/tickwright.js')).scenesOn('shared'),
   message: async () => (await import('../game/tickwright.js')).scenesOn('message'),
+  emitter: async () => (await import('../game/tickwright.js')).scenesOn('shared', true),
   loop: async () => (await import('../game/loop.js')).scenes,
   gsap: async () => (await import('../game/gsap.js')).scenes,
 };

@@ -1,5 +1,5 @@
 import type { Report } from '../../../src/protocol/messages.js';
-import type { Kernel } from '../../kernel/seams.js';
+import { stopLostTargets, type Kernel } from '../../kernel/seams.js';
 
 /** Runs of no length that start each other for ever would keep a tick from ending. */
 const MOST_ANSWERS = 1000;
@@ -65,6 +65,8 @@ export class Stepper {
       if (kernel.closed) return resolve(undefined);
       this.onAnswer = resolve;
       kernel.screen?.sendWatched();
+      // What watches a target that has been destroyed must not have the ticks of this step.
+      stopLostTargets(kernel);
       kernel.connection.flush({ ticks, startFirst });
     });
   }

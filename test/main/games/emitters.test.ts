@@ -3,6 +3,7 @@ import { removeSelf, sequence, spawn, springTo, targeted, timeline } from 'tickw
 import { chase, createPool, drift, emit, random } from 'tickwright/game';
 import { describe, expect, test, vi } from 'vitest';
 import { manualRuntime, transports } from '../../support/runtimes.js';
+import { startFountain } from './recipes/fountain.js';
 import { aliveRows, aliveValues, ascending, gapsOf } from './pool-support.js';
 
 const rise = moveBy(2, { y: 200 });
@@ -146,6 +147,23 @@ describe.each(transports)('an emitter (%s)', (transport) => {
     await runtime.advance(1);
     expect([sparks.size, popped.mock.calls.length]).toEqual([0, 6]);
   });
+});
+
+test('the recipe for an emitter keeps its sparks going, until its scope ends', async () => {
+  const runtime = manualRuntime('inline');
+  const level = runtime.scope();
+  const sparks = startFountain(level, { x: 400, y: 500 });
+  await runtime.advance(3);
+  expect(Math.abs(sparks.size - 3000)).toBeLessThan(100);
+  expect(Math.min(...aliveValues(sparks, 'y'))).toSatisfy((y) => y > 339 && y < 360);
+  const [sizes, opacities] = [aliveValues(sparks, 'size'), aliveValues(sparks, 'opacity')];
+  // A spark shrinks as it fades, since both take its one life.
+  sizes.forEach((size, at) =>
+    expect(size / opacities[at]).toSatisfy((full) => full > 1.99 && full < 6.01),
+  );
+  expect(new Set(aliveValues(sparks, 'g')).size).toBeGreaterThan(2500);
+  level.dispose();
+  expect([sparks.size, runtime.stats().nodes]).toEqual([0, 0]);
 });
 
 describe('random', () => {

@@ -123,6 +123,24 @@ describe.each(transports)('%s', (transport) => {
     });
   });
 
+  test('a row ends before the next tick when its target is destroyed, and no more are started', async () => {
+    const adapter = {
+      matches: (target) => 'isGone' in target,
+      read: (target, channel) => target[channel],
+      write() {},
+      destroyed: (target) => target.isGone,
+    };
+    const runtime = manualRuntime(transport, { adapters: [adapter] });
+    const pool = createPool(runtime, 2, { x: 0, y: 0 });
+    const prey = { x: 99, y: 0, isGone: false };
+    const hunt = chase(prey, { speed: 10 });
+    pool.emit(1, {}, hunt);
+    await runtime.advance(0.5);
+    prey.isGone = true;
+    await runtime.advance(0.5);
+    expect([pool.size, pool.values.x[0], pool.emit(1, {}, hunt)]).toEqual([0, 5, 0]);
+  });
+
   describe('follow', () => {
     test('with a lag of 0 is not a tick behind a target that started later', async () => {
       const runtime = manualRuntime(transport);

@@ -1,6 +1,7 @@
 // Random actions and commands whose numbers may differ by row.
 import fc from 'fast-check';
 import * as tickwright from 'tickwright';
+import { drift } from 'tickwright/game';
 
 /** Rows come in this many kinds, and a `Varied` has a number for each. */
 export const KINDS = 5;
@@ -45,6 +46,17 @@ const leaves = fc.oneof(
   spec('delay', seconds),
   spec('delay', seconds),
   spec('place', point),
+  spec(
+    'drift',
+    seconds,
+    record<unknown>({
+      velocity: point,
+      speed: amount,
+      angle,
+      gravity: amount,
+      drag: varied(fc.constantFrom(0, 3)),
+    }),
+  ),
   spec('fadeTo', seconds, varied(fc.constantFrom(0, 0.25, 1))),
   fc.oneof(
     spec('from', seconds, record({ y: amount })),
@@ -197,7 +209,7 @@ export function resolve(value, numberFor: (varied: Varied) => unknown, onCall = 
     const [name, ...args] = value;
     return name === 'callFunc'
       ? tickwright.callFunc(onCall)
-      : { ...tickwright }[name](...args.map(inner));
+      : { ...tickwright, drift }[name](...args.map(inner));
   }
   if (Array.isArray(value)) return value.map(inner);
   if (typeof value !== 'object') return value;
