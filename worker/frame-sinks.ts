@@ -185,6 +185,7 @@ export class MessageSink extends LatestFrame {
   }
 
   dispose(): void {
+    this.postToOthers();
     for (const port of this.ports.newestFirst()) port.close();
   }
 }

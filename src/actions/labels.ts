@@ -1,6 +1,6 @@
 import { DELAY, REVERSE_TIME, SEQUENCE, SPEED } from '../protocol/ops.js';
 import type { Recipe } from './action.js';
-import { amountAt } from './per-row.js';
+import { amountAt, longest, openRowsOf } from './per-row.js';
 
 /** The subject of a label's step. It carries the search, so that an app with no labels does not ship it. */
 export interface Label {
@@ -23,7 +23,8 @@ export function collectLabels(
   };
   for (const child of children) {
     collectLabels(child, timeOfChild, times);
-    if (op === SEQUENCE) start += amountAt(child.duration, 0);
+    if (op === SEQUENCE)
+      start += openRowsOf(child.duration) ? longest(child.duration) : amountAt(child.duration, 0);
   }
 }
 

@@ -47,8 +47,9 @@ export interface Emission {
   /** The pool's stage, and the id of the rows' action there. */
   readonly stage: number;
   readonly action: number;
-  /** The node that the rows start from. */
+  /** The node that the rows start from, and the mask of the channels in which they do. */
   readonly ref: number;
+  readonly axes: number;
   readonly seed: number;
   /** The first row's place in the seed's stream. */
   readonly first: number;

@@ -294,6 +294,7 @@ export class Engine implements PoolContext {
   }
 
   private closeBatch(stage: Stage): void {
+    if (stage.rows instanceof Pool) stage.rows.close(this.header);
     this.stages = this.stages.filter((other) => other !== stage);
     freeId(this.runner.stages, stage.index);
     this.batches.delete(stage);

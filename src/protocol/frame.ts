@@ -51,17 +51,21 @@ export const DENSE = 1 << 20;
 export const DENSE_HEAD_WORDS = 2;
 
 /**
- * The key of a section that says which of a pool's neighbouring rows are alive. It has a word with the first slot,
- * plus 1 if any row began within the tick, and the number alive (i32). Then it has each row's `visible` (f32), and then
- * a byte for each row: 0 if it is free, and otherwise for how much of the tick it has lived.
+ * The key of a section that says which of a pool's neighbouring rows are alive. Its head has, as i32, the first slot,
+ * the number alive at the end of the tick, and the number that began or ended within it. Then it has each row's
+ * `visible` at that end (f32), a byte for each row, and the place of each of those rows in two bytes, low first.
  */
 export const LIVES = 1 << 21;
-/** That byte, for a row that was alive when the tick began. */
-export const WHOLE_TICK = 255;
+export const LIVES_HEAD_WORDS = 3;
+// A row's byte is 0 if it is free. Up to ALL_OF_TICK, it says for how much of the tick a row that has begun in it has lived.
+export const ALL_OF_TICK = 253;
+/** The row ended within the tick. It is shown until the tick is over, as an object moves until then. */
+export const ENDING = 254;
+export const ALIVE = 255;
 
 /** The words of a LIVES section, with its head. */
-export function livesWords(rows: number): number {
-  return DENSE_HEAD_WORDS + Math.ceil((5 * rows) / 8);
+export function livesWords(rows: number, changes: number): number {
+  return LIVES_HEAD_WORDS + Math.ceil((5 * rows + 2 * changes) / 8);
 }
 
 /** The most words that a batch's frame takes. The engine sends records only as far as they fit. */

@@ -1,6 +1,7 @@
 // What the page and the engine say to each other of a pool. Each command is carried by TELL_STAGE.
 
 import type { RowValues } from '../actions/per-row.js';
+import { stir, unitAt } from '../math/random.js';
 
 /** Adds the pool's stage. Operands: object (a {@link PoolOpening}). */
 export const OPEN_POOL = 0;
@@ -9,7 +10,7 @@ export const DEFINE_ROW_ACTION = 1;
 /** No more rows will get an action. Those that have it keep it. Operands: id. */
 export const FORGET_ROW_ACTION = 2;
 /**
- * Starts rows that the page has chosen. Operands: action, the first row's place in the pool's random stream, a list
+ * Starts rows that the page has chosen. Operands: action, the first row's place in the stream whose seed is the stage, a list
  * of the rows, then a list with, for each start value, its channel and a list of one number or one for each row.
  */
 export const EMIT_ROWS = 3;
@@ -35,6 +36,11 @@ export interface RowActionNotes {
   readonly tables: readonly RowValues[];
   /** Whether the page keeps something for the action, and so must hear when it has no rows. */
   readonly isReported: boolean;
+}
+
+/** The number that the row at one place of a seed's stream takes from one of an action's `tables`. */
+export function pickFromTable(table: RowValues, seed: number, place: number): number {
+  return table[Math.floor(table.length * unitAt(stir(seed, 0), place))];
 }
 
 // A pool reports by FIRED events of the run that is its clock. A value from 0 up is a callback's number times

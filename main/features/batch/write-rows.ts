@@ -12,7 +12,9 @@ import {
   END,
   HEADER_WORDS,
   LIVES,
-  WHOLE_TICK,
+  LIVES_HEAD_WORDS,
+  ALL_OF_TICK,
+  ENDING,
   livesWords,
   channelsPerRecord,
   headWords,
@@ -98,29 +100,35 @@ export interface Lives {
   readonly aliveIn: Int32Array;
 }
 
-/** Writes the LIVES section whose head is at word `at`. A row whose moment in the tick has not come counts as free. */
+/** Writes the LIVES section whose head is at word `at`, and returns the word after it. */
 function writeLives(
   { f32, i32, bytes }: Frame,
   at: number,
   tickLeft: number,
   visible: Float32Array,
   lives: Lives | undefined,
-): void {
+): number {
   const rows = i32[2 * at + 1];
-  const first = i32[2 * at + 2] & ~1;
-  const values = 2 * (at + DENSE_HEAD_WORDS);
-  const lived = bytes.subarray(4 * (values + rows), 4 * (values + rows) + rows);
-  visible.set(f32.subarray(values, values + rows), first);
-  lives?.isAlive.set(lived, first);
+  const first = i32[2 * at + 2];
   let alive = i32[2 * at + 3];
-  const least = i32[2 * at + 2] & 1 && tickLeft * (WHOLE_TICK - 1);
-  for (let index = least && rows; index--;) {
-    if (!lived[index] || lived[index] >= least) continue;
-    visible[first + index] = 0;
-    if (lives) lives.isAlive[first + index] = 0;
-    alive--;
+  // A frame that is being written over may have any count.
+  const changes = Math.min(i32[2 * at + 4] >>> 0, rows);
+  const values = 2 * (at + LIVES_HEAD_WORDS);
+  const states = 4 * (values + rows);
+  visible.set(f32.subarray(values, values + rows), first);
+  lives?.isAlive.set(bytes.subarray(states, states + rows), first);
+  for (let change = states + rows; change < states + rows + 2 * changes; change += 2) {
+    const index = bytes[change] + 256 * bytes[change + 1];
+    const state = bytes[states + index];
+    const isEnding = state === ENDING;
+    const isShown = isEnding ? tickLeft > 0 : state >= tickLeft * ALL_OF_TICK;
+    if (!state || (isShown && !isEnding)) continue;
+    visible[first + index] = +isShown;
+    if (lives) lives.isAlive[first + index] = +isShown;
+    alive += +isShown - +!isEnding;
   }
   if (lives) lives.aliveIn[first / CHUNK_ROWS] = alive;
+  return at + livesWords(rows, changes);
 }
 
 /** Writes the section of records whose head is at word `at`, and returns the word after it. */
@@ -175,10 +183,8 @@ export function writeRows(
     if (i32[2 * at] === DENSE) {
       writeDense(frame, at, tickLeft, columns, gate, blender);
       at += DENSE_HEAD_WORDS + count;
-    } else if (i32[2 * at] === LIVES) {
-      writeLives(frame, at, tickLeft, columns[VISIBLE], lives);
-      at += livesWords(count);
-    } else at = writeRecords(frame, at, tickLeft, columns, gate);
+    } else if (i32[2 * at] === LIVES) at = writeLives(frame, at, tickLeft, columns[VISIBLE], lives);
+    else at = writeRecords(frame, at, tickLeft, columns, gate);
   }
   return wrote;
 }

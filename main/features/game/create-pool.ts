@@ -2,6 +2,7 @@ import { settlerFor } from '../../../src/actions/per-row.js';
 import { VISIBLE } from '../../../src/channels.js';
 import { checkCount, refuse, refuseLimit } from '../../../src/check.js';
 import { LIMITS } from '../../../src/limits.js';
+import * as event from '../../../src/protocol/events.js';
 import { Frame } from '../../../src/protocol/frame.js';
 import type { Scope } from '../../api/types.js';
 import { checkColumns } from '../batch/columns.js';
@@ -21,7 +22,15 @@ const listenTo = /* @__PURE__ */ perKernel((kernel) => {
     changesDone() {
       for (const store of fixed) if (store instanceof PoolStore) store.keepUp();
     },
-    received({ newRows = [] }) {
+    received({ newRows = [], events }) {
+      for (let at = 0; at < events.length; at += event.EVENT_SIZE) {
+        const store =
+          events[at + event.KIND] === event.FIRED && kernel.stores.at(events[at + event.EVENT_REF]);
+        const seq = events[at + event.EVENT_SEQ];
+        // A clock that has been stopped gets no more events, and its id may have gone to the next.
+        if (store instanceof PoolStore && store.clock && seq >= store.clock.firstSeq)
+          store.expect(events[at + event.EVENT_VALUE], seq);
+      }
       for (const [stage, buffer] of newRows)
         (byStage[stage] as PoolStore | undefined)?.shown.addAnswer(new Frame(buffer));
     },
@@ -36,7 +45,11 @@ const listenTo = /* @__PURE__ */ perKernel((kernel) => {
  * const sparks = createPool(runtime, 20_000, { x: 0, y: 0, opacity: 1 });
  * sparks.emit(50, { x: 300, y: 200 }, spawn(drift(1, { speed: 200, angle: random(0, 360) }), fadeOut(1)));
  */
-export function createPool(scope: Scope, capacity: number, initial: RowValuesByName): Pool {
+export function createPool<Initial extends object>(
+  scope: Scope,
+  capacity: number,
+  initial: Initial & RowValuesByName<Initial>,
+): Pool {
   const inside =
     insideOf(WHERE, scope) ?? refuse(WHERE, 'scope', 'one that is not disposed', scope);
   const { kernel } = inside;

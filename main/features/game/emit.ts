@@ -1,17 +1,22 @@
 import {
   Action,
+  FOR_ALL,
   NONE,
+  group,
   leaf,
   recipeOf,
   withFeature,
   type Plain,
+  type Recipe,
   type Seconds,
+  type Translation,
+  type Translator,
 } from '../../../src/actions/action.js';
 import { checkAmount, checkEach, checkSeconds, type PerRow } from '../../../src/actions/per-row.js';
 import { X, Y, Z } from '../../../src/channels.js';
 import { checkCount, refuse } from '../../../src/check.js';
 import { checkOptions } from '../../../src/options.js';
-import { EMIT } from '../../../src/protocol/ops.js';
+import { EMIT, SPAWN } from '../../../src/protocol/ops.js';
 import { StoredTarget, endRun, type ActionFeature, type PreparedRun } from '../../kernel/seams.js';
 import { PoolHandle } from './pool-handle.js';
 import type { PoolStore } from './pool-store.js';
@@ -20,6 +25,8 @@ import type { Emitter } from './row-actions.js';
 import type { Pool } from './types.js';
 
 const WHERE = 'emit';
+const XY = (1 << X) | (1 << Y);
+const XYZ = XY | (1 << Z);
 
 /**
  * When an emitter starts rows.
@@ -102,12 +109,17 @@ export function emit(pool: Pool, options: EmitOptions, action: Action): Plain {
     isHeld: () => !!store.actions.get(emitter),
   };
   const params = [
-    [X, Y, Z].reduce((mask, axis) => mask | (store.columns[axis] ? 1 << axis : 0), 0),
     store.stage,
     id,
     checkAmount(WHERE, 'rate', rate ?? 0, 0),
     checkEach(burst ?? 0, (count) => checkCount(WHERE, 'burst', count)),
     seed === undefined ? NaN : checkAmount(WHERE, 'seed', seed),
   ];
-  return new Action(withFeature(leaf(WHERE, EMIT, seconds, NONE, params, emitter), emitting));
+  const stepOf = (axes: number, translation?: Translation): Recipe =>
+    leaf(WHERE, EMIT, seconds, NONE, [axes, ...params], emitter, translation);
+  // A target that has no z leaves the rows theirs. A translated step that has no channel would be taken for a wait.
+  const make = ({ flat }: Translator): Recipe =>
+    group(WHERE, SPAWN, seconds, [stepOf(flat ? XY : XYZ)]);
+  const step = stepOf(XY, store.columns[Z] && { needed: FOR_ALL, make });
+  return new Action(withFeature(step, emitting));
 }

@@ -1,6 +1,7 @@
+import type { Action } from '../../../src/actions/action.js';
 import type { SharedBatch } from '../../api/types.js';
 import { StoredTarget } from '../../kernel/seams.js';
-import type { Pool } from './types.js';
+import type { Pool, PoolRow } from './types.js';
 
 /** What a pool's handle asks of its store. */
 interface PoolControls extends Pick<Pool, 'emit' | 'kill' | 'share' | 'dispose'> {
@@ -26,8 +27,8 @@ export class PoolHandle extends StoredTarget implements Pool {
     return storeOf(this).shown.size;
   }
 
-  emit(...given: Parameters<Pool['emit']>): number {
-    return storeOf(this).emit(...given);
+  emit(count: number, start: object, action: Action): number {
+    return storeOf(this).emit(count, start, action);
   }
 
   kill(indices: number | Iterable<number>): void {
@@ -40,5 +41,15 @@ export class PoolHandle extends StoredTarget implements Pool {
 
   dispose(): void {
     storeOf(this).dispose();
+  }
+}
+
+/** What a callback has of a row. It leads to the pool's store, which refuses it as a target. */
+export class RowOfPool extends StoredTarget implements PoolRow {
+  constructor(
+    readonly pool: PoolHandle,
+    readonly index: number,
+  ) {
+    super(storeOf(pool));
   }
 }

@@ -1,9 +1,10 @@
 import { Action, leaf, recipeOf } from '../../../src/actions/action.js';
+import type { Amount } from '../../../src/actions/per-row.js';
 import { settler } from '../../../src/actions/random.js';
 import { VISIBLE } from '../../../src/channels.js';
 import { checkCount, checkObject, refuse } from '../../../src/check.js';
 import { CHASE, DELAY } from '../../../src/protocol/ops.js';
-import { CALLBACK_UNIT, HAS_NO_ROWS, IS_EMPTY } from '../../../src/protocol/pool.js';
+import { CALLBACK_UNIT, HAS_NO_ROWS, IS_EMPTY, pickFromTable } from '../../../src/protocol/pool.js';
 import {
   UNLIMITED_ROWS,
   endRun,
@@ -19,9 +20,10 @@ import {
 import { ColumnStore } from '../batch/column-store.js';
 import { checkColumns, type Columns } from '../batch/columns.js';
 import { PoolCommands } from './pool-commands.js';
-import { PoolHandle } from './pool-handle.js';
+import { PoolHandle, RowOfPool } from './pool-handle.js';
 import { prepareRowAction, type RowAction } from './row-action.js';
 import { HIDDEN_SETTINGS, RowActions } from './row-actions.js';
+import { AwaitedCallbacks } from './row-callbacks.js';
 import { ShownRows } from './shown-rows.js';
 
 /** The action of a pool's clock. It names `visible`, so that it asks for frames and has a gate. */
@@ -47,8 +49,7 @@ export class PoolStore extends ColumnStore {
   private emitterCount = 0;
   /** How many rows the page has asked for, which is the next one's place in the pool's random stream. */
   private emitted = 0;
-  /** By row, the message that last killed it. It is empty until the pool has callbacks. */
-  private killedIn = new Float64Array(0);
+  private readonly awaited: AwaitedCallbacks;
 
   constructor(
     kernel: Kernel,
@@ -59,6 +60,7 @@ export class PoolStore extends ColumnStore {
     super(kernel, capacity, [...initial.keys()]);
     this.whole = new PoolHandle(this, Object.freeze(this.columnsByName()));
     this.shown = new ShownRows(this, initial);
+    this.awaited = new AwaitedCallbacks(capacity);
     this.commands = new PoolCommands(kernel.connection, this.stage);
     this.actions = new RowActions(kernel, scope, this.commands);
     kernel.stores.add(this);
@@ -103,6 +105,7 @@ export class PoolStore extends ColumnStore {
     kernel.runs.whenEnded(run, () => {
       this.clock = undefined;
       this.shown.clear();
+      this.awaited.clear();
       this.actions.forgetUnused(false);
     });
     return true;
@@ -117,8 +120,16 @@ export class PoolStore extends ColumnStore {
 
   emit(count: number, start: unknown, given: unknown): number {
     const { actions, shown } = this;
-    const key = recipeOf('emit', given);
     checkCount('emit', 'count', count);
+    if (start instanceof Action)
+      refuse(
+        'emit',
+        'start',
+        'an object of values',
+        start,
+        'Give {} for none, and then the action.',
+      );
+    const key = recipeOf('emit', given);
     this.checkOpen('emit');
     const action = actions.get(key)?.action ?? prepareRowAction('emit', this, key);
     if (action.rows !== UNLIMITED_ROWS && action.rows !== count)
@@ -128,7 +139,7 @@ export class PoolStore extends ColumnStore {
     const defined = actions.get(key) ?? actions.define(key, actions.newId(), action, false);
     if (!defined) this.commands.askIfEmpty();
     if (!defined) return 0;
-    const rows = shown.chooseFree(count, this.emitterCount > 0);
+    const rows = shown.chooseFree(count, this.emitterCount > 0, this.awaited.has);
     defined.lastSeq = this.connection.seq;
     this.commands.emit(defined.id, this.emitted, rows, starts);
     this.emitted += rows.length;
@@ -137,10 +148,18 @@ export class PoolStore extends ColumnStore {
     return rows.length;
   }
 
-  private checkStarts(count: number, start: unknown, { draws }: RowAction): Columns {
+  private checkStarts(count: number, start: unknown, { draws, tables }: RowAction): Columns {
     if (!Object.keys(checkObject('emit', 'start', start)).length) return NO_STARTS;
     // A `random` that the action has too gives a row the same number in both.
-    const settle = settler(0, this.emitted, count, new Map(draws));
+    const { stage, emitted } = this;
+    const draw = settler(stage, emitted, count, new Map(draws));
+    const settle = (amount: Amount): Amount => {
+      const table = tables.get(amount);
+      if (!table) return draw(amount);
+      return Float64Array.from({ length: count }, (_, row) =>
+        pickFromTable(table, stage, emitted + row),
+      );
+    };
     const check = (channel: number): unknown => this.columnOf('emit', channel);
     return checkColumns('emit', this.spreadScale(start), count, settle, check);
   }
@@ -176,9 +195,13 @@ export class PoolStore extends ColumnStore {
     if (!rows.length) return;
     this.commands.kill(shown.serial, rows);
     shown.change(rows);
-    if (!this.actions.callbacks.size) return;
-    if (!this.killedIn.length) this.killedIn = new Float64Array(size);
-    for (const row of rows) this.killedIn[row] = this.connection.seq;
+    if (this.actions.callbacks.size)
+      for (const row of rows) this.awaited.cancel(row, this.connection.seq);
+  }
+
+  /** A report has come, which `receive` will be given when the screen reaches it. */
+  expect(value: number, seq: number): void {
+    if (value >= 0) this.awaited.add(value % CALLBACK_UNIT, seq);
   }
 
   /** Takes a report from an engine that had applied message `seq`. See `src/protocol/pool.ts`. */
@@ -186,7 +209,7 @@ export class PoolStore extends ColumnStore {
     if (value >= 0) {
       const index = value % CALLBACK_UNIT;
       const callback = this.actions.callbacks.get(Math.floor(value / CALLBACK_UNIT));
-      if (!(seq < this.killedIn[index])) callback?.({ pool: this.whole, index });
+      if (this.awaited.take(index, seq)) callback?.(new RowOfPool(this.whole, index));
     } else if (value !== IS_EMPTY) this.actions.noteNoRows(HAS_NO_ROWS - value, seq);
     else if (!this.emitterCount && seq >= this.commands.lastSeq && this.clock)
       endRun(this.kernel, this.clock);
@@ -209,6 +232,7 @@ export class PoolStore extends ColumnStore {
 
   /** A run on the whole pool may only chase. */
   override readStart(where: string, target: object, channels: ActionInfo): void {
+    if (target instanceof RowOfPool) this.refuseWhole(where);
     const { list } = channels.ops;
     const isClock = channels === recipeOf(where, TICKING).info;
     if (!isClock && !(list.length === 1 && list[0] === CHASE))
@@ -222,7 +246,7 @@ export class PoolStore extends ColumnStore {
   }
 
   refuseWhole(where: string): never {
-    return refuse(where, 'target', 'a single thing, and not a pool', this.whole, USE_EMIT);
+    return refuse(where, 'target', 'something else than a pool or its row', this.whole, USE_EMIT);
   }
 
   read(where: string): never {

@@ -22,6 +22,8 @@ export interface RowAction {
   readonly notes: RowActionNotes;
   /** The order in which its `random` amounts were met, which decides their streams. */
   readonly draws: Map<Draw, number>;
+  /** The amounts that a row takes from a table, each with that table. */
+  readonly tables: ReadonlyMap<Amount, RowValues>;
   /** The length of its `perRow` amounts, or UNLIMITED_ROWS. */
   readonly rows: number;
   /** Whether a row looks in its first moment as its start values say. */
@@ -94,8 +96,15 @@ export function prepareRowAction(where: string, store: ColumnStore, given: Recip
     entangled.has(amount as RowValues) ? settle(amount) : amount;
   // An array's `open` is not copied to a worker, and an inline engine does not look at it.
   const recipe = entangled.size ? mapAmounts(translated, tabulate) : translated;
-  const tables = [...entangled].map(settle) as RowValues[];
+  const tables = new Map([...entangled].map((amount) => [amount, settle(amount) as RowValues]));
   const isReported = [op.CALL, op.EMIT, ...op.WATCHERS].some((kind) => ops.has(kind));
   const startsAsGiven = !hasEntrances && !jumpsAtStart(translated);
-  return { recipe, notes: { ranges, tables, isReported }, draws, rows, startsAsGiven };
+  return {
+    recipe,
+    notes: { ranges, tables: [...tables.values()], isReported },
+    draws,
+    tables,
+    rows,
+    startsAsGiven,
+  };
 }

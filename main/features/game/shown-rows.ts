@@ -54,18 +54,18 @@ export class ShownRows implements Lives {
   }
 
   /**
-   * Chooses up to `count` rows that are free on screen. Emitters take theirs from the first row up, so beside any
-   * the page goes `downwards`, and the two seldom choose the same.
+   * Chooses up to `count` rows that are free on screen, and that `isHeld` does not keep. Emitters take theirs from the
+   * first row up, so beside any the page goes `downwards`, and the two seldom choose the same.
    */
-  chooseFree(count: number, downwards: boolean): number[] {
+  chooseFree(count: number, downwards: boolean, isHeld: (row: number) => boolean): number[] {
     const { isAlive } = this;
-    const rows = Array<number>(Math.min(count, isAlive.length - this.size));
+    const rows: number[] = [];
     let row = this.cursor;
-    for (let index = 0; index < rows.length; index++) {
+    for (let left = isAlive.length - this.size; left && rows.length < count; left--) {
       if (downwards) row = row > 0 ? isAlive.lastIndexOf(0, row - 1) : -1;
       else row = isAlive.indexOf(0, row + 1);
       if (row < 0) row = downwards ? isAlive.lastIndexOf(0) : isAlive.indexOf(0);
-      rows[index] = row;
+      if (!isHeld(row)) rows.push(row);
     }
     this.cursor = row;
     return rows;
@@ -118,7 +118,8 @@ export class ShownRows implements Lives {
     return {
       writeFrame: (frame, tickLeft) => {
         const seq = frame.f64[SEQ];
-        while (this.changes.length && this.changes[0].seq <= seq) this.changes.shift();
+        if (this.changes[0]?.seq <= seq)
+          this.changes = this.changes.filter((each) => each.seq > seq);
         const isOpen = gate.allowed[store.crowd] & (1 << VISIBLE);
         return !!isOpen && seq >= this.clearedSeq && this.write(frame, tickLeft);
       },

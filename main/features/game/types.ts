@@ -3,7 +3,9 @@ import type { PerRow } from '../../../src/actions/per-row.js';
 import type { SharedBatch } from '../../api/types.js';
 
 /** Values by channel: one number for all the rows, a `random`, or a number for each. */
-export type RowValuesByName = Readonly<Record<string, number | ArrayLike<number> | PerRow>>;
+export type RowValuesByName<Given> = {
+  readonly [Name in keyof Given]: number | ArrayLike<number> | PerRow;
+};
 
 /**
  * Rows that come and go: bullets, sparks, coins. A row is alive for as long as its action runs.
@@ -19,7 +21,11 @@ export interface Pool {
   /** Read-only. The same arrays each frame. There is always a `visible`, which is 0 for a free row. */
   readonly values: Readonly<Record<string, Float32Array>>;
   /** Starts an action on `count` free rows, from some values, and returns how many there was room for. */
-  emit(count: number, start: RowValuesByName, action: Action): number;
+  emit<Start extends object>(
+    count: number,
+    start: Start & RowValuesByName<Start>,
+    action: Action,
+  ): number;
   /** Frees rows at once, as they are in `values`. A row that is free there is left alone. */
   kill(indices: number | Iterable<number>): void;
   /** Adds a reader: post the result, with its `transfer` list, and give it to `attachBatch`. */

@@ -13,6 +13,7 @@ import {
   timeOf,
   writtenChannels,
   type ActionFeature,
+  type ChannelValues,
   type Kernel,
   type Run,
   type RunClaim,
@@ -30,13 +31,17 @@ class Withdrawals {
   readonly finishing = new WeakSet<Run>();
   /** By slot and channel, the value under the offsets, for as long as nothing else has moved it. */
   private readonly bases = new Map<number, Map<number, number>>();
+  private readonly toShow = new Map<number, number>();
   /** No control of the user's reaches a run in this scope. */
   private readonly scope = new RunScope();
 
   constructor(private readonly kernel: Kernel) {}
 
-  /** Notes the bases that a new run starts from, and forgets those that it is going to move. */
-  launched(run: Run, actions: readonly Recipe[]): void {
+  /**
+   * Notes the bases that a new run starts from, and forgets those that it is going to move. A run that it has
+   * taken over from may have left its offset on the target.
+   */
+  launched(run: Run, actions: readonly Recipe[], replacesOthers: boolean): void {
     const { kernel, bases } = this;
     const { objects } = kernel.stores;
     const wobbles = run.hasOp(WOBBLE);
@@ -47,7 +52,7 @@ class Withdrawals {
       const known = bases.get(slot) ?? new Map<number, number>();
       for (const channel of writtenChannels(channels)) {
         if (!moved || moved.has(channel)) known.delete(channel);
-        else if (!isShared(store, slot, run, channel))
+        else if (!replacesOthers && !isShared(store, slot, run, channel))
           known.set(channel, objects.read('run', objects.targetAt(slot), channel));
       }
       if (known.size) bases.set(slot, known);
@@ -55,9 +60,23 @@ class Withdrawals {
     });
   }
 
-  willSet(target: object, values: ReadonlyMap<number, number>): void {
-    const known = this.bases.get(this.kernel.stores.objects.find(target) ?? -1);
-    for (const [channel, value] of values) if (known?.has(channel)) known.set(channel, value);
+  /** Moves the bases, and notes what the target is to show: the values that are set, with the offsets that it has now. */
+  willSet(target: object, values: ChannelValues): void {
+    const { objects } = this.kernel.stores;
+    const known = this.bases.get(objects.find(target) ?? -1);
+    for (const [channel, value] of known ? values : []) {
+      const base = known?.get(channel);
+      if (base === undefined) continue;
+      this.toShow.set(channel, value + (objects.read('set', target, channel) - base));
+      known?.set(channel, value);
+    }
+  }
+
+  didSet(target: object): void {
+    if (!this.toShow.size) return;
+    const values = new Map(this.toShow);
+    this.toShow.clear();
+    showValues(this.kernel, target, values);
   }
 
   releasing(store: Store, slot: number, { run, channels }: RunClaim): void {
@@ -103,8 +122,10 @@ function isShared(
 export const withdrawing: ActionFeature = (kernel) => {
   const withdrawals = new Withdrawals(kernel);
   kernel.observe({
-    launched: (run, action, prepared) => withdrawals.launched(run, prepared?.recipes ?? [action]),
+    launched: (run, action, prepared) =>
+      withdrawals.launched(run, prepared?.recipes ?? [action], !!prepared?.handOvers.length),
     willSet: (target, _channels, values) => withdrawals.willSet(target, values),
+    didSet: (target) => withdrawals.didSet(target),
     ending(run, how) {
       if (!run.hasOp(WOBBLE)) return;
       if (how === 'finished') withdrawals.finishing.add(run);

@@ -1,4 +1,4 @@
-import { amountAt } from '../../../src/actions/per-row.js';
+import { amountAt, settlerFor } from '../../../src/actions/per-row.js';
 import { checkNumber, checkType, refuse } from '../../../src/check.js';
 import { checkOptions } from '../../../src/options.js';
 import type { Playback, Trigger } from '../../api/types.js';
@@ -70,9 +70,11 @@ export function inView(options: InViewOptions = {}): Trigger {
   function starter(inside: ScopeInside, request: RunRequest): Playback {
     if (trigger) return start(inside, request, trigger);
     const { kernel } = inside;
-    const { targets, action, stagger = 0 } = request;
+    const { targets, action, stagger: given = 0 } = request;
     if (!targets) refuse(WHERE, 'trigger', 'given for play()', trigger);
     const elements = checkElements(request.where, 'targets', targets);
+    const stagger =
+      typeof given === 'object' ? settlerFor(kernel.stores, elements.length)(given) : given;
     const actions = elements.map((_, index) =>
       typeof action === 'function' ? action(index) : action,
     );

@@ -15,6 +15,8 @@ export interface Observer {
   willChange(scope: RunScope, target: object, channels: ChannelSet): void;
   /** Values are about to be written to a target at once, whether or not any run claims it. */
   willSet(target: object, channels: ChannelSet, values: ReadonlyMap<number, number>): void;
+  /** Those values have been written. */
+  didSet(target: object): void;
   /** A run has claimed its targets, which still show its start values. Without `prepared`, it has one target and `action`. */
   launched(run: Run, action: Recipe, prepared?: PreparedRun): void;
   /** A run has claimed its targets, and its action's features have acted. */
@@ -57,7 +59,7 @@ export type Observers = { readonly [Name in keyof Observer]: Observer[Name][] };
 export function noObservers(): Observers {
   // prettier-ignore
   return {
-    willChange: [], willSet: [], launched: [], started: [], sought: [], retimed: [], invalidated: [],
+    willChange: [], willSet: [], didSet: [], launched: [], started: [], sought: [], retimed: [], invalidated: [],
     releasing: [], released: [], ending: [], called: [], velocityOf: [], fired: [], received: [], eventLimit: [], changesDone: [],
     stopping: [], engineLost: [], closed: [],
   };

@@ -169,6 +169,7 @@ export function setValues(kernel: Kernel, target: object, values: ChannelValues)
     }
   }
   showValues(kernel, target, values);
+  for (const didSet of kernel.observers.didSet) didSet(target);
 }
 
 /** Ends every run, and the engine. */

@@ -2,8 +2,7 @@
 
 import { amountAt, type Amount } from '../../actions/per-row.js';
 import { VISIBLE, X, Z, clampOutput, defaultOf } from '../../channels.js';
-import { WHOLE_TICK } from '../../protocol/frame.js';
-import { CHUNK_ROWS } from '../../simd/layout.js';
+import { ALL_OF_TICK } from '../../protocol/frame.js';
 import type { Births } from '../stage.js';
 import type { Group } from './group.js';
 import { BORN_AT, ENDS_AT, Members, NEXT_SIGNAL, startOf } from './members.js';
@@ -28,6 +27,7 @@ export function takeRows(rows: PoolRows, action: RowAction, births: Births): New
     clocks[index] = firstClock + index * clockSpacing;
   const starts = new Map<number, Amount>();
   for (let axis = X; axis <= Z; axis++) {
+    if (!(births.axes & (1 << axis))) continue;
     const onItsWay = (clock: number): number => place[axis] - pace[axis] * (placedAt - clock);
     starts.set(axis, pace[axis] ? clocks.map(onItsWay) : place[axis]);
   }
@@ -106,7 +106,6 @@ export function dateGroup(rows: PoolRows, { members }: Group, time: number, seco
   for (let member = 0; member < taken.length; member++) {
     const row = taken[member];
     if (row === rows.capacity || livedParts[member] >= 1 || rows.isKnownToPage(row)) continue;
-    rows.lives[row] = Math.ceil(livedParts[member] * (WHOLE_TICK - 1));
-    rows.hasBirths[(row / CHUNK_ROWS) | 0] = 1;
+    rows.noteChange(row, Math.ceil(livedParts[member] * ALL_OF_TICK));
   }
 }

@@ -7,15 +7,14 @@ import type { PoolRows } from './pool-rows.js';
 export interface RowEvents {
   /** A row has passed a callback or a removal, `overrun` seconds ago. */
   signal(row: number, kind: number, callback: number, overrun: number): void;
-  /** A row, which has just been moved, is an emitter itself. */
-  emit(row: number, emission: Emission): void;
+  /** A row, which has just been moved for `seconds`, is an emitter itself. */
+  emit(row: number, emission: Emission, seconds: number): void;
 }
 
 /** Plays some members of a pool. */
 export abstract class Group {
   /** The chunks of the pool that its rows are in. */
   private chunks: number[] = [];
-  private firstEnd = -Infinity;
 
   constructor(
     readonly members: Members,
@@ -57,16 +56,16 @@ export abstract class Group {
   /** Frees the members whose actions are over. */
   freeEnded(time: Float64Array): void {
     const now = time[0] + EPSILON;
-    if (now < this.firstEnd) return;
+    if (now < this.members.firstEnd) return;
     const { rows } = this.members;
     const ends = this.members.columnAt(ENDS_AT);
     const spare = this.rows.capacity;
     let firstEnd = Infinity;
     for (let member = 0; member < rows.length; member++) {
       if (rows[member] === spare) continue;
-      if (ends[member] <= now) this.rows.free(rows[member]);
+      if (ends[member] <= now) this.rows.end(rows[member]);
       else if (ends[member] < firstEnd) firstEnd = ends[member];
     }
-    this.firstEnd = firstEnd;
+    this.members.firstEnd = firstEnd;
   }
 }

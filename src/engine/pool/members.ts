@@ -13,6 +13,8 @@ export const startOf = (channel: number): number => -4 - channel;
 export class Members {
   /** How many have not been freed. */
   alive: number;
+  /** None of them ends before this time. */
+  firstEnd = -Infinity;
   /** Hears of each that is freed. */
   onFree: ((member: number) => void) | undefined;
 

@@ -4,6 +4,7 @@ import {
   DENSE_HEAD_WORDS,
   HEADER_WORDS,
   LIVES,
+  LIVES_HEAD_WORDS,
   SINCE,
   batchFrameWords,
   livesWords,
@@ -94,14 +95,22 @@ export class PoolPublisher {
   }
 
   private writeLives(writer: FrameWriter, first: number, end: number): void {
-    const { visible, lives, takenIn, hasBirths } = this.rows;
+    const { visible, lives, takenIn, changedIn } = this.rows;
     const count = end - first;
-    const at = 2 * writer.addClosedSection(LIVES, count, livesWords(count) - 1) + 2;
+    const changed = changedIn[first / CHUNK_ROWS];
+    const head = 2 * writer.addClosedSection(LIVES, count, livesWords(count, changed.length) - 1);
     const { i32, f32, bytes } = writer.frame as Frame;
-    i32[at - 2] = first + hasBirths[first / CHUNK_ROWS];
-    i32[at - 1] = takenIn[first / CHUNK_ROWS];
-    f32.set(visible.values.subarray(first, end), at);
-    bytes.set(lives.subarray(first, end), 4 * (at + count));
+    i32[head] = first;
+    i32[head + 1] = takenIn[first / CHUNK_ROWS];
+    i32[head + 2] = changed.length;
+    const values = head + 2 * (LIVES_HEAD_WORDS - 1);
+    const states = 4 * (values + count);
+    f32.set(visible.values.subarray(first, end), values);
+    bytes.set(lives.subarray(first, end), states);
+    for (let index = 0, at = states + count; index < changed.length; index++) {
+      bytes[at++] = changed[index] - first;
+      bytes[at++] = (changed[index] - first) >> 8;
+    }
   }
 }
 

@@ -1,25 +1,30 @@
 import { ROTATION, VISIBLE } from '../../channels.js';
-import { WHOLE_TICK } from '../../protocol/frame.js';
+import { ALIVE, ENDING } from '../../protocol/frame.js';
 import { CHUNK_ROWS } from '../../simd/layout.js';
-import type { Members } from './members.js';
+import { ENDS_AT, type Members } from './members.js';
 import { PoolColumn } from './pool-column.js';
+
+/** A row whose action has callbacks is not given to an emitter for this many ticks, in which they can still read it. */
+const TICKS_FOR_CALLBACKS = 4;
 
 /** Knows which of a pool's rows are taken, and by whom. */
 export class PoolRows {
   size = 0;
   /** The serial of the frame that will carry the changes being made. */
   serial = 0;
-  /** By row: 0 if it is free, and otherwise for how much of the latest tick it has lived, up to WHOLE_TICK. */
+  /** By row, its byte in a LIVES section. */
   readonly lives: Uint8Array;
   /** By row, the pool's time when it was taken. */
   readonly bornAt: Float64Array;
-  /** For each chunk, how many rows are taken, and whether any was taken within the latest tick. */
+  /** For each chunk, how many rows are taken, and those that began or ended within the latest tick. */
   readonly takenIn: Int32Array;
-  readonly hasBirths: Uint8Array;
+  readonly changedIn: number[][];
   /** A free row has 0 here, and this column's changes stand for those of `lives` too. */
   readonly visible: PoolColumn;
   /** By row, the first frame that had its present life, or 0 if the page began that life, and so knows of it. */
   private readonly bornIn: Uint32Array;
+  /** By row, the first frame in which an emitter may take it. */
+  private readonly freeIn: Uint32Array;
   private readonly holders: (Members | undefined)[];
   private readonly places: Int32Array;
   /** The search for free rows goes on from here, so that new rows are neighbours and a row stays free for long. */
@@ -34,7 +39,8 @@ export class PoolRows {
     this.lives = new Uint8Array(capacity + 1);
     this.bornAt = new Float64Array(capacity + 1);
     this.takenIn = new Int32Array(chunks);
-    this.hasBirths = new Uint8Array(chunks);
+    this.changedIn = Array.from({ length: chunks }, () => []);
+    this.freeIn = new Uint32Array(capacity);
     this.visible = columns.get(VISIBLE) as PoolColumn;
     this.bornIn = new Uint32Array(capacity);
     this.holders = Array<Members | undefined>(capacity).fill(undefined);
@@ -42,7 +48,7 @@ export class PoolRows {
   }
 
   get bytes(): number {
-    return 25 * this.capacity;
+    return 29 * this.capacity;
   }
 
   /** A pool that has no rotation gets one for its rows' headings, which no reader is given. */
@@ -58,7 +64,7 @@ export class PoolRows {
 
   private mark(row: number, isByPage: boolean): void {
     const chunk = (row / CHUNK_ROWS) | 0;
-    this.lives[row] = WHOLE_TICK;
+    this.lives[row] = ALIVE;
     this.bornIn[row] = isByPage ? 0 : this.serial;
     this.takenIn[chunk]++;
     this.size++;
@@ -66,16 +72,18 @@ export class PoolRows {
 
   /** Takes as many free rows as there are, up to `count`. */
   takeFree(count: number): Int32Array {
-    const { lives, capacity } = this;
+    const { lives, capacity, freeIn, serial, cursor } = this;
     const rows = new Int32Array(Math.min(count, capacity - this.size));
-    let row = this.cursor;
-    for (let index = 0; index < rows.length; index++) {
-      row = lives.indexOf(0, row);
-      if (row === capacity) row = lives.indexOf(0);
-      this.mark((rows[index] = row), false);
+    let taken = 0;
+    // The search goes once round. The spare row is always free, which ends its first part.
+    for (const [first, end] of [
+      [cursor, capacity],
+      [0, cursor],
+    ]) {
+      for (let row = first - 1; taken < rows.length && (row = lives.indexOf(0, row + 1)) < end;)
+        if (freeIn[row] <= serial) this.mark((this.cursor = rows[taken++] = row), false);
     }
-    this.cursor = row;
-    return rows;
+    return rows.subarray(0, taken);
   }
 
   /**
@@ -84,7 +92,7 @@ export class PoolRows {
    */
   takeChosen(rows: Int32Array): Set<Members> {
     const moved = new Set<Members>();
-    for (const row of rows) if (!this.lives[row]) this.mark(row, true);
+    for (const row of rows) if (!this.holders[row]) this.mark(row, true);
     for (const row of rows) {
       const holder = this.holders[row];
       if (!holder) continue;
@@ -126,6 +134,26 @@ export class PoolRows {
     this.visible.touch((row / CHUNK_ROWS) | 0, this.serial);
   }
 
+  /** Has a row end with the present tick. */
+  endSoon(row: number): void {
+    const holder = this.holders[row] as Members;
+    holder.firstEnd = holder.columnAt(ENDS_AT)[this.places[row]] = -Infinity;
+  }
+
+  /** Frees a row whose action is over. Unless it has only just begun, readers show it until the tick ends. */
+  end(row: number): void {
+    const isShown = this.lives[row] === ALIVE && !!this.visible.values[row];
+    if (this.holders[row]?.action.hasCallbacks)
+      this.freeIn[row] = this.serial + TICKS_FOR_CALLBACKS;
+    this.free(row);
+    if (isShown) this.noteChange(row, ENDING);
+  }
+
+  noteChange(row: number, state: number): void {
+    this.lives[row] = state;
+    this.changedIn[(row / CHUNK_ROWS) | 0].push(row);
+  }
+
   free(row: number): void {
     const holder = this.holders[row];
     if (!holder) return;
@@ -145,15 +173,15 @@ export class PoolRows {
     for (const row of rows) if (row !== this.capacity) this.free(row);
   }
 
-  /** The rows that began within the last tick have now lived through one. */
+  /** The rows that began or ended within the last tick are now plainly alive or free. */
   beginTick(): void {
-    const { lives, hasBirths } = this;
-    for (let chunk = 0; chunk < hasBirths.length; chunk++) {
-      if (!hasBirths[chunk]) continue;
-      const end = Math.min((chunk + 1) * CHUNK_ROWS, this.capacity);
-      for (let row = chunk * CHUNK_ROWS; row < end; row++) if (lives[row]) lives[row] = WHOLE_TICK;
-      hasBirths[chunk] = 0;
-      this.visible.changedAt[chunk] = this.serial;
+    const { lives, holders, changedIn } = this;
+    for (let chunk = 0; chunk < changedIn.length; chunk++) {
+      const changed = changedIn[chunk];
+      if (changed.length) this.visible.changedAt[chunk] = this.serial;
+      for (let index = 0; index < changed.length; index++)
+        lives[changed[index]] = holders[changed[index]] ? ALIVE : 0;
+      changed.length = 0;
     }
   }
 }

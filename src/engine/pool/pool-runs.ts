@@ -76,7 +76,7 @@ export class PoolRuns {
   }
 
   /** Takes the chases to the engine's clock. It returns the one that moves the rows, with the seconds that it has gone on. */
-  advanceChases(): [chase: PoolChase, seconds: number] | undefined {
+  advanceChases(clockStep: number): [chase: PoolChase, seconds: number] | undefined {
     const { runner } = this;
     let newest: [PoolChase, number] | undefined;
     for (const chasing of this.chases) {
@@ -84,7 +84,9 @@ export class PoolRuns {
       if (part.isDone || runner.isEarlyFor(run)) continue;
       runner.readClock(run);
       const time = Math.max(Math.min(runner.runTime, run.duration), chasing.time);
-      newest = [chasing.chase, time - chasing.time];
+      // An engine that has had nothing to move has left ticks out, and those are not to be made up.
+      const longest = (clockStep * Math.abs(run.speed)) / runner.tickRate;
+      newest = [chasing.chase, Math.min(time - chasing.time, longest)];
       chasing.time = time;
       const isOver = run.speed < 0 ? runner.runTime <= EPSILON : time >= run.duration - EPSILON;
       if (isOver && !run.paused) part.markDone();

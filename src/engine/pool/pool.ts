@@ -2,6 +2,7 @@ import type { Amount } from '../../actions/per-row.js';
 import { VISIBLE, X, Z } from '../../channels.js';
 import { STAGE_SIZE, type CommandReader } from '../../protocol/commands.js';
 import { FIRED, REMOVED } from '../../protocol/events.js';
+import { SERIAL } from '../../protocol/frame.js';
 import * as word from '../../protocol/pool.js';
 import type { Emission } from '../cursor.js';
 import { Emissions } from '../emissions.js';
@@ -44,14 +45,15 @@ export class Pool implements TracklessRows, RowEvents {
   private readonly newborn: Newborn[] = [];
   /** What emitters have started since then. */
   private births: [RowAction, Births][] = [];
-  /** The rows that have removed themselves in this tick. */
-  private readonly removed = new Set<number>();
+  /** The actions whose rows are to be freed. */
+  private readonly killedActions = new Set<RowAction | undefined>();
   /** The pool's time at the latest tick. */
   private readonly time = new Float64Array(1);
-  /** How far that tick moved the engine's clock. */
-  private clockStep = 0;
+  /** The furthest time that an event of the present clock has had. */
+  private furthest = 0;
   /** The reports that the page is waiting for: of the pool, and of some actions. */
   private owesEmpty = false;
+  private owesAll = false;
   private readonly owed = new Set<RowAction>();
   private readonly failed = new WeakSet<RowAction>();
 
@@ -122,10 +124,8 @@ export class Pool implements TracklessRows, RowEvents {
     else if (code === word.KILL_ROWS) {
       const serial = reader.number();
       for (let left = reader.integer(); left--;) rows.kill(reader.integer(), serial);
-    } else if (code === word.KILL_ROWS_OF) {
-      const id = reader.number();
-      this.clear((action) => action.id === id);
-    } else for (const action of actions.values()) this.owe(action);
+    } else if (code === word.KILL_ROWS_OF) this.killedActions.add(actions.get(reader.number()));
+    else this.owesAll = true;
   }
 
   private owe(action: RowAction): void {
@@ -150,7 +150,11 @@ export class Pool implements TracklessRows, RowEvents {
     const moved = rows.takeChosen(chosen);
     if (moved.size)
       for (const group of this.groups.all()) if (moved.has(group.members)) group.findChunks();
-    const members = new Members(action, chosen, action.draw(0, first, chosen.length, 0));
+    const members = new Members(
+      action,
+      chosen,
+      action.draw(this.stage.index, first, chosen.length, 0),
+    );
     rows.seat(members);
     this.newborn.push({ members, starts, clocks: this.context.runner.date });
     this.owe(action);
@@ -161,30 +165,43 @@ export class Pool implements TracklessRows, RowEvents {
     if (action && this.runs.clock) this.births.push([action, births]);
   }
 
-  /** Frees all the rows, or those of some actions. */
-  private clear(isMeant = (_action: RowAction): boolean => true): void {
+  private freeRows(isMeant: (action: RowAction) => boolean): void {
     const { rows } = this;
     rows.serial = this.stage.cells.serial;
     for (const { members } of [...this.groups.all(), ...this.newborn])
       if (isMeant(members.action)) rows.freeAll(members);
     this.births = this.births.filter(([action]) => !isMeant(action));
+  }
+
+  private clear(): void {
+    this.freeRows(() => true);
+    this.furthest = 0;
     this.publisher.resend();
   }
 
+  /** Gives the readers a last frame, in which no row is left. `header` is that of the latest tick. */
+  close(header: Float64Array): void {
+    this.clear();
+    this.rows.beginTick();
+    this.publish(header.with(SERIAL, this.rows.serial));
+  }
+
   signal(row: number, kind: number, callback: number, overrun: number): void {
-    if (kind === REMOVED) this.removed.add(row);
+    if (kind === REMOVED) this.rows.endSoon(row);
     else this.report(callback * word.CALLBACK_UNIT + row, overrun);
   }
 
   private report(value: number, overrun = 0): void {
     const { runner } = this.context;
-    runner.runTime = this.time[0];
+    // The page keeps callbacks for a time that has been set back, and word that their rows have gone must come after them.
+    this.furthest = Math.max(this.furthest, this.present);
+    runner.runTime = value < 0 ? this.furthest : this.present;
     const signal = { kind: FIRED, callback: value };
     const crowd = this.stage.index * STAGE_SIZE + this.rows.capacity;
     runner.emitFor(this.runs.clock as Run, crowd, 0, signal, overrun);
   }
 
-  emit(row: number, emission: Emission): void {
+  emit(row: number, emission: Emission, seconds: number): void {
     const { runner } = this.context;
     const { speed } = this.runs.clock as Run;
     const births = Emissions.date(emission, runner.clock, runner.tickRate / speed);
@@ -192,7 +209,7 @@ export class Pool implements TracklessRows, RowEvents {
       const column = this.rows.columns.get(axis);
       if (!column) continue;
       const place = (births.place[axis] = column.own[row] + (column.shifts?.[row] ?? 0));
-      births.pace[axis] = (this.clockStep && (place - column.earlier[row]) / this.clockStep) || 0;
+      births.pace[axis] = ((place - column.earlier[row]) * this.secondsPerClock) / seconds || 0;
     }
     runner.stages[births.stage]?.rows?.addBirths?.(births);
   }
@@ -231,12 +248,14 @@ export class Pool implements TracklessRows, RowEvents {
   tick(clockStep: number): void {
     const { rows, runs, groups, time } = this;
     const { runner } = this.context;
-    const chasing = runs.advanceChases();
+    const chasing = runs.advanceChases(clockStep);
     const { present } = this;
     const seconds = present - time[0];
     time[0] = present;
     if (!this.hasNews && !(seconds && rows.size)) return;
-    this.clockStep = clockStep;
+    const { killedActions } = this;
+    if (killedActions.size) this.freeRows((action) => killedActions.has(action));
+    killedActions.clear();
     rows.serial = this.stage.cells.serial;
     rows.beginTick();
     for (const column of rows.columns.values()) column.beginTick();
@@ -257,8 +276,6 @@ export class Pool implements TracklessRows, RowEvents {
     for (const group of tickSeconds ? fresh : []) dateGroup(rows, group, present, tickSeconds);
 
     // Rows are freed last, so that none has two lives in one frame, and each is left with its end values.
-    for (const row of this.removed) rows.free(row);
-    this.removed.clear();
     for (const group of groups.all()) group.freeEnded(time);
     groups.tidy();
     if (!rows.size && !runs.hasChases) for (const column of rows.columns.values()) column.rejoin();
@@ -295,6 +312,8 @@ export class Pool implements TracklessRows, RowEvents {
 
   private reportEmptiness(): void {
     if (this.births.length) return;
+    if (this.owesAll) for (const action of this.actions.values()) this.owe(action);
+    this.owesAll = false;
     for (const action of this.owed) {
       if (this.groups.byKey.has(action.key)) continue;
       this.owed.delete(action);

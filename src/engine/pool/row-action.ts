@@ -1,13 +1,15 @@
 import type { RowValues } from '../../actions/per-row.js';
 import { VISIBLE } from '../../channels.js';
 import { stir, unitAt } from '../../math/random.js';
-import type { RowActionNotes } from '../../protocol/pool.js';
+import { CALLED } from '../../protocol/events.js';
+import { pickFromTable, type RowActionNotes } from '../../protocol/pool.js';
 import { DURATION, type Program } from '../program.js';
 import { NO_SHAPE, fixedParams, shapeOf } from '../shape.js';
 import { Leaf } from '../steps/leaf.js';
 import { To } from '../steps/linear.js';
 import { Repeat } from '../steps/repeat.js';
 import { Sequence } from '../steps/sequence.js';
+import { Signal } from '../steps/signals.js';
 import { Spawn } from '../steps/spawn.js';
 import { Speed } from '../steps/speed.js';
 import type { Step } from '../steps/step.js';
@@ -16,8 +18,6 @@ import { Yoyo } from '../steps/yoyo.js';
 /** The numbers that differ among some rows, by their places. An action's own places are from 0 up. */
 export type NumberColumns = Map<number, Float64Array>;
 
-/** The stream from which a row picks its place in the tables. No `random` has this salt. */
-const TABLE_SALT = 0;
 const kinds = /* @__PURE__ */ new Map<unknown, number>();
 
 /** An action as a pool's rows have it: one tree of steps, and a way to each row's own numbers. */
@@ -26,6 +26,7 @@ export class RowAction {
   readonly numbers: Float64Array;
   /** Actions with one key differ only in their numbers, so their rows can be played together. */
   readonly key: string;
+  readonly hasCallbacks: boolean;
   /** The channels that it writes. */
   readonly channels: readonly number[];
   /** Those of them that may change after a row's first moment. */
@@ -51,6 +52,9 @@ export class RowAction {
       program.bindings.map(({ step, index, rows }) => [this.placeOf(step, index), rows]),
     );
     this.channels = program.uses.map(({ channel }) => channel);
+    this.hasCallbacks = [...this.places.keys()].some(
+      (step) => step instanceof Signal && step.kind === CALLED,
+    );
     this.findMoving(program.root, true);
     this.findAssigned();
     const isUnique = notes.isReported || shapeOf(program) === NO_SHAPE;
@@ -130,13 +134,12 @@ export class RowAction {
   ): Float64Array {
     const column = new Float64Array(count);
     const range = this.notes.ranges.find(([extremes]) => extremes === array);
-    const stream = stir(seed, range?.[1] ?? TABLE_SALT);
     if (range) {
+      const stream = stir(seed, range[1]);
       for (let row = 0; row < count; row++)
         column[row] = array[0] + (array[1] - array[0]) * unitAt(stream, first + row);
     } else if (this.notes.tables.includes(array)) {
-      for (let row = 0; row < count; row++)
-        column[row] = array[Math.floor(array.length * unitAt(stream, first + row))];
+      for (let row = 0; row < count; row++) column[row] = pickFromTable(array, seed, first + row);
     } else for (let row = 0; row < count; row++) column[row] = array[(turn + row) % array.length];
     return column;
   }

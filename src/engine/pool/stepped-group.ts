@@ -115,7 +115,7 @@ export class SteppedGroup extends Group {
     root.advance(cursor);
     if (cursor.velocities.size) cursor.velocities.clear();
     this.storeCells(row);
-    while (emissions.length) stepper.events.emit(row, emissions.shift() as Emission);
+    while (emissions.length) stepper.events.emit(row, emissions.shift() as Emission, age - from);
   }
 
   private loadCells(row: number): void {

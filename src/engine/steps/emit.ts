@@ -56,6 +56,7 @@ export class Emit extends Step {
       stage: params[param.EMIT_STAGE],
       action: params[param.EMIT_ACTION],
       ref: cursor.ref,
+      axes: params[param.EMIT_AXES],
       seed: heap[at],
       first,
       count,

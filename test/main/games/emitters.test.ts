@@ -1,5 +1,14 @@
 import { assign, callFunc, delay, ease, fadeOut, moveBy, moveTo, perRow, repeat } from 'tickwright';
-import { removeSelf, sequence, spawn, springTo, targeted, timeline } from 'tickwright';
+import {
+  label,
+  removeSelf,
+  reverse,
+  sequence,
+  spawn,
+  springTo,
+  targeted,
+  timeline,
+} from 'tickwright';
 import { chase, createPool, drift, emit, random } from 'tickwright/game';
 import { describe, expect, test, vi } from 'vitest';
 import { manualRuntime, transports } from '../../support/runtimes.js';
@@ -127,6 +136,29 @@ describe.each(transports)('an emitter (%s)', (transport) => {
     );
   });
 
+  test('leaves its rows their z unless its target has one', async () => {
+    const runtime = manualRuntime(transport);
+    const pool = createPool(runtime, 2, { x: 0, y: 0, z: 5 });
+    runtime.run(
+      [
+        { x: 0, y: 0 },
+        { x: 0, y: 0, z: 9 },
+      ],
+      emit(pool, { burst: 1 }, delay(9)),
+    );
+    await runtime.step();
+    expect(aliveValues(pool, 'z')).toEqual([5, 9]);
+  });
+
+  test('leaves an even trail behind a row from that row’s first moment', async () => {
+    const runtime = manualRuntime(transport, { tickRate: 8 });
+    const [comets, dust] = [1, 99].map((rows) => createPool(runtime, rows, { x: 0, y: 0 }));
+    const comet = spawn(moveBy(1, { x: 64 }), emit(dust, { rate: 64 }, delay(9)));
+    runtime.play(sequence(delay(1 / 16), emit(comets, { burst: 1 }, comet)));
+    await runtime.advance(0.25);
+    expect(aliveValues(dust, 'x')).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]);
+  });
+
   test('may be in the action of a row, as in a firework', async () => {
     const runtime = manualRuntime(transport);
     const rockets = createPool(runtime, 4, { x: 0, y: 0 });
@@ -236,6 +268,30 @@ describe('random', () => {
       isSpread(of('hp'), 1, 2),
       isSpread(of('x'), 0, 1),
     ]).toEqual([true, true, true, true]);
+  });
+
+  test('differs between pools, and is one number also where a builder works on it', async () => {
+    const runtime = manualRuntime('inline');
+    const pools = [0, 1].map(() => createPool(runtime, 3, { x: 0 }));
+    const way = random(1, 100);
+    for (const pool of pools) pool.emit(3, { x: way }, reverse(moveBy(1, { x: way })));
+    expect(pools[0].values.x).not.toEqual(pools[1].values.x);
+    await runtime.advance(1);
+    for (const x of pools[0].values.x) expect(x).toBeCloseTo(0, 4);
+  });
+
+  test('counts as its longest in a timeline, for labels too', async () => {
+    const runtime = manualRuntime('inline');
+    const node = { x: 0, y: 0 };
+    runtime.run(
+      node,
+      timeline([
+        sequence(moveBy(random(1, 2), { x: 1 }), label('there')),
+        [assign({ y: 1 }), 'there'],
+      ]),
+    );
+    await runtime.advance(1.9);
+    expect(node.y).toBe(0);
   });
 
   test('is checked by its bounds', () => {

@@ -1,5 +1,6 @@
 import { delay, moveBy, to } from 'tickwright';
 import { chase, createPool, drift, emit, punch, random, shake } from 'tickwright/game';
+import { inView } from 'tickwright/scroll';
 import { expect, onTestFinished, test } from 'vitest';
 import { manualRuntime, testRuntime, until } from '../../support/runtimes.js';
 import { aliveValues, gapsOf } from './pool-support.js';
@@ -73,6 +74,14 @@ test('an element on the compositor leaves an even trail, with no row from its fo
   await until(() => pool.size >= 50);
   expect(pool.size).toBe(50);
   for (const gap of gapsOf(aliveValues(pool, 'x'))) expect(gap).toBeCloseTo(4, 1);
+});
+
+test('a random stagger works for elements that each wait to be in view', async () => {
+  const runtime = testRuntime();
+  const elements = Array.from({ length: 4 }, () => box());
+  const options = { when: inView(), stagger: random(0, 0.1) };
+  expect(await runtime.run(elements, to(0.05, { x: 9 }), options).finished).toBe('finished');
+  expect(elements.map(left)).toEqual([9, 9, 9, 9]);
 });
 
 test('random gives each element its own length', async () => {

@@ -1,5 +1,5 @@
 // Pools on the real clock, where the engine is ahead of the screen and the page's calls cross it on their way.
-import { attachBatch, callFunc, delay, moveBy, sequence, spawn } from 'tickwright';
+import { attachBatch, callFunc, delay, moveBy, removeSelf, sequence, spawn } from 'tickwright';
 import { chase, createPool, emit, random } from 'tickwright/game';
 import { describe, expect, test } from 'vitest';
 import { stall, testRuntime, transports, until, workerTransports } from '../../support/runtimes.js';
@@ -103,6 +103,69 @@ describe.each(transports)('%s', (transport) => {
     level.stop();
     await pass();
     expect([pool.size, aliveRows(pool)]).toEqual([0, []]);
+  });
+
+  test('a row that starts the next as it ends leaves no frame empty', async () => {
+    const runtime = testRuntime({ transport, autoApply: false });
+    const pool = createPool(runtime, 1, { y: 0 });
+    const next = callFunc(() => pool.emit(1, { y: pool.values.y[0] }, hop));
+    const hop = sequence(moveBy(0.04, { y: 1 }), next);
+    pool.emit(1, {}, hop);
+    // After a stall, a frame in shared memory may be read before the message that has its callbacks.
+    let lastGap = 0;
+    await eachFrame(runtime, () => {
+      if (!aliveRows(pool).length) lastGap = pool.values.y[0];
+      return pool.values.y[0] > lastGap + 8;
+    });
+    expect(lastGap).toBeLessThan(100);
+  });
+
+  test('every callback comes once, with its own row’s values, through pauses and a crowded pool', async () => {
+    const runtime = testRuntime({ transport });
+    const level = runtime.scope();
+    const pool = createPool(level, 100, { x: 0, y: 0, id: 0 });
+    const called = [];
+    for (let id = 1; id <= 100; id++) {
+      const call = callFunc(({ index }) => called.push(pool.values.id[index] - id));
+      pool.emit(1, { id }, sequence(delay(0.02 + id / 400), call));
+    }
+    while (called.length < 100) {
+      level.pause();
+      // An emitter that ends has the engine say again which actions have no rows.
+      await runtime.play(emit(pool, { burst: 0 }, delay(0.01))).finished;
+      level.resume();
+      await level.play(delay(0.03)).finished;
+      pool.emit(100, {}, delay(999));
+      pool.kill(
+        aliveRows(pool)
+          .filter((row) => !pool.values.id[row])
+          .slice(1),
+      );
+    }
+    expect(called).toEqual(Array(100).fill(0));
+  });
+
+  test('a chase does not make up the time for which its pool was empty', async () => {
+    const runtime = testRuntime({ transport });
+    const pool = createPool(runtime, 1, { x: 0, y: 0 });
+    const hunt = runtime.run(pool, chase({ x: 1e6, y: 0 }, { speed: 100 }));
+    await hunt.ready;
+    stall(500);
+    pool.emit(1, {}, moveBy(100, { y: 10_000 }));
+    await until(() => pool.values.y[0] > 5);
+    expect(pool.values.x[0]).toBeLessThanOrEqual(pool.values.y[0] + 2);
+  });
+
+  test('a removeSelf that crosses a kill does not free the row’s next life', async () => {
+    const runtime = testRuntime({ transport, tickRate: 10 });
+    const pool = createPool(runtime, 1, { x: 0 });
+    await runtime.ready;
+    pool.emit(1, {}, sequence(moveBy(0.001, { x: 1 }), removeSelf(), delay(1)));
+    await until(() => pool.values.x[0] > 0);
+    pool.kill(0);
+    pool.emit(1, {}, delay(999));
+    await runtime.play(delay(0.3)).finished;
+    expect(pool.size).toBe(1);
   });
 
   test('an empty pool lets the engine rest', async () => {

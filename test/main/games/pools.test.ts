@@ -105,6 +105,37 @@ describe.each(transports)('a pool (%s)', (transport) => {
     ]);
   });
 
+  test('keeps a row that has ended until its last callback has read it', async () => {
+    const runtime = manualRuntime(transport);
+    const pool = createPool(runtime, 4, { x: 0 });
+    const seen = [];
+    const split = callFunc(({ index }) =>
+      seen.push([pool.values.x[index], pool.emit(2, { x: -1 }, delay(9))]),
+    );
+    pool.emit(3, { x: [10, 20, 30] }, sequence(delay(0.25), split));
+    await runtime.advance(0.5);
+    expect(seen).toEqual([
+      [10, 2],
+      [20, 1],
+      [30, 1],
+    ]);
+  });
+
+  test('leaves a reader no rows when it is disposed', async () => {
+    const runtime = manualRuntime(transport);
+    const level = runtime.scope();
+    const pool = createPool(level, 4, { x: 0 });
+    const view = attachBatch(pool.share());
+    const seen = () => (view.update(), aliveRows(view).length);
+    pool.emit(3, {}, delay(9));
+    await runtime.step();
+    await until(() => seen() === 3);
+    level.dispose();
+    await runtime.step();
+    await until(() => seen() === 0);
+    view.dispose();
+  });
+
   test('frees a row at removeSelf, and keeps one that is only hidden', async () => {
     const runtime = manualRuntime(transport);
     const pool = createPool(runtime, 3, { x: 0, rotation: 0 });
@@ -197,6 +228,17 @@ describe.each(transports)('a pool (%s)', (transport) => {
   });
 });
 
+test('rows that are killed one at a time cost no more than their number', async () => {
+  const runtime = manualRuntime('inline');
+  const pool = createPool(runtime, 200_000, { x: 0 });
+  pool.emit(200_000, {}, delay(9));
+  await runtime.step();
+  // At the square of their number, this would outlast the test's timeout.
+  for (let row = 1; row < 200_000; row++) pool.kill(row);
+  await runtime.step();
+  expect(aliveRows(pool)).toEqual([0]);
+});
+
 describe('a row moves as an object does', () => {
   async function compare(action, seconds = 4) {
     const runtime = manualRuntime('inline', { tickRate: 8 });
@@ -252,6 +294,7 @@ describe('bad input', () => {
       [() => createPool(runtime, 9e6, { x: 0 }), /batchRows/],
       [() => pool.emit(1.5, {}, wait), /"count" must be a whole number/],
       [() => pool.emit(1, undefined, wait), /"start" must be an object/],
+      [() => pool.emit(1, wait as never, undefined), /"start".*Give \{\} for none/],
       [() => pool.emit(1, { x: NaN }, wait), /"x" must be a finite number/],
       [() => pool.emit(2, { x: [1] }, wait), /"x" must be/],
       [() => pool.emit(1, { hp: 1 }, wait), /"hp" must be a channel of the pool.*Name it/],
@@ -262,13 +305,22 @@ describe('bad input', () => {
       [() => pool.kill([0, 4]), /whole numbers from 0 to 3, got 4/],
       [() => pool.kill('0' as never), /"indices"/],
       [() => runtime.run(pool, to(1, { x: 1 }) as never), /a chase\(\), on a whole pool/],
-      [() => runtime.set(pool, { x: 1 } as never), /not a pool.*emit\(\)/],
+      [() => runtime.set(pool, { x: 1 } as never), /a pool or its row.*emit\(\)/],
       [() => runtime.get(pool, 'x'), /pool/],
     ] as const;
     pool.emit(1, { x: 3 }, wait);
     for (const [call, message] of calls) expect(call).toThrow(message);
     await runtime.step(2);
     expect(aliveValues(pool, 'x')).toEqual([3]);
+    let row;
+    pool.emit(
+      1,
+      {},
+      callFunc((given) => (row = given)),
+    );
+    await runtime.step();
+    expect(() => runtime.run(row, wait)).toThrow(/a pool or its row/);
+    expect(() => runtime.set(row, { x: 1 })).toThrow(/a pool or its row/);
     pool.dispose();
     expect(() => pool.emit(1, {}, wait)).toThrow(/a pool of this runtime that is not disposed/);
   });

@@ -76,6 +76,31 @@ describe.each(transports)('%s', (transport) => {
     },
   );
 
+  test('one that has replaced another is withdrawn to where the first began', async () => {
+    const runtime = manualRuntime(transport);
+    const node = { x: 10, y: 0 };
+    for (let hit = 0; hit < 2; hit++) {
+      runtime.run(node, rattle, { tag: 'hit', replace: true });
+      await runtime.step(3);
+    }
+    runtime.stop(node);
+    expect(node).toEqual({ x: 10, y: 0 });
+  });
+
+  test('a target that is set in each frame goes on shaking', async () => {
+    const runtime = manualRuntime(transport);
+    const [ship, twin] = [0, 1].map(() => ({ x: 0, y: 0 }));
+    runtime.run([ship, twin], rattle);
+    for (let x = 1; x < 9; x++) {
+      await runtime.step(2);
+      runtime.set(ship, { x });
+      expect(ship.x).toBeCloseTo(x + twin.x, 9);
+    }
+    expect(twin.x).not.toBe(0);
+    runtime.stop();
+    expect(ship.x).toBe(8);
+  });
+
   test('steps and sets that come in the middle go by the value under the offset', async () => {
     const runtime = manualRuntime(transport);
     const tile = { x: 0, y: 0, scaleX: 1, scaleY: 1 };
