@@ -23,7 +23,7 @@ import { PoolCommands } from './pool-commands.js';
 import { PoolHandle, RowOfPool } from './pool-handle.js';
 import { prepareRowAction, type RowAction } from './row-action.js';
 import { HIDDEN_SETTINGS, RowActions } from './row-actions.js';
-import { AwaitedCallbacks } from './row-callbacks.js';
+import { AwaitedCallbacks } from './awaited-callbacks.js';
 import { ShownRows } from './shown-rows.js';
 
 /** The action of a pool's clock. It names `visible`, so that it asks for frames and has a gate. */

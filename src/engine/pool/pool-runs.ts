@@ -29,6 +29,24 @@ export class PoolRuns {
     private readonly onStopped: () => void,
   ) {}
 
+  /** The ref that stands for all the pool's rows. */
+  get ref(): number {
+    return this.stage.index * STAGE_SIZE + this.stage.slotCount;
+  }
+
+  /** The pool's time at the engine's clock. */
+  get present(): number {
+    const { runner, clock } = this;
+    if (!clock || runner.isEarlyFor(clock)) return clock?.time ?? 0;
+    runner.readClock(clock);
+    return runner.runTime;
+  }
+
+  get secondsPerClock(): number {
+    const { clock } = this;
+    return clock && !clock.paused ? clock.speed / this.runner.tickRate : 0;
+  }
+
   get hasChases(): boolean {
     return this.chases.length > 0;
   }
@@ -41,11 +59,11 @@ export class PoolRuns {
   }
 
   start(run: Run, programId: number): void {
-    const { runner, stage } = this;
+    const { runner } = this;
     const program = runner.programs.get(programId);
     const isChase = program.root instanceof Chase;
     const part = {
-      ref: stage.index * STAGE_SIZE + stage.slotCount,
+      ref: this.ref,
       isDone: false,
       hasMoved: true,
       isAtStart: false,

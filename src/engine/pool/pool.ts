@@ -1,7 +1,7 @@
 import type { Amount } from '../../actions/per-row.js';
 import { VISIBLE, X, Z } from '../../channels.js';
-import { STAGE_SIZE, type CommandReader } from '../../protocol/commands.js';
-import { FIRED, REMOVED } from '../../protocol/events.js';
+import type { CommandReader } from '../../protocol/commands.js';
+import { REMOVED } from '../../protocol/events.js';
 import { SERIAL } from '../../protocol/frame.js';
 import * as word from '../../protocol/pool.js';
 import type { Emission } from '../cursor.js';
@@ -19,6 +19,7 @@ import { Members } from './members.js';
 import { addShifts } from './pool-chase.js';
 import { PoolColumn } from './pool-column.js';
 import { PoolPublisher } from './pool-publisher.js';
+import { PoolReports } from './pool-reports.js';
 import { PoolRows } from './pool-rows.js';
 import { PoolRuns } from './pool-runs.js';
 import { RowAction } from './row-action.js';
@@ -49,12 +50,7 @@ export class Pool implements TracklessRows, RowEvents {
   private readonly killedActions = new Set<RowAction | undefined>();
   /** The pool's time at the latest tick. */
   private readonly time = new Float64Array(1);
-  /** The furthest time that an event of the present clock has had. */
-  private furthest = 0;
-  /** The reports that the page is waiting for: of the pool, and of some actions. */
-  private owesEmpty = false;
-  private owesAll = false;
-  private readonly owed = new Set<RowAction>();
+  private readonly reports: PoolReports;
   private readonly failed = new WeakSet<RowAction>();
 
   constructor(
@@ -80,6 +76,7 @@ export class Pool implements TracklessRows, RowEvents {
       () => this.publisher.resend(),
       () => this.clear(),
     );
+    this.reports = new PoolReports(runner, this.runs);
   }
 
   get bytes(): number {
@@ -114,7 +111,8 @@ export class Pool implements TracklessRows, RowEvents {
   apply(code: number, object: unknown, reader: CommandReader): void {
     const { rows, actions } = this;
     rows.serial = this.stage.cells.serial;
-    this.publisher.isTouched = this.owesEmpty = true;
+    this.publisher.isTouched = true;
+    this.reports.noteUse();
     if (code === word.DEFINE_ROW_ACTION) {
       const id = reader.number();
       const program = new Program(reader, this.context);
@@ -125,11 +123,7 @@ export class Pool implements TracklessRows, RowEvents {
       const serial = reader.number();
       for (let left = reader.integer(); left--;) rows.kill(reader.integer(), serial);
     } else if (code === word.KILL_ROWS_OF) this.killedActions.add(actions.get(reader.number()));
-    else this.owesAll = true;
-  }
-
-  private owe(action: RowAction): void {
-    if (action.notes.isReported) this.owed.add(action);
+    else this.reports.noteQuestion();
   }
 
   private emitChosen(reader: CommandReader): void {
@@ -157,7 +151,7 @@ export class Pool implements TracklessRows, RowEvents {
     );
     rows.seat(members);
     this.newborn.push({ members, starts, clocks: this.context.runner.date });
-    this.owe(action);
+    this.reports.noteUse(action);
   }
 
   addBirths(births: Births): void {
@@ -175,7 +169,7 @@ export class Pool implements TracklessRows, RowEvents {
 
   private clear(): void {
     this.freeRows(() => true);
-    this.furthest = 0;
+    this.reports.noteClockStopped();
     this.publisher.resend();
   }
 
@@ -188,17 +182,7 @@ export class Pool implements TracklessRows, RowEvents {
 
   signal(row: number, kind: number, callback: number, overrun: number): void {
     if (kind === REMOVED) this.rows.endSoon(row);
-    else this.report(callback * word.CALLBACK_UNIT + row, overrun);
-  }
-
-  private report(value: number, overrun = 0): void {
-    const { runner } = this.context;
-    // The page keeps callbacks for a time that has been set back, and word that their rows have gone must come after them.
-    this.furthest = Math.max(this.furthest, this.present);
-    runner.runTime = value < 0 ? this.furthest : this.present;
-    const signal = { kind: FIRED, callback: value };
-    const crowd = this.stage.index * STAGE_SIZE + this.rows.capacity;
-    runner.emitFor(this.runs.clock as Run, crowd, 0, signal, overrun);
+    else this.reports.sendCallback(row, callback, overrun);
   }
 
   emit(row: number, emission: Emission, seconds: number): void {
@@ -209,23 +193,10 @@ export class Pool implements TracklessRows, RowEvents {
       const column = this.rows.columns.get(axis);
       if (!column) continue;
       const place = (births.place[axis] = column.own[row] + (column.shifts?.[row] ?? 0));
-      births.pace[axis] = ((place - column.earlier[row]) * this.secondsPerClock) / seconds || 0;
+      births.pace[axis] =
+        ((place - column.earlier[row]) * this.runs.secondsPerClock) / seconds || 0;
     }
     runner.stages[births.stage]?.rows?.addBirths?.(births);
-  }
-
-  /** The pool's time at the engine's clock. */
-  private get present(): number {
-    const { runner } = this.context;
-    const { clock } = this.runs;
-    if (!clock || runner.isEarlyFor(clock)) return clock?.time ?? 0;
-    runner.readClock(clock);
-    return runner.runTime;
-  }
-
-  private get secondsPerClock(): number {
-    const { clock } = this.runs;
-    return clock && !clock.paused ? clock.speed / this.context.runner.tickRate : 0;
   }
 
   /** Plays the rows that a message on the real clock has started up to that clock, and returns a frame of them. */
@@ -235,11 +206,11 @@ export class Pool implements TracklessRows, RowEvents {
     const count = newborn.reduce((sum, { members }) => sum + members.alive, 0);
     if (!count || count > MOST_ANSWERED || !this.runs.clock) return undefined;
     const date = newborn.reduce((least, { clocks }) => Math.min(least, clocks as number), clock);
-    const time = Float64Array.of(this.present);
+    const time = Float64Array.of(this.runs.present);
     const fresh = this.beginRows(newborn.splice(0), time[0]);
     for (const group of fresh) this.guard(group, () => group.play(time));
     addShifts(rows);
-    const seconds = (clock - date) * this.secondsPerClock;
+    const seconds = (clock - date) * this.runs.secondsPerClock;
     for (const group of seconds ? fresh : []) dateGroup(rows, group, time[0], seconds);
     return firstFrameOf(rows, fresh, header, date, clock);
   }
@@ -249,7 +220,7 @@ export class Pool implements TracklessRows, RowEvents {
     const { rows, runs, groups, time } = this;
     const { runner } = this.context;
     const chasing = runs.advanceChases(clockStep);
-    const { present } = this;
+    const { present } = runs;
     const seconds = present - time[0];
     time[0] = present;
     if (!this.hasNews && !(seconds && rows.size)) return;
@@ -263,8 +234,7 @@ export class Pool implements TracklessRows, RowEvents {
     const newborn = this.newborn.splice(0);
     for (const [action, births] of this.births.splice(0)) {
       newborn.push(takeRows(rows, action, births));
-      this.owe(action);
-      this.owesEmpty = true;
+      this.reports.noteUse(action);
     }
     const fresh = this.beginRows(newborn, present);
     for (const group of seconds ? groups.inOrder() : fresh)
@@ -272,7 +242,7 @@ export class Pool implements TracklessRows, RowEvents {
     if (chasing?.[1] && seconds > 0 && rows.size)
       chasing[0].move(rows, (ref) => runner.cellsOf(ref), [chasing[1], seconds, present]);
     if (seconds || fresh.length) addShifts(rows);
-    const tickSeconds = clockStep * this.secondsPerClock;
+    const tickSeconds = clockStep * this.runs.secondsPerClock;
     for (const group of tickSeconds ? fresh : []) dateGroup(rows, group, present, tickSeconds);
 
     // Rows are freed last, so that none has two lives in one frame, and each is left with its end values.
@@ -280,11 +250,14 @@ export class Pool implements TracklessRows, RowEvents {
     groups.tidy();
     if (!rows.size && !runs.hasChases) for (const column of rows.columns.values()) column.rejoin();
     this.publisher.isTouched = true;
-    if (runs.clock) this.reportEmptiness();
+    // Rows that rows have started in this tick begin in the next.
+    if (runs.clock && !this.births.length)
+      this.reports.sendEmptiness(this.actions.values(), groups.byKey);
   }
 
   private beginRows(newborn: readonly Newborn[], time: number): Group[] {
-    const { rows, secondsPerClock } = this;
+    const { rows } = this;
+    const { secondsPerClock } = this.runs;
     const { clock } = this.context.runner;
     // A step tells ticks apart by this number, and a stepped row's first moment counts as part of its first tick.
     this.stepper.cursor.tick = rows.serial;
@@ -308,20 +281,6 @@ export class Pool implements TracklessRows, RowEvents {
       if (!this.failed.has(members.action)) this.context.reportError(error);
       this.failed.add(members.action);
     }
-  }
-
-  private reportEmptiness(): void {
-    if (this.births.length) return;
-    if (this.owesAll) for (const action of this.actions.values()) this.owe(action);
-    this.owesAll = false;
-    for (const action of this.owed) {
-      if (this.groups.byKey.has(action.key)) continue;
-      this.owed.delete(action);
-      this.report(word.HAS_NO_ROWS - action.id);
-    }
-    if (this.rows.size || !this.owesEmpty) return;
-    this.owesEmpty = false;
-    this.report(word.IS_EMPTY);
   }
 
   publish(header: Float64Array): void {
