@@ -57,7 +57,7 @@ const stressTests = [
 /** These spend seconds on arithmetic that no browser API touches, so Firefox and WebKit do not repeat them. */
 const arithmeticTests = [
   'test/main/{limits,random-commands,crowds}.test.ts',
-  'test/main/games/{columns,large-batch-no-wasm}.test.ts',
+  'test/main/games/{columns,large-batch-no-wasm,pools,pursuit,shake}.test.ts',
   'test/src/properties.test.ts',
 ];
 /** These have projects of their own, which `npm run test:slow` runs. */

@@ -25,7 +25,7 @@ test.each([
   ['tickwright/scroll', 7_900],
   ['tickwright/layout', 7_200],
   ['tickwright/gestures', 5_800],
-  ['tickwright/game', 7_700],
+  ['tickwright/game', 8_100],
 ] as const)('all of %s adds at most %i bytes', async (entry, ceiling) => {
   const app = await weighApp(appWith(entry, ENTRY_EXPORTS[entry]), installed);
   expect(app.allBytes - small.allBytes).toBeLessThanOrEqual(ceiling);

@@ -2,7 +2,14 @@
 import { attachBatch, callFunc, delay, moveBy, removeSelf, sequence, spawn } from 'tickwright';
 import { chase, createPool, emit, random } from 'tickwright/game';
 import { describe, expect, test } from 'vitest';
-import { stall, testRuntime, transports, until, workerTransports } from '../../support/runtimes.js';
+import {
+  inBrowser,
+  stall,
+  testRuntime,
+  transports,
+  until,
+  workerTransports,
+} from '../../support/runtimes.js';
 import { aliveRows, aliveValues, gapsOf } from './pool-support.js';
 
 /** Calls `look` after each frame that has changed something, until it returns true. */
@@ -10,7 +17,8 @@ async function eachFrame(runtime, look) {
   await until(() => runtime.apply() && look());
 }
 
-describe.each(transports)('%s', (transport) => {
+// Node has every transport. A browser adds its own frames and timers, for which its usual transport will do.
+describe.each(inBrowser ? transports.slice(-1) : transports)('%s', (transport) => {
   test('a stream is even in every frame, its newest row too, and size counts what is visible', async () => {
     const runtime = testRuntime({ transport, autoApply: false });
     const pool = createPool(runtime, 500, { x: 0, y: 0 });

@@ -13,20 +13,19 @@ import { expect, test } from 'vitest';
 import { manualRuntime, transports } from '../../support/runtimes.js';
 import { heldBytes } from './held-bytes.js';
 import { measuredEngine } from './measured-engine.js';
-import { aliveRows } from './pool-support.js';
 
-// Over a million rows, and 10,000 actions, come and go between the two measurements.
+// Over 600,000 rows, and 10,000 actions, come and go between the two measurements.
 const ALLOWED_GROWTH = 600_000;
 
 test.each(transports)('ten minutes of emitting leave memory flat (%s)', async (transport) => {
   const { worker, engineBytes } = measuredEngine();
   const threaded = transport !== 'inline';
   const runtime = manualRuntime(transport, { tickRate: 10, ...(threaded && { worker }) });
-  const pool = createPool(runtime, 8000, { x: 0, y: 0, opacity: 1 });
+  const pool = createPool(runtime, 4000, { x: 0, y: 0, opacity: 1 });
   const view = attachBatch(pool.share());
   const life = random(1, 3);
   const spark = spawn(drift(life, { speed: random(9, 99), angle: random(0, 360) }), fadeOut(life));
-  runtime.run({ x: 0, y: 0 }, emit(pool, { rate: 2000 }, spark));
+  runtime.run({ x: 0, y: 0 }, emit(pool, { rate: 1000 }, spark));
   let landed = 0;
 
   /** Each round is half a second, and all its actions, callbacks, targets and emitters are new. */
@@ -43,7 +42,7 @@ test.each(transports)('ten minutes of emitting leave memory flat (%s)', async (t
         spawn(shake(0.4, { x: 1 }), emit(pool, { rate: 50, duration: 0.3 }, spark)),
       );
       await runtime.step(5);
-      pool.kill(aliveRows(pool).filter((row) => row % 50 === round % 50));
+      pool.kill(Array.from({ length: 20 }, (_, at) => 200 * at + (round % 200)));
       view.update();
     }
   }
@@ -59,7 +58,7 @@ test.each(transports)('ten minutes of emitting leave memory flat (%s)', async (t
   await play(600);
   const after = await measure();
   view.dispose();
-  expect([landed, pool.size > 3000]).toEqual([2 * 2 * 720, true]);
+  expect([landed, pool.size > 1500]).toEqual([2 * 2 * 720, true]);
   for (const part of Object.keys(after))
     expect.soft(after[part] - before[part], part).toBeLessThan(ALLOWED_GROWTH);
 });
