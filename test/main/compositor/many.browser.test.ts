@@ -18,6 +18,8 @@ function boxes(count: number, cssOf = (_index: number) => ''): HTMLElement[] {
 function xAt(element: Element, time: number): number {
   const [animation] = element.getAnimations();
   const { startTime } = animation;
+  // In WebKit, an animation that is playing goes on while a script reads it.
+  animation.pause();
   animation.currentTime = time - Number(startTime);
   const { m41 } = new DOMMatrix(getComputedStyle(element).transform);
   animation.startTime = startTime;
