@@ -4,7 +4,7 @@ import { checkOptions } from '../options.js';
 import { DRIFT } from '../protocol/ops.js';
 import { Action, leaf, type Recipe, type Seconds, type Translation } from './action.js';
 import { PerRow, checkAmount, checkSeconds, type Amount } from './per-row.js';
-import { translationFor } from './property.js';
+import { channelsHolding, translationFor } from './property.js';
 
 const WHERE = 'drift';
 
@@ -64,13 +64,10 @@ export function drift<Key extends string = never>(
   const translation = translationFor(
     WHERE,
     keys.map((key) => [key, 1]),
-    // The channels that a change of one unit moves are those that hold the key's number.
     (translator) =>
       stepOf(
         byKey.flatMap(([key, own]) =>
-          Object.entries(translator.translate(key, 1, 'change')).flatMap(
-            ([name, change]): typeof byKey => (change ? [[name, own]] : []),
-          ),
+          channelsHolding(translator, key).map((name): [string, Amount[]] => [name, own]),
         ),
       ),
   );

@@ -6,7 +6,7 @@ import { GLIDE, SPAWN } from '../protocol/ops.js';
 import type { SpringSampler } from '../sketch/pose.js';
 import { Action, group, leaf, type Recipe, type Translator } from './action.js';
 import { amountAt, checkAmount, type Amount, type PerRow } from './per-row.js';
-import { translationFor } from './property.js';
+import { channelsHolding, translationFor } from './property.js';
 
 const WHERE = 'glide';
 
@@ -59,11 +59,9 @@ export function glideSteps(duration: number, byKey: [key: string, params: Amount
   };
   return together(
     byKey.map(([key, params]) =>
-      // The channels that a change of one unit moves are those that hold the key's number.
-      stepOf(key, params, (translator) => {
-        const changes = Object.entries(translator.translate(key, 1, 'change'));
-        return together(changes.flatMap(([name, change]) => (change ? stepOf(name, params) : [])));
-      }),
+      stepOf(key, params, (translator) =>
+        together(channelsHolding(translator, key).map((name) => stepOf(name, params))),
+      ),
     ),
   );
 }

@@ -37,6 +37,12 @@ export function translateAll(
   return amounts;
 }
 
+/** The channels that hold a key's number on one target: those that a change of one unit moves. */
+export function channelsHolding(translator: Translator, key: string): string[] {
+  const changes = Object.entries(translator.translate(key, 1, 'change'));
+  return changes.flatMap(([name, change]) => (change ? name : []));
+}
+
 export function checkGiven(where: string, key: string, value: unknown): Amount | string {
   return typeof value === 'string' ? value : checkAmount(where, key, value);
 }

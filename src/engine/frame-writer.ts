@@ -1,4 +1,4 @@
-import { END, Frame, HEADER_WORDS } from '../protocol/frame.js';
+import { DENSE, DENSE_HEAD_WORDS, END, Frame, HEADER_WORDS } from '../protocol/frame.js';
 
 /** Where one stage's frames go. */
 export interface FrameSink {
@@ -86,6 +86,18 @@ export class FrameWriter {
     this.section = 0;
     this.at += words;
     return this.at - words;
+  }
+
+  /** Adds a DENSE section for the rows from `first`, and returns the float32 index of its values. */
+  addDense(channel: number, first: number, values: Float32Array, earlier: Float32Array): number {
+    const { length } = values;
+    const at = 2 * this.addClosedSection(DENSE, length, DENSE_HEAD_WORDS - 1 + length) + 2;
+    const { i32, f32 } = this.frame as Frame;
+    i32[at - 2] = first;
+    i32[at - 1] = channel;
+    f32.set(values, at);
+    f32.set(earlier, at + length);
+    return at;
   }
 
   /** Empties the frame, which stays open. */

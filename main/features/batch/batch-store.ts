@@ -1,12 +1,5 @@
-import { amountAt, settlerFor, type Amount } from '../../../src/actions/per-row.js';
-import {
-  BLINKING,
-  FIRST_OTHER,
-  OPACITY,
-  VISIBLE,
-  clampOutput,
-  visibleAtRest,
-} from '../../../src/channels.js';
+import { settlerFor, type Amount } from '../../../src/actions/per-row.js';
+import { BLINKING, VISIBLE, clampOutput, visibleAtRest } from '../../../src/channels.js';
 import { refuse } from '../../../src/check.js';
 import {
   channelSetOf,
@@ -19,7 +12,7 @@ import {
   type WriteGate,
 } from '../../kernel/seams.js';
 import { ColumnStore } from './column-store.js';
-import { checkColumns, hasColour, type Columns } from './columns.js';
+import { checkColumns, fillColumn, hasColour, type Columns } from './columns.js';
 import { Crowd } from './crowd.js';
 import { BatchHandle, RowHandle } from './handles.js';
 import type { RowWriter } from './row-writer.js';
@@ -152,19 +145,8 @@ export class BatchStore extends ColumnStore {
   }
 
   showAll(channel: number, values: Amount, where: Amount): void {
-    const column = this.columns[channel];
-    if (!column || !where) return;
+    if (!this.columns[channel] || !where) return;
     this.wrote = true;
-    const isColoured = hasColour(this.columns);
-    const isClamped = channel >= OPACITY && channel < FIRST_OTHER;
-    if (typeof where === 'number' && typeof values === 'number')
-      column.fill(clampOutput(channel, values, isColoured));
-    else if (typeof where === 'number' && typeof values !== 'number' && !isClamped)
-      column.set(values);
-    else {
-      for (let row = 0; row < this.size; row++)
-        if (amountAt(where, row))
-          column[row] = clampOutput(channel, amountAt(values, row), isColoured);
-    }
+    fillColumn(this.columns, channel, values, where);
   }
 }

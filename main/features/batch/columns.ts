@@ -1,5 +1,19 @@
-import { PerRow, checkAmount, copyRows, type Amount } from '../../../src/actions/per-row.js';
-import { BLUE, GREEN, RED, channelId } from '../../../src/channels.js';
+import {
+  PerRow,
+  amountAt,
+  checkAmount,
+  copyRows,
+  type Amount,
+} from '../../../src/actions/per-row.js';
+import {
+  BLUE,
+  FIRST_OTHER,
+  GREEN,
+  OPACITY,
+  RED,
+  channelId,
+  clampOutput,
+} from '../../../src/channels.js';
 import { checkObject, refuse } from '../../../src/check.js';
 
 /** Values for a whole batch, by channel id: one number for all the rows, or one for each. */
@@ -40,4 +54,24 @@ export function checkColumns(
 /** Whether a batch's `r`, `g` and `b` are a colour. Its columns are by channel id. */
 export function hasColour(columns: readonly Float32Array[]): boolean {
   return !!(columns[RED] && columns[GREEN] && columns[BLUE]);
+}
+
+/** Writes one of some columns as users are to see it, in the rows for which `where` is not 0. */
+export function fillColumn(
+  columns: readonly Float32Array[],
+  channel: number,
+  values: Amount,
+  where: Amount,
+): void {
+  const column = columns[channel];
+  const isColoured = hasColour(columns);
+  const isClamped = channel >= OPACITY && channel < FIRST_OTHER;
+  const isForAll = typeof where === 'number' && where !== 0;
+  if (isForAll && typeof values === 'number') column.fill(clampOutput(channel, values, isColoured));
+  else if (isForAll && typeof values !== 'number' && !isClamped) column.set(values);
+  else {
+    for (let row = 0; row < column.length; row++)
+      if (amountAt(where, row))
+        column[row] = clampOutput(channel, amountAt(values, row), isColoured);
+  }
 }

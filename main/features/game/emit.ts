@@ -48,6 +48,13 @@ interface PoolEmitter extends Emitter {
   isHeld(): boolean;
 }
 
+/** What one run holds of its emitters' pools. */
+interface Held {
+  readonly emitters: Set<PoolEmitter>;
+  readonly releases: (() => void)[];
+  stop(): void;
+}
+
 function emittersOf({ recipes }: PreparedRun): Set<PoolEmitter> {
   const emitters = new Set<PoolEmitter>();
   for (const recipe of new Set(recipes))
@@ -57,7 +64,7 @@ function emittersOf({ recipes }: PreparedRun): Set<PoolEmitter> {
 
 const emitting: ActionFeature = (kernel) => {
   /** What the runs that are being started hold. A run that is not launched in the end must let go too. */
-  const pending = new Map<PreparedRun, { releases: (() => void)[]; stop(): void }>();
+  const pending = new Map<PreparedRun, Held>();
   kernel.observe({
     changesDone() {
       for (const { releases } of pending.values()) for (const release of releases) release();
@@ -69,7 +76,7 @@ const emitting: ActionFeature = (kernel) => {
     beforeLaunch(prepared) {
       const emitters = emittersOf(prepared);
       for (const emitter of emitters) emitter.check(prepared.request.where, kernel);
-      const held = { releases: [] as (() => void)[], stop(): void {} };
+      const held: Held = { emitters, releases: [], stop() {} };
       pending.set(prepared, held);
       for (const emitter of emitters) held.releases.push(emitter.hold(() => held.stop()));
     },
@@ -78,7 +85,7 @@ const emitting: ActionFeature = (kernel) => {
       if (!held || !pending.delete(prepared)) return;
       held.stop = () => endRun(kernel, run);
       kernel.runs.whenEnded(run, () => held.releases.forEach((release) => release()));
-      if ([...emittersOf(prepared)].some((emitter) => !emitter.isHeld())) held.stop();
+      if ([...held.emitters].some((emitter) => !emitter.isHeld())) held.stop();
     },
   };
 };

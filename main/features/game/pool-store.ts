@@ -22,7 +22,7 @@ import { checkColumns, type Columns } from '../batch/columns.js';
 import { PoolCommands } from './pool-commands.js';
 import { PoolHandle, RowOfPool } from './pool-handle.js';
 import { prepareRowAction, type RowAction } from './row-action.js';
-import { HIDDEN_SETTINGS, RowActions } from './row-actions.js';
+import { HIDDEN_SETTINGS, RowActions, type Defined } from './row-actions.js';
 import { AwaitedCallbacks } from './awaited-callbacks.js';
 import { ShownRows } from './shown-rows.js';
 
@@ -118,6 +118,17 @@ export class PoolStore extends ColumnStore {
     if (!this.clock?.paused) this.shown.keepUp();
   }
 
+  /** Has the clock run and the engine know an action, unless no row can have it. Only an emitter brings its `id`. */
+  private getReady(key: object, action: RowAction, id?: number): Defined | undefined {
+    const { actions } = this;
+    if (!this.keepClock()) return undefined;
+    const defined =
+      actions.get(key) ?? actions.define(key, id ?? actions.newId(), action, id !== undefined);
+    // The clock may have been started for this action alone, and ends when the engine says that the pool is empty.
+    if (!defined && this.clock) this.commands.askIfEmpty();
+    return defined;
+  }
+
   emit(count: number, start: unknown, given: unknown): number {
     const { actions, shown } = this;
     checkCount('emit', 'count', count);
@@ -135,9 +146,8 @@ export class PoolStore extends ColumnStore {
     if (action.rows !== UNLIMITED_ROWS && action.rows !== count)
       refuse('emit', 'perRow', `${count} numbers long, one for each row`, action.rows);
     const starts = this.checkStarts(count, start, action);
-    if (!count || shown.size === this.size || !this.keepClock()) return 0;
-    const defined = actions.get(key) ?? actions.define(key, actions.newId(), action, false);
-    if (!defined) this.commands.askIfEmpty();
+    if (!count || shown.size === this.size) return 0;
+    const defined = this.getReady(key, action);
     if (!defined) return 0;
     const rows = shown.chooseFree(count, this.emitterCount > 0, this.awaited.has);
     defined.lastSeq = this.connection.seq;
@@ -167,11 +177,8 @@ export class PoolStore extends ColumnStore {
   /** Keeps the pool ready for an emitter, and returns what lets go. `key` is the same for all its runs. */
   holdFor(key: object, id: number, action: RowAction, stop: () => void): () => void {
     const { actions } = this;
-    const defined = this.keepClock() && (actions.get(key) ?? actions.define(key, id, action, true));
-    if (!defined) {
-      if (this.clock) this.commands.askIfEmpty();
-      return () => {};
-    }
+    const defined = this.getReady(key, action, id);
+    if (!defined) return () => {};
     defined.holders.add(stop);
     this.emitterCount++;
     return () => {

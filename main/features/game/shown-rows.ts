@@ -5,7 +5,7 @@ import { CHUNK_ROWS } from '../../../src/simd/layout.js';
 import type { FrameWriter, WriteGate } from '../../kernel/seams.js';
 import { blendersFor, type FindBlender } from '../batch/blend.js';
 import type { ColumnStore } from '../batch/column-store.js';
-import { hasColour, type Columns } from '../batch/columns.js';
+import { fillColumn, hasColour, type Columns } from '../batch/columns.js';
 import { writeRows, type Lives } from '../batch/write-rows.js';
 
 /** An `emit` or a `kill` that no frame on screen has seen. */
@@ -39,12 +39,8 @@ export class ShownRows implements Lives {
   ) {
     this.isAlive = new Uint8Array(store.size);
     this.aliveIn = new Int32Array(Math.ceil(store.size / CHUNK_ROWS));
-    const isColoured = hasColour(store.columns);
-    for (const [channel, values] of initial) {
-      const column = store.columns[channel];
-      for (let row = 0; channel !== VISIBLE && row < column.length; row++)
-        column[row] = clampOutput(channel, amountAt(values, row), isColoured);
-    }
+    for (const [channel, values] of initial)
+      if (channel !== VISIBLE) fillColumn(store.columns, channel, values, 1);
   }
 
   get size(): number {

@@ -1,8 +1,6 @@
 import { isAngle, lowestChannel } from '../../channels.js';
 import { COARSE_DEGREES, DROPPED_DEGREES, withoutLongTurns } from '../../math/long-turns.js';
 import {
-  DENSE,
-  DENSE_HEAD_WORDS,
   HEADER_WORDS,
   batchFrameWords,
   channelsPerRecord,
@@ -172,13 +170,8 @@ export class ChannelFeed {
   ): void {
     const { length } = values;
     const first = chunk * CHUNK_ROWS;
-    const word = writer.addClosedSection(DENSE, length, DENSE_HEAD_WORDS - 1 + length);
-    const { i32, f32 } = writer.frame as Frame;
-    const at = (this.sectionAt[chunk] = 2 * word + 2);
-    i32[at - 2] = first;
-    i32[at - 1] = this.channel;
-    f32.set(values, at);
-    f32.set(earlier, at + length);
+    const at = (this.sectionAt[chunk] = writer.addDense(this.channel, first, values, earlier));
+    const { f32 } = writer.frame as Frame;
     for (let index = 0, left = this.rows.trackedIn[chunk]; left; index++) {
       if (!this.rows.isTracked(first + index)) continue;
       f32[at + index] = f32[at + length + index] = this.tracked[first + index];

@@ -1,7 +1,5 @@
 import { VISIBLE } from '../../channels.js';
 import {
-  DENSE,
-  DENSE_HEAD_WORDS,
   HEADER_WORDS,
   LIVES,
   LIVES_HEAD_WORDS,
@@ -86,10 +84,16 @@ export class PoolPublisher {
     for (let chunk = 0; chunk < takenIn.length; chunk++) {
       const first = chunk * CHUNK_ROWS;
       const end = Math.min(first + CHUNK_ROWS, capacity);
-      for (const column of this.columns) {
-        if (column.changedAt[chunk] <= acked) continue;
-        if (column.channel === VISIBLE) this.writeLives(writer, first, end);
-        else writeDense(writer, column, first, end);
+      for (const { changedAt, channel, values, earlier } of this.columns) {
+        if (changedAt[chunk] <= acked) continue;
+        if (channel === VISIBLE) this.writeLives(writer, first, end);
+        else
+          writer.addDense(
+            channel,
+            first,
+            values.subarray(first, end),
+            earlier.subarray(first, end),
+          );
       }
     }
   }
@@ -112,14 +116,4 @@ export class PoolPublisher {
       bytes[at++] = (changed[index] - first) >> 8;
     }
   }
-}
-
-function writeDense(writer: FrameWriter, column: PoolColumn, first: number, end: number): void {
-  const count = end - first;
-  const at = 2 * writer.addClosedSection(DENSE, count, DENSE_HEAD_WORDS - 1 + count) + 2;
-  const { i32, f32 } = writer.frame as Frame;
-  i32[at - 2] = first;
-  i32[at - 1] = column.channel;
-  f32.set(column.values.subarray(first, end), at);
-  f32.set(column.earlier.subarray(first, end), at + count);
 }
