@@ -29,9 +29,11 @@ const LENT_TO_APPS = [
   'pixi.js',
   'react',
   'react-dom',
+  'svelte',
   'three',
   'vite',
   'vitest',
+  'vue',
 ];
 
 /** Runs a program to its end and gives what it printed. Rejects, with all its output, if it fails. */
