@@ -11,7 +11,8 @@ import { ManualClock, steppingCalls } from './features/manual-clock/manual-clock
 import { installRevert } from './features/revert.js';
 import { installRevival } from './features/revival.js';
 import { installTimers } from './features/timers.js';
-import { loadInlineEngine, sharingObstacle, spawnWorker } from './kernel/connection/spawn.js';
+import { loadInlineEngine } from './kernel/connection/own-engine.js';
+import { sharingObstacle, spawnWorker } from './kernel/connection/spawn.js';
 import { Kernel } from './kernel/runs/kernel.js';
 import { failKernel } from './kernel/runs/release.js';
 import { rehearse } from './rehearse.js';

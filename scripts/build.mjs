@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
-import * as vite from 'vite';
+import { bundleCommonJs, bundleEngine, bundleScript } from './bundles.mjs';
 import { binaryPath, compileSimd } from './compile-simd.mjs';
 import { root } from './entries.mjs';
 import { deriveShortNames } from './short-names.mjs';
@@ -66,44 +66,11 @@ async function emitModules() {
   });
 }
 
-/** @type {import('vite').Plugin} */
-const withSourceMaps = {
-  name: 'with-source-maps',
-  load: (id) =>
-    id.startsWith(vite.normalizePath(dist))
-      ? { code: readFileSync(id, 'utf8'), map: readFileSync(`${id}.map`, 'utf8') }
-      : null,
-};
-
-/**
- * Makes one file of a worker module. Import maps do not reach workers, and some sites must copy the
- * worker. An inline engine that shared modules with the page would have apps' bundlers put its parts there.
- * @param {string} name
- */
-async function bundleEngine(name) {
-  await vite.build({
-    root,
-    configFile: false,
-    logLevel: 'error',
-    plugins: [withSourceMaps],
-    build: {
-      outDir: join(dist, 'worker'),
-      emptyOutDir: false,
-      modulePreload: false,
-      target: 'es2022',
-      sourcemap: true,
-      rolldownOptions: {
-        input: join(dist, `worker/${name}.js`),
-        preserveEntrySignatures: 'strict',
-        optimization: { inlineConst: true },
-        output: { entryFileNames: `${name}.js`, comments: { legal: true } },
-      },
-    },
-  });
-}
-
 writeFileSync(binaryPath, await compileSimd());
 rmSync(dist, { recursive: true, force: true });
 emitDeclarations();
 await emitModules();
+await bundleCommonJs();
+await bundleScript();
+// These replace the modules of the same names, which the bundles above are made from.
 for (const name of ['entry', 'inline']) await bundleEngine(name);

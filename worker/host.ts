@@ -2,6 +2,7 @@ import type { AnyDefinition } from '../src/actions/custom.js';
 import { toError } from '../src/check.js';
 import { Engine, type EngineHost } from '../src/engine/engine.js';
 import type { FrameSink } from '../src/engine/frame-writer.js';
+import { clone } from '../src/platform.js';
 import { toWallTime } from '../src/protocol/clock-line.js';
 import {
   BAKE,
@@ -39,7 +40,7 @@ const SLOW_START_MS = 100;
 /** An error that can be posted. A cause that cannot be cloned, such as a function, is left out. */
 function portable(error: Error): Error {
   try {
-    return structuredClone(error);
+    return clone(error);
   } catch {
     return Object.assign(new Error(error.message), { stack: error.stack });
   }

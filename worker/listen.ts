@@ -1,7 +1,8 @@
 import { expose, type Endpoint } from 'comlink';
 import type { AnyDefinition } from '../src/actions/custom.js';
 import type { Scheduler } from '../src/engine/scheduler.js';
-import { endpointOf, nodeModule, type Emitter, type EngineApi } from '../src/protocol/messages.js';
+import { nodeModule } from '../src/platform.js';
+import { endpointOf, type Emitter, type EngineApi } from '../src/protocol/messages.js';
 import { VERSION } from '../src/version.js';
 import { Host } from './host.js';
 

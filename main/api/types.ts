@@ -273,6 +273,13 @@ export interface Runtime extends Scope {
   [Symbol.dispose](): void;
 }
 
+// An app whose `lib` lacks `esnext.disposable` must still be able to read `Runtime`.
+declare global {
+  interface SymbolConstructor {
+    readonly dispose: unique symbol;
+  }
+}
+
 /**
  * One row of a batch, as a target.
  * @example runtime.run(batch.at(3), fadeOut(0.2));

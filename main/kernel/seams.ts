@@ -69,3 +69,4 @@ export {
   writtenChannels,
   type ChannelSet,
 } from './targets/channel-set.js';
+export { openPorts } from './connection/ports.js';

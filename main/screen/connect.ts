@@ -1,7 +1,8 @@
 import { toError } from '../../src/check.js';
 import type { Report, Settings } from '../../src/protocol/messages.js';
 import type { Link } from '../kernel/connection/link.js';
-import { loadInlineEngine, type SpawnedWorker } from '../kernel/connection/spawn.js';
+import { loadInlineEngine } from '../kernel/connection/own-engine.js';
+import type { SpawnedWorker } from '../kernel/connection/spawn.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
 import { Supervisor, type Receiver } from './supervisor.js';
 import { linkWorker } from './worker-link.js';

@@ -13,12 +13,14 @@ import {
 } from '../../src/protocol/messages.js';
 import { VERSION } from '../../src/version.js';
 import type { Link } from '../kernel/connection/link.js';
+import { openPorts } from '../kernel/connection/ports.js';
 import {
   clearRealInterval,
   setRealInterval,
   type SpawnedWorker,
 } from '../kernel/connection/spawn.js';
 import type { Kernel } from '../kernel/runs/kernel.js';
+import { jsdomClosing } from './jsdom-window.js';
 import { watchWorker, type WorkerNews } from './worker-watch.js';
 
 /** A worker that gives no sign for this long counts as hung. Until then it may be busy, or held at a breakpoint. */
@@ -60,13 +62,16 @@ class WorkerLink implements Link {
     private readonly listener: WorkerListener,
   ) {
     const { lifeline } = kernel.connection;
-    const { port1, port2 } = new MessageChannel();
+    const { port1, port2 } = openPorts();
     this.transport = settings.shared ? 'shared' : 'message';
     this.api = wrap((worker.on ? endpointOf(worker as Emitter) : worker) as Endpoint);
     this.port = port1 as Port<Report | Sign, Receipt>;
     this.enginePort = port2;
     this.endWorker = watchWorker(worker, this.port, lifeline.weak(this.hear));
     lifeline.own(this.endWorker);
+    const closing = jsdomClosing();
+    if (closing?.aborted) this.close();
+    else lifeline.listen(closing, 'abort', () => this.close());
   }
 
   /** It rejects if the engine does not start, or the link is closed first. */
@@ -185,7 +190,13 @@ export async function linkWorker(
   listener: WorkerListener,
 ): Promise<Link> {
   if (!worker) throw await firstFailure;
-  const link = new WorkerLink(kernel, worker, settings, listener);
-  await link.start(firstFailure);
-  return link;
+  try {
+    const link = new WorkerLink(kernel, worker, settings, listener);
+    await link.start(firstFailure);
+    return link;
+  } catch (error) {
+    // A link that could not even be made has not taken charge of the worker. The user's factory may have given no worker.
+    worker.terminate?.();
+    throw error;
+  }
 }

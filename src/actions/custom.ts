@@ -1,5 +1,6 @@
 import { channelId } from '../channels.js';
 import { checkFunction, checkName, checkObject, checkType, refuse } from '../check.js';
+import { clone } from '../platform.js';
 import { CUSTOM } from '../protocol/ops.js';
 import { Action, leaf, type Seconds } from './action.js';
 import { checkSeconds } from './per-row.js';
@@ -92,12 +93,9 @@ export function defineAction<Key extends string, Params, State>(
   return Object.assign(build, { definition: erased });
 }
 
-// Every place that runs JavaScript has it, though the language's own types do not.
-declare function structuredClone<T>(value: T): T;
-
 function copy<T>(where: string, params: T): T {
   try {
-    return structuredClone(params);
+    return clone(params);
   } catch {
     return refuse(where, 'params', 'plain data that can be posted to a worker', params);
   }

@@ -187,10 +187,3 @@ export function endpointOf(emitter: Emitter): object {
     removeEventListener() {},
   };
 }
-
-/** One of Node's own modules, reached in a way that bundlers for browsers leave alone. */
-export function nodeModule(name: string): unknown {
-  return (
-    globalThis as { process?: { getBuiltinModule?(name: string): unknown } }
-  ).process?.getBuiltinModule?.(name);
-}

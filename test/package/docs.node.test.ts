@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, readdirSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { exportsOf } from '../../scripts/declarations.mjs';
@@ -29,30 +29,34 @@ function withImports(code: string) {
   return `${code}\n${imports.join('\n')}`;
 }
 
-/** The compiler's errors, with each block at the line it has in its page. */
-async function typeErrors(name: string, files: Record<string, string>) {
+/** The compiler's errors for a project of these files. */
+function compile(name: string, files: Record<string, string>, options: object) {
   const folder = join(app, name);
-  const compilerOptions = {
-    strict: true,
-    noEmit: true,
-    skipLibCheck: true,
-    target: 'es2024',
-    module: 'preserve',
-    moduleDetection: 'force',
-    lib: ['es2024', 'esnext.disposable', 'dom', 'dom.iterable'],
-    types: ['node'],
-    jsx: 'react-jsx',
-  };
-  writeFiles(folder, {
-    ...Object.fromEntries(Object.entries(files).map(([file, code]) => [file, withImports(code)])),
-    'tsconfig.json': JSON.stringify({ compilerOptions }),
-  });
-  cpSync(join(root, 'test/package/docs/prelude.d.ts'), join(folder, 'prelude.d.ts'));
+  const compilerOptions = { strict: true, noEmit: true, module: 'preserve', ...options };
+  writeFiles(folder, { ...files, 'tsconfig.json': JSON.stringify({ compilerOptions }) });
   const tsc = join(root, 'node_modules/typescript/bin/tsc');
   return run(folder, process.execPath, [tsc, '--pretty', 'false']).then(
     () => '',
     (error) => error.message,
   );
+}
+
+/** The compiler's errors for examples, with each block at the line it has in its page. */
+function typeErrors(name: string, examples: Record<string, string>) {
+  const files = {
+    ...Object.fromEntries(
+      Object.entries(examples).map(([file, code]) => [file, withImports(code)]),
+    ),
+    'prelude.d.ts': readFileSync(join(root, 'test/package/docs/prelude.d.ts'), 'utf8'),
+  };
+  return compile(name, files, {
+    skipLibCheck: true,
+    target: 'es2024',
+    moduleDetection: 'force',
+    lib: ['es2024', 'esnext.disposable', 'dom', 'dom.iterable'],
+    types: ['node'],
+    jsx: 'react-jsx',
+  });
 }
 
 test('the examples in the README and the docs type-check against the installed package', async () => {
@@ -96,4 +100,16 @@ test('the recipes for games are the ones that the tests run', () => {
   expect(codeBlocks('docs/games.md').map(({ code }) => code)).toEqual(
     expect.arrayContaining(tested),
   );
+});
+
+test('the types need no lib beyond es2022 and dom, and agree with esnext.disposable', async () => {
+  // The other entries' types bring their libraries' own.
+  const entries = Object.keys(sourceEntries).filter(
+    (entry) => !/pixi|three|react|vue|svelte/.test(entry),
+  );
+  const files = { 'app.ts': entries.map((entry) => `import '${entry}';`).join('\n') };
+  const strictest = { skipLibCheck: false, target: 'es2022', types: [] };
+  expect(await compile('least-lib', files, { ...strictest, lib: ['es2022', 'dom'] })).toBe('');
+  const using = { 'app.ts': withImports('using runtime = createRuntime();') };
+  expect(await compile('most-lib', using, { ...strictest, lib: ['esnext', 'dom'] })).toBe('');
 });

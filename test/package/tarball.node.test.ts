@@ -15,9 +15,9 @@ test("the version that page and worker compare begins with package.json's", () =
 test('the tarball holds the build, the README and the licence, and nothing else', () => {
   expect(readdirSync(installed).sort()).toEqual(['LICENSE', 'README.md', 'dist', 'package.json']);
   const built = readdirSync(join(installed, 'dist'), { recursive: true, withFileTypes: true });
-  expect(built.filter((file) => file.isFile() && !/\.(js|js\.map|d\.ts)$/.test(file.name))).toEqual(
-    [],
-  );
+  expect(
+    built.filter((file) => file.isFile() && !/\.(c?js|c?js\.map|d\.c?ts)$/.test(file.name)),
+  ).toEqual([]);
 });
 
 test('installing it brings only comlink', () => {

@@ -3,7 +3,7 @@ import { framesToLapse } from '../../../src/protocol/frame.js';
 import type { SharedParts } from '../../../src/protocol/messages.js';
 import { takeSeat } from '../../../src/protocol/ring-layout.js';
 import { WeakList } from '../../../src/weak-list.js';
-import type { Kernel } from '../../kernel/seams.js';
+import { openPorts, type Kernel } from '../../kernel/seams.js';
 
 /** Joins a batch's readers on other threads to the engine, and to each engine that replaces it. */
 export class Readers {
@@ -29,7 +29,7 @@ export class Readers {
       connection.commands.shareStage(this.stage, resting);
       return { seat, resting, port: undefined, pagePort: undefined };
     }
-    const { port1, port2 } = new MessageChannel();
+    const { port1, port2 } = openPorts();
     // A reader that has lapsed will ask the engine for its values, so this listener keeps the runtime alive.
     port1.onmessage = () => this;
     (port1 as { unref?(): void }).unref?.();
@@ -38,7 +38,7 @@ export class Readers {
   }
 
   private openPort(): MessagePort {
-    const { port1, port2 } = new MessageChannel();
+    const { port1, port2 } = openPorts();
     this.kernel.connection.commands.shareStage(this.stage, port1);
     return port2;
   }

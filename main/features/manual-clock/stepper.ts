@@ -1,5 +1,5 @@
 import type { Report } from '../../../src/protocol/messages.js';
-import { stopLostTargets, type Kernel } from '../../kernel/seams.js';
+import { openPorts, stopLostTargets, type Kernel } from '../../kernel/seams.js';
 
 /** Runs of no length that start each other for ever would keep a tick from ending. */
 const MOST_ANSWERS = 1000;
@@ -7,7 +7,7 @@ const MOST_ANSWERS = 1000;
 /** Resolves once every microtask has run. A message does that at once, and fake timers leave it alone. */
 export function drained(): Promise<void> {
   return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
+    const { port1, port2 } = openPorts();
     port1.onmessage = () => {
       port1.close();
       resolve();

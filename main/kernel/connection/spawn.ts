@@ -1,4 +1,6 @@
-import { nodeModule, type AnyWorker } from '../../../src/protocol/messages.js';
+import { nodeModule } from '../../../src/platform.js';
+import type { AnyWorker } from '../../../src/protocol/messages.js';
+import { makeDefaultWorker } from './own-engine.js';
 
 /** A worker that is loading. The code that talks to it is loading at the same time. */
 export interface SpawnedWorker {
@@ -8,36 +10,17 @@ export interface SpawnedWorker {
   readonly firstFailure: Promise<unknown>;
 }
 
-/** These are taken when the package is imported, so that a test's fake timers cannot make a healthy worker look silent. */
-export const { setInterval: setRealInterval, clearInterval: clearRealInterval } = globalThis;
+/**
+ * A test's fake timers must not make a healthy worker look silent. So these are taken when the package is imported,
+ * and in Node from its own module, since Jest can fake the globals earlier still.
+ */
+export const { setInterval: setRealInterval, clearInterval: clearRealInterval } =
+  /* @__PURE__ */ (nodeModule('node:timers') ?? globalThis) as typeof globalThis;
 
 /** Says why memory cannot be shared here, if it cannot. Some browsers need both checks. */
 export function sharingObstacle(): string | undefined {
   if (globalThis.crossOriginIsolated === false) return 'the page is not cross-origin isolated';
   return typeof SharedArrayBuffer === 'function' ? undefined : 'there is no SharedArrayBuffer here';
-}
-
-/** Starts the package's own worker. Bundlers look for these lines word for word. */
-function makeDefaultWorker(): object {
-  // Deno has both kinds of worker, and only Node's kind can let a process exit.
-  if (typeof Worker === 'function' && !('Deno' in globalThis)) {
-    return new Worker(new URL('../../../worker/entry.js', import.meta.url), { type: 'module' });
-  }
-  const threads = nodeModule('node:worker_threads') as
-    { Worker: new (url: URL, options: object) => object } | undefined;
-  if (!threads) throw new Error('there is no Worker here');
-  // Some of the process's own options, such as --input-type, would stop a worker from starting.
-  return new threads.Worker(
-    new URL(/* @vite-ignore */ '../../../worker/entry.js', import.meta.url),
-    {
-      execArgv: [],
-    },
-  );
-}
-
-/** The same engine for this thread, which most pages never fetch. */
-export function loadInlineEngine(): Promise<typeof import('../../../worker/inline.js')> {
-  return import('../../../worker/inline.js');
 }
 
 export function spawnWorker(make = makeDefaultWorker): SpawnedWorker {

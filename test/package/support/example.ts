@@ -3,7 +3,7 @@ import { transformSync } from 'esbuild';
 import { run, writeFiles } from './install.js';
 import { codeBlocks } from './markdown.js';
 
-function readmeExample() {
+export function readmeExample() {
   const block = codeBlocks('README.md').find(({ code }) => code.includes('createRuntime()'));
   if (!block) throw new Error('README.md has no ts block that calls createRuntime().');
   const { code } = transformSync(block.code, { loader: 'ts' });

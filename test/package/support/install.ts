@@ -22,9 +22,11 @@ declare module 'vitest' {
   }
 }
 
-const NOT_SOURCE = ['.cache', '.git', 'dist', 'node_modules'];
+const NOT_SOURCE = ['.cache', '.git', 'dist', 'node_modules', 'site'];
 const LENT_TO_APPS = [
   '@types',
+  'jest-environment-jsdom',
+  'next',
   'phaser',
   'pixi.js',
   'react',
