@@ -1,3 +1,5 @@
-export { Presence, type PresenceProps } from './bindings/presence.js';
-export { useLayout } from './bindings/use-layout.js';
-export { useScope } from './bindings/use-scope.js';
+'use client';
+
+export { Presence, type PresenceProps } from './bindings/react/presence.js';
+export { useLayout } from './bindings/react/use-layout.js';
+export { useScope } from './bindings/react/use-scope.js';

@@ -4,7 +4,8 @@ import { Spaces, lineageOf } from '../dom/geometry.js';
 import type { Styled } from '../dom/style.js';
 import { WITH_ID, idOf, scrollOf, type Snapshot } from './capture.js';
 import { Ghost } from './exits.js';
-import { measure, offsetOf, plus, type Place } from './place.js';
+import { NO_OFFSET, measure, offsetOf, plus, type Place } from './place.js';
+import { successors } from './successors.js';
 import { MOMENT_SECONDS } from './timing.js';
 
 /** Where an element was last shown, and how fast that was changing if it was on its way. */
@@ -95,6 +96,12 @@ export function changesSince(snapshot: Snapshot): Changes {
     origins.set(heir, origins.get(namesake)!);
     tracked.add(heir);
     heirs.add(heir).add(namesake);
+  }
+  for (const element of gone) {
+    const successor = successors.get(element);
+    // The successor has no move of its own that could be left to go on.
+    if (successor && tracked.has(successor))
+      origins.set(successor, { ...origins.get(element)!, offset: NO_OFFSET });
   }
 
   // What has come or gone inside another element does so with it.
