@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { playwright } from '@vitest/browser-playwright';
+import type { Plugin } from 'vite';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 import { chromiumArgs, findChromium } from './scripts/browser.mjs';
 import { root, sourceEntries } from './scripts/entries.mjs';
@@ -42,9 +43,24 @@ const shared = {
       'react-dom',
       'react-dom/client',
       'react-dom/server',
+      'svelte',
+      'svelte/internal/client',
+      'svelte/internal/init-operations',
       'three',
       'vue',
+      'vue/dist/vue.esm-bundler.js',
     ],
+  },
+};
+
+/** Compiles the tests' components. Svelte's own plugin would change how every project resolves its imports. */
+const svelteComponents: Plugin = {
+  name: 'tickwright:svelte-components',
+  async transform(source, filename, options) {
+    if (!filename.endsWith('.svelte')) return null;
+    const { compile } = await import('svelte/compiler');
+    const generate = options?.ssr ? 'server' : 'client';
+    return compile(source, { filename, generate, discloseVersion: false }).js;
   },
 };
 
@@ -72,7 +88,7 @@ function nodeProject(
   return {
     ...shared,
     root,
-    plugins: [testWorkers('node'), testLibrary('node')],
+    plugins: [testWorkers('node'), testLibrary('node'), svelteComponents],
     test: {
       name,
       sequence: { groupOrder },
@@ -126,7 +142,7 @@ function browserProject(
   return {
     ...shared,
     root,
-    plugins: [testWorkers('browser'), testLibrary('browser')],
+    plugins: [testWorkers('browser'), testLibrary('browser'), svelteComponents],
     cacheDir: `node_modules/.vite/${browser}-${name}`,
     server: { headers: isolated ? isolation : {} },
     test: {
