@@ -4,7 +4,7 @@ import { Spaces, lineageOf } from '../dom/geometry.js';
 import type { Styled } from '../dom/style.js';
 import { WITH_ID, idOf, scrollOf, type Snapshot } from './capture.js';
 import { Ghost } from './exits.js';
-import { NO_OFFSET, measure, offsetOf, plus, type Place } from './place.js';
+import { measure, offsetOf, plus, type Place } from './place.js';
 import { successors } from './successors.js';
 import { MOMENT_SECONDS } from './timing.js';
 
@@ -81,6 +81,10 @@ export function changesSince(snapshot: Snapshot): Changes {
   const tracked = new Set([...listed].filter(present));
   const gone = new Set([...snapshot.tracked].filter((each) => origins.has(each) && !hasBox(each)));
 
+  /** The offset is the heir's own, since it decides whether a move of the heir can be left to go on. */
+  const inherit = (heir: Element, source: Element): unknown =>
+    origins.set(heir, { ...origins.get(source)!, offset: offsetOf(heir) });
+
   // An element that has come, or whose namesake has gone, goes on from that namesake. One that has gone comes first.
   const byId = new Map(
     [...snapshot.tracked, ...gone]
@@ -93,15 +97,13 @@ export function changesSince(snapshot: Snapshot): Changes {
     const isNew = shots.has(heir) ? !shots.get(heir)!.place : !known.has(heir);
     if (!namesake || namesake === heir || !(isNew || gone.has(namesake)) || !present(heir))
       continue;
-    origins.set(heir, origins.get(namesake)!);
+    inherit(heir, namesake);
     tracked.add(heir);
     heirs.add(heir).add(namesake);
   }
   for (const element of gone) {
     const successor = successors.get(element);
-    // The successor has no move of its own that could be left to go on.
-    if (successor && tracked.has(successor))
-      origins.set(successor, { ...origins.get(element)!, offset: NO_OFFSET });
+    if (successor && tracked.has(successor)) inherit(successor, element);
   }
 
   // What has come or gone inside another element does so with it.

@@ -153,6 +153,19 @@ test('a shared element goes on from its namesake, there and back', async () => {
   ]);
 });
 
+test('a shared element that takes the very place of a moving namesake does not jump', async () => {
+  const { root, find, runtime } = scene('<i id="old" data-layout-id="photo"></i>');
+  let before = captureLayout(find('old'));
+  root.style.paddingLeft = '200px';
+  animateLayout(runtime, before, EVEN);
+  await runtime.advance(0.5);
+  const shown = edgesOf(find('old'));
+  before = captureLayout(find('old'));
+  root.innerHTML = '<i id="heir" data-layout-id="photo"></i>';
+  animateLayout(runtime, before, EVEN);
+  expect(edgesOf(find('heir'))).toEqual(near(shown));
+});
+
 test.each([
   EVEN,
   { easing: 'expoOut', duration: 1 },
