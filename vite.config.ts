@@ -185,11 +185,13 @@ const slow = { testTimeout: 120_000, hookTimeout: 240_000, fileParallelism: fals
 export default defineConfig({
   ...shared,
   root: demo,
+  // Relative addresses let the built demo be served from any folder.
+  base: './',
   appType: 'mpa',
   server: { host, headers: isolation },
   preview: { host, headers: isolation },
   build: {
-    outDir: join(root, '.cache/demo'),
+    outDir: join(root, 'site'),
     emptyOutDir: true,
     rolldownOptions: { input: demoPages },
   },
