@@ -25,10 +25,14 @@ export const ENTRY_EXPORTS = {
   'tickwright/game': 'createPool, emit, random, chase, drift, shake, punch, task',
 };
 
-export const GSAP_APP = `import { gsap } from 'gsap'; gsap.to('.card', { x: 120 });`;
+export const PEER_APPS = {
+  GSAP: `import { gsap } from 'gsap'; gsap.to('.card', { x: 120 });`,
+  Motion: `import { animate } from 'motion'; animate('.card', { x: 120 });`,
+  'anime.js': `import { animate } from 'animejs'; animate('.card', { x: 120 });`,
+};
 
 /** @param {(string | Uint8Array)[]} files */
-const gzipped = (files) =>
+export const gzipped = (files) =>
   files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0);
 
 /**

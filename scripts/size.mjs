@@ -1,28 +1,30 @@
 // Prints what a small app ships. With --modules, also what the page's part is made of.
-import { ENTRY_EXPORTS, GSAP_APP, SMALL_APP, appWith, weighApp } from './app-size.mjs';
-import { root } from './entries.mjs';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ENTRY_EXPORTS, PEER_APPS, SMALL_APP, appWith, gzipped, weighApp } from './app-size.mjs';
+import { manifest, root } from './entries.mjs';
+
+/** @type {(bytes: number, what: string) => void} */
+const print = (bytes, what) => console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${what}`);
 
 const app = await weighApp(SMALL_APP, root);
-const gsap = await weighApp(GSAP_APP, root);
 
 console.log('A small app (runtime, a few actions, an element), built by Vite and gzipped:');
-for (const [part, bytes] of Object.entries({
-  'up front': app.upFrontBytes,
-  'page code fetched beside the worker': app.lateBytes,
-  'the worker': app.workerBytes,
-  'in all': app.allBytes,
-  'inline engine, loaded only if no worker starts': app.fallbackBytes,
-  'WebAssembly, loaded only for a large batch': app.simdBytes,
-  'the same app with GSAP': gsap.allBytes,
-})) {
-  console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${part}`);
-}
+print(app.upFrontBytes, 'up front');
+print(app.lateBytes, 'page code fetched beside the worker');
+print(app.workerBytes, 'the worker');
+print(app.allBytes, 'in all');
+print(app.fallbackBytes, 'inline engine, loaded only if no worker starts');
+print(app.simdBytes, 'WebAssembly, loaded only for a large batch');
+print(gzipped([readFileSync(join(root, manifest.unpkg))]), 'the file for a script tag');
+for (const [peer, source] of Object.entries(PEER_APPS))
+  print((await weighApp(source, root)).allBytes, `the same app with ${peer}`);
 
 console.log('What more imports add:');
 for (const [entry, all] of Object.entries(ENTRY_EXPORTS)) {
-  for (const names of [all, ...all.split(', ')]) {
-    const added = (await weighApp(appWith(entry, names), root)).allBytes - app.allBytes;
-    console.log(`${(added / 1000).toFixed(1).padStart(7)} kB  ${entry}: ${names}`);
+  for (const names of new Set([all, ...all.split(', ')])) {
+    const { allBytes } = await weighApp(appWith(entry, names), root);
+    print(allBytes - app.allBytes, `${entry}: ${names}`);
   }
 }
 

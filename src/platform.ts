@@ -5,15 +5,16 @@ export function nodeModule(name: string): unknown {
   ).process?.getBuiltinModule?.(name);
 }
 
-/** A global that every browser and Node has. Jest's jsdom hides it, and it is then found outside Jest's sandbox. */
-export function platformGlobal<Value>(name: 'MessageChannel' | 'structuredClone'): Value {
-  return ((globalThis as Record<string, unknown>)[name] ??
-    (nodeModule('node:vm') as { runInThisContext(code: string): unknown }).runInThisContext(
-      name,
-    )) as Value;
-}
-
-/** A copy such as posting the value to another thread would make. It throws if the value cannot be posted. */
+/**
+ * A copy such as posting the value to another thread would make. It throws if the value cannot be posted.
+ * Jest's jsdom hides `structuredClone`, and Node's serializer does the same work.
+ */
 export function clone<Value>(value: Value): Value {
-  return platformGlobal<(value: Value) => Value>('structuredClone')(value);
+  const { structuredClone } = globalThis as { structuredClone?: (value: Value) => Value };
+  if (structuredClone) return structuredClone(value);
+  const v8 = nodeModule('node:v8') as {
+    serialize(value: Value): unknown;
+    deserialize(bytes: unknown): Value;
+  };
+  return v8.deserialize(v8.serialize(value));
 }

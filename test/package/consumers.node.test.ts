@@ -1,5 +1,6 @@
-import { cpSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { hash } from 'node:crypto';
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import * as esbuild from 'esbuild';
@@ -30,14 +31,27 @@ async function installFromGit() {
   return app;
 }
 
-describe.each([
-  ['the tarball', async () => packed.app],
-  ['a git URL', installFromGit],
-])("the README's example, installed from %s,", (_, install) => {
-  let app: string;
+/** A hash of each file of an app's copy of the package. */
+function installedFiles(app: string) {
+  const folder = join(app, 'node_modules/tickwright');
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((file) => file.isFile())
+    .map((file) => join(file.parentPath, file.name));
+  return Object.fromEntries(
+    files.map((path) => [relative(folder, path), hash('sha1', readFileSync(path))]),
+  );
+}
+
+test('a git URL installs the very files of the tarball, and they run', async () => {
+  const app = await installFromGit();
+  expect(installedFiles(app)).toEqual(installedFiles(packed.app));
+  expect(await runExampleInNode(app)).toMatchObject({ transport: 'shared', stderr: '' });
+}, 240_000);
+
+describe("the README's example, installed from the tarball,", () => {
+  const { app } = packed;
   let inNode;
   beforeAll(async () => {
-    app = await install();
     inNode = await runExampleInNode(app);
   });
 

@@ -16,6 +16,7 @@ async function printedBy(program: string) {
 test('importing every entry starts nothing and adds no global', async () => {
   const printed = await printedBy(`
     import 'react';
+    import 'vue';
     const started = [];
     process.on('worker', () => started.push('worker'));
     for (const name of ['setTimeout', 'setInterval', 'setImmediate']) globalThis[name] = () => started.push(name);
