@@ -1,1 +1,2 @@
-export {};
+export { drawTo } from './features/svg/draw-to.js';
+export { morphTo } from './features/svg/morph-to.js';

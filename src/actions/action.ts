@@ -13,6 +13,8 @@ export type Amounts = Record<string, Amount>;
 
 /** What an action may ask about the target it is about to run on. */
 export interface Translator {
+  /** The target itself, if it is an element. */
+  readonly element?: object;
   /** Whether the target lives in a plane, so that only `rotation` turns it. */
   readonly flat: boolean;
   /** Whether the target has a number of a name. An element, which has every known channel, does without this. */

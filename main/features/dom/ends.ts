@@ -11,10 +11,21 @@ export interface End {
   readonly text: string;
   /** Part of the way through another blend, this has the numbers that `text` rounds. */
   readonly value?: Value;
+  /** An end that a feature has made may know the way to or from it. The goal is asked, or else the start. */
+  readonly findWay?: (journey: Journey) => Way | undefined;
 }
 
-/** A way is number by number, or the browser's own, or a switch from one text to the other at some progress. */
+/** A text, and the numbers that the engine has for it. */
+export interface State extends End {
+  text: string;
+  /** The engine's numbers here, without what velocities and By steps have added. It has none where they mean nothing. */
+  nominal: Value;
+}
+
+/** A way is number by number, a feature's own, the browser's own, or a switch from one text to the other at some progress. */
 export interface Way {
+  /** A feature's own way gives the state at each progress. */
+  readonly mix?: (progress: number) => State;
   readonly values?: readonly [start: Value, goal: Value];
   /** Whether the target takes only whole numbers. */
   readonly isWhole?: boolean;
@@ -130,7 +141,7 @@ export function findWays(journeys: readonly Journey[]): Way[] {
   const integers = new Map<string, boolean>();
   const ways = journeys.map((journey): Way | undefined => {
     const { element, name } = journey;
-    const way = obviousWay(journey);
+    const way = (journey.goal.findWay ?? journey.start.findWay)?.(journey) ?? obviousWay(journey);
     if (!element || !isCss(name) || !isLive(element)) return way ?? wayWithoutLayout(journey);
     if (!way?.values) return way;
     if (!name.startsWith('--'))

@@ -1,5 +1,5 @@
 import { POSITIONS_PER_BLEND } from '../../../src/protocol/position.js';
-import { findWays, isLiteral, vanishes, type End, type Journey, type Way } from './ends.js';
+import { findWays, isLiteral, vanishes, type Journey, type State, type Way } from './ends.js';
 import { isCss } from './inline.js';
 import { pass } from './pass.js';
 import { normalizePath, roundFlags, spaceOut } from './path-data.js';
@@ -21,13 +21,6 @@ import {
 export const POSITION_AT = 0;
 export const FOUND_AT = 1;
 export const VALUE_AT = 2;
-
-/** A text, and the numbers that the engine has for it. */
-export interface State extends End {
-  text: string;
-  /** The engine's numbers here, without what velocities and By steps have added. It has none where they mean nothing. */
-  nominal: Value;
-}
 
 /** One step's way between two states. An end that is missing is the state that the step found. */
 export interface Blend {
@@ -95,16 +88,18 @@ export class Mixer extends Property {
     return isCss(name) ? inline || unresolved(element!, name) : inline;
   }
 
-  override refresh(trust?: boolean): this {
+  override refresh(trust?: boolean, isTextEnough?: boolean): this {
     // The engine's numbers go on from those that it was given, so they must stay while a run has them.
-    return this.runs.size ? this : super.refresh(trust);
+    return this.runs.size ? this : super.refresh(trust, isTextEnough);
   }
 
-  protected load(inline: string, isChanged: boolean): string {
+  protected load(inline: string, isChanged: boolean, isTextEnough: boolean): string {
     const { name, target } = this;
     this.isNumeric = name[0] === '.' && typeof Reflect.get(target, name.slice(1)) === 'number';
     const text = this.originText(inline);
-    const state = (this.originState = this.stateOf(text, () => computed(this.element!, name)));
+    const state = (this.originState = isTextEnough
+      ? { text, nominal: NO_VALUE }
+      : this.stateOf(text, () => computed(this.element!, name)));
     // A detached element computes nothing, and jsdom little.
     if (name === 'color' && !state.nominal.numbers.length) state.nominal = this.parse('#000');
     // The position stays unless the user has changed the text, which is how a `from` knows that it was left unfinished.
@@ -210,7 +205,8 @@ export class Mixer extends Property {
     const progress = progressOf(position);
     if (!isOnTheWay(blend, progress)) return progress === 1 ? goal : start;
     blend.way ??= findWays([this.journeyOf(blend)])[0];
-    const { values, isWhole, switchAt } = blend.way;
+    const { mix, values, isWhole, switchAt } = blend.way;
+    if (mix) return mix(progress);
     const isShared = start.nominal.shape === goal.nominal.shape;
     const nominal = isShared ? blendValues(start.nominal, goal.nominal, progress) : NO_VALUE;
     if (values) {

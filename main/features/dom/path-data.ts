@@ -18,11 +18,10 @@ const ARGUMENTS: Readonly<Record<string, string | undefined>> = {
 export const spaceOut = (text: string): string =>
   text.match(new RegExp(`${NUMBER}(%|[a-z]+)?|[^\\s,]+`, 'gi'))?.join(' ') ?? '';
 
-/**
- * Writes path data in the one form in which two paths can be compared: every command named, in absolute
- * coordinates. It returns nothing for text that is no path.
- */
-export function normalizePath(text: string): string | undefined {
+type Command = [name: string, ...numbers: number[]];
+
+/** Reads path data with every command named, in absolute coordinates. It returns nothing for text that is no path. */
+export function commandsOf(text: string): Command[] | undefined {
   let at = 0;
   const take = (pattern: RegExp): string | undefined => {
     pattern.lastIndex = at;
@@ -33,7 +32,7 @@ export function normalizePath(text: string): string | undefined {
   const [letter, flag, number, end] = ['[a-z]', '[01]', `${NUMBER}\\.?(?!\\d)|${NUMBER}`, '$'].map(
     (source) => new RegExp(`[\\s,]*(${source})`, 'iy'),
   );
-  const words: (string | number)[] = [];
+  const commands: Command[] = [];
   let pen: Record<string, number> = { x: 0, y: 0 };
   let subpathStart = pen;
   for (let command = ''; take(end) === undefined;) {
@@ -41,9 +40,10 @@ export function normalizePath(text: string): string | undefined {
     command = take(letter) ?? command.replace(/z/i, '').replace('M', 'L').replace('m', 'l');
     const name = command.toUpperCase();
     const kinds = ARGUMENTS[name];
-    if (kinds === undefined || (!words.length && name !== 'M')) return undefined;
+    if (kinds === undefined || (!commands.length && name !== 'M')) return undefined;
     const next = { ...pen };
-    words.push(name);
+    const words: Command = [name];
+    commands.push(words);
     for (const kind of kinds) {
       const given = take(kind === 'f' ? flag : number);
       if (!given) return undefined;
@@ -53,8 +53,12 @@ export function normalizePath(text: string): string | undefined {
     pen = name === 'Z' ? subpathStart : next;
     if (name === 'M') subpathStart = pen;
   }
-  return words.join(' ');
+  return commands;
 }
+
+/** Writes path data in the one form in which two paths can be compared. */
+export const normalizePath = (text: string): string | undefined =>
+  commandsOf(text)?.flat().join(' ');
 
 /** An arc's flags are 0 or 1, so in a blend of two paths they switch half-way. */
 export const roundFlags = (path: string): string =>

@@ -51,8 +51,13 @@ export function knownProperty(target: object, key: string): Property | undefined
 /** Whether any of a target's properties has been read. */
 export const hasProperties = (target: object): boolean => byTarget.has(target);
 
-/** A target's property, read again if need be. `trust` is that of `Property.refresh`. */
-export function propertyOf(target: object, key: string, trust?: boolean): Property {
+/** A target's property, read again if need be. `trust` and `isTextEnough` are those of `Property.refresh`. */
+export function propertyOf(
+  target: object,
+  key: string,
+  trust?: boolean,
+  isTextEnough?: boolean,
+): Property {
   let known = byTarget.get(target);
   if (!known) byTarget.set(target, (known = new Map()));
   let property = known.get(key);
@@ -60,7 +65,7 @@ export function propertyOf(target: object, key: string, trust?: boolean): Proper
     const Kind = key === VISIBLE_KEY ? Visibility : key[0] === '=' ? ChannelProperty : Mixer;
     property = new Kind(target, key.replace(/^=/, ''));
   }
-  known.set(key, property.refresh(trust));
+  known.set(key, property.refresh(trust, isTextEnough));
   return property;
 }
 

@@ -44,7 +44,7 @@ export abstract class Property {
   ) {}
 
   /** Reads `numbers` from the target, and returns their text. `isChanged` says that the user has set the inline text. */
-  protected abstract load(inline: string, isChanged: boolean): string;
+  protected abstract load(inline: string, isChanged: boolean, isTextEnough: boolean): string;
   abstract textOf(numbers: readonly number[]): string;
   /** The texts for one animation's keyframes, which the browser must be able to blend. */
   abstract keyframesOf(poses: readonly (readonly number[])[]): string[];
@@ -64,13 +64,16 @@ export abstract class Property {
     return (this.shown?.(this.numbers) ?? this.numbers)[index] ?? 0;
   }
 
-  /** Reads the target again if it may have changed. With `trust`, only the inline text is taken to change. */
-  refresh(trust = false): this {
+  /**
+   * Reads the target again if it may have changed. With `trust`, only the inline text is taken to change. A step
+   * that finds its own way says that the text is enough, and spares a mixer taking the numbers out of it.
+   */
+  refresh(trust = false, isTextEnough = false): this {
     if (this.shown) return this;
     const { inline } = this;
     const isChanged = inline !== this.seen;
     if (!isChanged && (trust || this.isCurrent || (pass && pass === this.loadedIn))) return this;
-    this.takeOrigin(inline, this.load(inline, isChanged));
+    this.takeOrigin(inline, this.load(inline, isChanged, isTextEnough));
     this.loadedIn = pass;
     this.seen = inline;
     this.isCurrent = false;

@@ -1,11 +1,12 @@
 import type { Amounts, Given, Role, Translator } from '../../../src/actions/action.js';
 import { amountAt } from '../../../src/actions/per-row.js';
 import type { ChannelProperty } from './channel-property.js';
+import type { State } from './ends.js';
 import { isCss, scrollSide } from './inline.js';
 import { boxSize, isOwnReference, measure } from './measure.js';
-import { POSITION_AT, VALUE_AT, type Mixer, type State } from './mixer.js';
+import { POSITION_AT, VALUE_AT, type Mixer } from './mixer.js';
 import { afterPass } from './pass.js';
-import { normalizePath } from './path-data.js';
+import { commandsOf } from './path-data.js';
 import { toColor } from './probe.js';
 import { channelOf, knownProperty, locate, propertyAt, propertyOf } from './properties.js';
 import { addTerms, parseTerms } from './spelling.js';
@@ -193,7 +194,7 @@ class KeyTranslator {
         : // Nothing that could end a declaration or fetch anything gets further.
           !text ||
           /[;{}!<>\\]|url\(|\/\*/i.test(text) ||
-          (name === '@d' && normalizePath(text) === undefined) ||
+          (name === '@d' && !commandsOf(text)) ||
           (isCss(name) && !declare(target as Element, name, text).style.length));
     if (isRefused) this.refuse(value);
     // A bare number is in the unit that the property has now, except that an attribute's is in its user units.
@@ -247,6 +248,7 @@ export function textTranslator(target: object, row: number): Translator {
   const single = (value: Given): number | string | null =>
     typeof value === 'string' || value === null ? value : (amountAt(value, row) ?? 0);
   return {
+    element: target,
     flat: true,
     translate(key, given, role) {
       const translator = new KeyTranslator(target, key);

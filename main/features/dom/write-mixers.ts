@@ -3,7 +3,7 @@ import type { Mixer, Motion } from './mixer.js';
 import { probeAll } from './probe.js';
 
 const asksBrowser = ({ blend: { way } }: Motion): boolean =>
-  !way!.values && way!.switchAt === undefined;
+  !way!.mix && !way!.values && way!.switchAt === undefined;
 
 /**
  * Writes a frame's mixers. Whatever can be written is written before the browser is asked anything, since a step

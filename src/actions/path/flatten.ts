@@ -1,5 +1,6 @@
 import { refuseLimit } from '../../check.js';
 import { LIMITS } from '../../limits.js';
+import { traceArc } from './arc.js';
 import { between, type Arc, type Point2D, type Segment } from './parse.js';
 
 /** A point or a direction. Without `z` it lies in the plane. */
@@ -88,39 +89,12 @@ function* flattenCubic(
 }
 
 function flattenArc(arc: Arc): Generator<Chord, void> {
-  const { from, to } = arc;
-  const cos = Math.cos((arc.tiltDegrees * Math.PI) / 180);
-  const sin = Math.sin((arc.tiltDegrees * Math.PI) / 180);
-
-  // Work where the ellipse is the unit circle. Radii too short to span the ends grow until they do.
-  const span = difference(from, to);
-  const spanX = (cos * span.x + sin * span.y) / arc.radiusX;
-  const spanY = (cos * span.y - sin * span.x) / arc.radiusY;
-  const halfSpan = Math.hypot(spanX, spanY) / 2;
-  const radiusX = arc.radiusX * Math.max(1, halfSpan);
-  const radiusY = arc.radiusY * Math.max(1, halfSpan);
-  const shortSweep = 2 * Math.asin(Math.min(1, halfSpan));
-  const sweep = arc.large ? 2 * Math.PI - shortSweep : shortSweep;
-  const sense = arc.clockwise ? 1 : -1;
-  const startHeading = Math.atan2(spanY, spanX) - (sense * sweep) / 2;
-
-  const tangentAt = (angle: number): Point2D => {
-    const x = radiusX * Math.cos(startHeading + sense * angle);
-    const y = radiusY * Math.sin(startHeading + sense * angle);
-    return { x: cos * x - sin * y, y: sin * x + cos * y };
-  };
-  // A point is measured from the start, since the centre loses precision when radii are huge.
-  const pointAt = (angle: number): Point2D => {
-    if (angle === sweep) return to;
-    const { x, y } = tangentAt(angle / 2);
-    const length = 2 * Math.sin(angle / 2);
-    return { x: from.x + x * length, y: from.y + y * length };
-  };
+  const { sweep, radius, tangentAt, pointAt } = traceArc(arc);
 
   function* split(start: number, end: number, depth: number): Generator<Chord, void> {
     const startTangent = tangentAt(start);
     const endTangent = tangentAt(end);
-    const distance = Math.max(radiusX, radiusY) * 2 * Math.sin((end - start) / 4) ** 2;
+    const distance = radius * 2 * Math.sin((end - start) / 4) ** 2;
     // Past half a lap the end tangents come together again, and no longer measure the turn.
     const turn = end - start > Math.PI ? Math.PI : angleBetween(startTangent, endTangent);
     if (mustSplit(distance, turn, depth)) {
