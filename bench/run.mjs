@@ -20,6 +20,7 @@ import { objects } from './suites/objects.mjs';
 import { paused } from './suites/paused.mjs';
 import { pixi, three } from './suites/renderers.mjs';
 import { starts } from './suites/starts.mjs';
+import { svg } from './suites/svg.mjs';
 import { tree } from './suites/tree.mjs';
 
 const SUITES = {
@@ -38,6 +39,7 @@ const SUITES = {
   blocked,
   interaction,
   elements,
+  svg,
   edges,
   growth,
 };
