@@ -14,7 +14,7 @@ import {
 import { round } from './value.js';
 
 /** Not every browser counts the `transform` attribute of SVG as a style. */
-function transformAttribute(element: Element): string {
+export function transformAttribute(element: Element): string {
   const list = (element as Partial<SVGGraphicsElement>).transform?.baseVal;
   if (!list?.length) return '';
   return String([...list].reduce((all, { matrix }) => all.multiply(matrix), new DOMMatrix()));
