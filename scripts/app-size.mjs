@@ -22,6 +22,8 @@ export const ENTRY_EXPORTS = {
   'tickwright/scroll': 'scroll, inView, pin',
   'tickwright/layout': 'captureLayout, animateLayout',
   'tickwright/gestures': 'drag, hover, press',
+  'tickwright/text': 'splitText',
+  'tickwright/svg': 'drawTo, morphTo, followPath',
   'tickwright/game': 'createPool, emit, random, chase, drift, shake, punch, task',
 };
 

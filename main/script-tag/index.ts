@@ -8,3 +8,4 @@ export * from '../scroll.js';
 export * from '../svg.js';
 export * from '../text.js';
 export * from '../three.js';
+export { followPath } from './follow-path.js';

@@ -29,7 +29,14 @@ function* chordsThrough(points: readonly Vector[]): Generator<Chord, void> {
 function chordsOf(path: string | readonly Vector[]): Chord[] {
   if (typeof path !== 'string') {
     if (!Array.isArray(path) || path.length === 0) {
-      refuse(WHERE, 'path', 'SVG path data or an array of one or more { x, y } points', path);
+      const remedy = "For an element, use followPath from 'tickwright/svg'.";
+      refuse(
+        WHERE,
+        'path',
+        'SVG path data or an array of one or more { x, y } points',
+        path,
+        remedy,
+      );
     }
     if (path.length > LIMITS.pathPoints) refuseLimit(WHERE, 'pathPoints');
     return [...chordsThrough(path)];

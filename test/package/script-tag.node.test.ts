@@ -76,6 +76,17 @@ test('the global holds what each entry exports, but for the frameworks, testing 
   expect(names.sort()).toEqual([...new Set(expected)].sort());
 });
 
+test("the global's followPath takes path data, and a shape too", async () => {
+  const code = `const { createRuntime, followPath } = Tickwright;
+    document.body.insertAdjacentHTML('beforeend', '<svg><path d="M0 0H70" /></svg>');
+    const runtime = createRuntime();
+    const [byData, byShape] = [{ x: 0, y: 0 }, { x: 0, y: 0 }];
+    runtime.run(byData, followPath(0.01, 'M0 0H30'));
+    await runtime.run(byShape, followPath(0.02, document.querySelector('path'))).finished;
+    globalThis.outcome = { ends: [byData.x, byShape.x] };`;
+  expect((await visitPage({ code })).ends).toEqual([30, 70]);
+});
+
 test('under Trusted Types the engine runs inline, unless a policy makes the worker', async () => {
   const headers = policy("require-trusted-types-for 'script'");
   const worker = `{ worker: () => new Worker(trusted.createScriptURL('/node_modules/tickwright/dist/worker/entry.js'), { type: 'module' }) }`;
