@@ -1,1 +1,1 @@
-export {};
+export { splitText, type SplitText, type SplitTextOptions } from './features/text/split-text.js';
