@@ -37,20 +37,23 @@ export const union = (a: Box | undefined, b: Box | undefined): Box | undefined =
 export const touches = (box: Box, next: Box): boolean =>
   box.middle === next.middle && (box.end === next.start || box.start === next.end);
 
+/** The most by which two boxes that touch can seem not to, in pixels. */
+const ROUNDING = 2;
+
 /**
  * Browsers round the box of a part of a text outwards, WebKit to whole pixels. This takes off what overlaps the box
- * before it, or sticks out of the boxes of the whole text, so that the errors do not add up. It closes a gap
- * of up to `slack` too.
+ * before it, or sticks out of the boxes of the whole text, so that the errors do not add up. It closes a `gap`
+ * too.
  */
-export function tighten(box: Box, previous: Box | undefined, wholes: Box[], slack: number): void {
+export function tighten(box: Box, previous: Box | undefined, wholes: Box[], gap: number): void {
   for (const { start, end, middle } of wholes) {
     if (middle !== box.middle) continue;
-    if (Math.abs(start - box.start) < 1) box.start = start;
-    if (Math.abs(end - box.end) < 1) box.end = end;
+    if (Math.abs(start - box.start) < ROUNDING) box.start = start;
+    if (Math.abs(end - box.end) < ROUNDING) box.end = end;
   }
   if (previous?.middle !== box.middle) return;
-  if (Math.abs(previous.end - box.start) <= slack) box.start = previous.end;
-  else if (Math.abs(previous.start - box.end) <= slack) box.end = previous.start;
+  if (Math.abs(previous.end - box.start) < ROUNDING + gap) box.start = previous.end;
+  else if (Math.abs(previous.start - box.end) < ROUNDING + gap) box.end = previous.start;
 }
 
 /** Whether `next` is on another line than `box`. A superscript is off the line too, but less far, and goes onwards. */

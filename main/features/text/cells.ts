@@ -52,7 +52,7 @@ export function measureWords(
       const box = boxes
         .filter(({ middle }) => middle === boxes.at(-1)!.middle)
         .reduce(union, undefined);
-      if (box) tighten(box, previous, wholes, index ? 1 : 1 + wordSpacing);
+      if (box) tighten(box, previous, wholes, index ? 0 : wordSpacing);
       if (!index || (box && previous && !touches(previous, box))) words.push([]);
       words.at(-1)!.push({ text, box });
       previous = box;

@@ -17,7 +17,7 @@ export const NO_SIZE =
   'font-size:0;line-height:0;vertical-align:top;text-justify:none;letter-spacing:0;word-spacing:0;';
 export const DECORATED = 'text-decoration:inherit;';
 /** A mask and its piece have this room around the letters, so that no descender or italic is clipped. */
-const ROOM = `--tw-room:round(max(0px,.7em - .5lh),1px);padding-block:var(--tw-room);margin-block:calc(-1*var(--tw-room));padding-inline:.15em;margin-inline:-.15em;`;
+const ROOM = `--tw-room:round(max(0px,.7em - .5lh),1px);padding-block:var(--tw-room);margin-block:calc(-1*var(--tw-room));padding-inline:.25em;margin-inline:-.25em;`;
 
 /** Makes an element with a name of ours, which a page's rules for `span` or `div` do not reach. */
 export function create(name: string, css: string, ...children: (Node | string)[]): HTMLElement {

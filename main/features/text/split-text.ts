@@ -63,8 +63,7 @@ export function splitText(
     refuse(WHERE, 'element', 'an HTML element with text, and not a piece', element);
   const { by = 'words', mask, onSplit } = checkOptions(WHERE, options, ['by', 'mask', 'onSplit']);
   const listed: unknown[] = typeof by === 'string' ? by.split(',') : [by].flat();
-  const units = listed.map((unit) => checkUnit('by', unit));
-  if (!units.length) checkUnit('by', by);
+  const units = (listed.length ? listed : [by]).map((unit) => checkUnit('by', unit));
   const masked =
     mask === true
       ? UNITS.findLast((unit) => units.includes(unit))
@@ -84,7 +83,7 @@ export function splitText(
   function publish(pieces: Map<string, HTMLElement>): void {
     const kept = new Set(pieces.values());
     for (const unit of UNITS) {
-      scope.stop(result[unit].filter((piece) => !kept.has(piece)));
+      inside!.handle.stop(result[unit].filter((piece) => !kept.has(piece)));
       result[unit] = [...kept].filter((piece) => piece.localName === `tw-${unit.slice(0, -1)}`);
     }
     // Lines are made from the last to the first.

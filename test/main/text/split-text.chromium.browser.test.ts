@@ -69,3 +69,20 @@ test('a link on several lines is one link, with its image in its name', async ()
     'link the long report on all of the things that we did in a new tab',
   ]);
 });
+
+test('the page is laid out a few times for a split, however long the text', async () => {
+  const { it, runtime } = scene(
+    `<p id="it">${'Some <a href="#a">linked words that wrap</a> here. '.repeat(60)}</p>`,
+  );
+  async function layouts(): Promise<number> {
+    const { metrics } = await send('Performance.getMetrics');
+    return metrics.find(({ name }) => name === 'LayoutCount').value;
+  }
+  await send('Performance.enable');
+  const before = await layouts();
+  expect(splitText(runtime, it, { by: ['chars', 'lines'] }).lines.length).toBeGreaterThan(60);
+  const count = (await layouts()) - before;
+  await send('Performance.disable');
+  expect(count).toBeGreaterThan(0);
+  expect(count).toBeLessThan(10);
+});
