@@ -48,8 +48,8 @@ const ROUNDING = 2;
 export function tighten(box: Box, previous: Box | undefined, wholes: Box[], gap: number): void {
   for (const { start, end, middle } of wholes) {
     if (middle !== box.middle) continue;
-    if (Math.abs(start - box.start) < ROUNDING) box.start = start;
-    if (Math.abs(end - box.end) < ROUNDING) box.end = end;
+    if (start > box.start && start < box.start + ROUNDING) box.start = start;
+    if (end < box.end && end > box.end - ROUNDING) box.end = end;
   }
   if (previous?.middle !== box.middle) return;
   if (Math.abs(previous.end - box.start) < ROUNDING + gap) box.start = previous.end;

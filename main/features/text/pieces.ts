@@ -16,8 +16,8 @@ export const BOX = 'display:inline-block;box-sizing:content-box;text-indent:0;';
 export const NO_SIZE =
   'font-size:0;line-height:0;vertical-align:top;text-justify:none;letter-spacing:0;word-spacing:0;';
 export const DECORATED = 'text-decoration:inherit;';
-/** A mask and its piece have this room around the letters, so that no descender or italic is clipped. */
-const ROOM = `--tw-room:round(max(0px,.7em - .5lh),1px);padding-block:var(--tw-room);margin-block:calc(-1*var(--tw-room));padding-inline:.25em;margin-inline:-.25em;`;
+/** A mask and its piece have this room above and below the letters, so that no accent or descender is clipped. */
+const ROOM = `--tw-room:round(max(0px,.7em - .5lh),1px);padding-block:var(--tw-room);margin-block:calc(-1*var(--tw-room));`;
 
 /** Makes an element with a name of ours, which a page's rules for `span` or `div` do not reach. */
 export function create(name: string, css: string, ...children: (Node | string)[]): HTMLElement {
@@ -55,8 +55,9 @@ export const pieceTaker =
     taken.set(unit + key, piece);
     piece.replaceChildren();
     piece.style.cssText += box + css;
+    // The mask reaches out at the sides, as italic and kerned letters do.
     return [
       piece,
-      unit === mask ? create('mask', `${box}${DECORATED}clip-path:inset(0)`, piece) : piece,
+      unit === mask ? create('mask', `${box}${DECORATED}clip-path:inset(0 -.25em)`, piece) : piece,
     ];
   };
