@@ -70,7 +70,7 @@ export interface Trigger {
 }
 
 /**
- * What `drag`, `hover`, `press` and `pin` leave on the page. It also ends when its scope is reverted or disposed.
+ * What `drag`, `hover`, `press`, `pin` and `splitText` leave on the page. It also ends when its scope is reverted or disposed.
  * @example const binding: Binding = drag(scope, card);
  */
 export interface Binding {

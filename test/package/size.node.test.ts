@@ -10,7 +10,7 @@ beforeAll(async () => {
 
 // The ceilings are just above the present sizes, so that growth is a decision.
 const UP_FRONT_CEILING = 50_600;
-const TOTAL_CEILING = 143_800;
+const TOTAL_CEILING = 144_400;
 
 test('a small app stays under its ceiling up front', () => {
   expect(small.upFrontBytes).toBeLessThanOrEqual(UP_FRONT_CEILING);
@@ -25,6 +25,8 @@ test.each([
   ['tickwright/scroll', 7_900],
   ['tickwright/layout', 7_200],
   ['tickwright/gestures', 5_800],
+  ['tickwright/text', 5_300],
+  ['tickwright/svg', 6_900],
   ['tickwright/game', 8_100],
 ] as const)('all of %s adds at most %i bytes', async (entry, ceiling) => {
   const app = await weighApp(appWith(entry, ENTRY_EXPORTS[entry]), installed);
@@ -55,6 +57,8 @@ test.each([
   ['followPath', 'tickwright', /actions\/path/],
   ['glide', 'tickwright', /glide/],
   ['pin', 'tickwright/scroll', /features\/scroll/],
+  ['splitText', 'tickwright/text', /features\/text/],
+  ['morphTo', 'tickwright/svg', /features\/svg/],
   ['createPool', 'tickwright/game', /features\/game|protocol\/pool/],
   ['random', 'tickwright/game', /random/],
   ['useScope', 'tickwright/react', /react/],

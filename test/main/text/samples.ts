@@ -60,7 +60,11 @@ export const SAMPLES: Record<string, string> = {
   Arabic: p('مرحبا بالعالم، هذه جُمْلَة طويلة تمتد على عدة أسطر لا تنتهي.', '', 'dir="rtl"'),
   'Hebrew in English': p('He said שלום עולם 2024 טוב, and <b>then</b> مرحبا بالعالم too.'),
   'English in Hebrew': p('הוא אמר hello big world, ואז הלך ב-2024 הביתה.', '', 'dir="rtl"'),
-  Hindi: p('नमस्ते दुनिया, क्षत्रिय और श्री की हिन्दी किताब यहाँ रखी है और वहाँ नहीं।'),
+  // Firefox gives each letter the height of the tallest font in its text, so the comma must come from the letters' font.
+  Hindi: p(
+    'नमस्ते दुनिया, क्षत्रिय और श्री की हिन्दी किताब यहाँ रखी है और वहाँ नहीं।',
+    'font-family:Lohit Devanagari',
+  ),
   Thai: p('สวัสดีชาวโลกนี่คือประโยคภาษาไทยที่ยาวมากและไม่มีช่องว่างเลย', '', 'lang="th"'),
   Japanese: p('今日は「とても」良い天気ですね。明日も東京は晴れるでしょう。', '', 'lang="ja"'),
   'vertical text': p(PROSE, 'writing-mode:vertical-rl;height:260px'),
