@@ -133,7 +133,7 @@ export async function bundleScript() {
   const [engine] = await bundle({
     write: false,
     lib: { entry: inDist('worker/embedded.js'), formats: ['iife'], name: 'engine' },
-    rolldownOptions: { optimization: { inlineConst: true } },
+    rolldownOptions: { optimization: { inlineConst: true }, output: { charset: 'ascii' } },
   });
   await bundle(
     {
@@ -147,6 +147,8 @@ export async function bundleScript() {
       rolldownOptions: {
         output: {
           comments: { legal: true },
+          // A script that is no module is decoded as its page is, and that need not be as UTF-8.
+          charset: 'ascii',
           postBanner: 'globalThis.Tickwright=(function(){',
           postFooter: `function embeddedEngine(){${engine.code.replace(/\/\/# sourceMappingURL.*/, '')}\nreturn engine}return Tickwright})();`,
         },

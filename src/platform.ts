@@ -18,3 +18,8 @@ export function clone<Value>(value: Value): Value {
   };
   return v8.deserialize(v8.serialize(value));
 }
+
+/** As `queueMicrotask`, which a test's fake timers may replace. They leave promises alone. */
+export function inMicrotask(callback: () => void): void {
+  void Promise.resolve().then(callback);
+}

@@ -2,7 +2,7 @@ import type { Runtime, Scope } from '../api/types.js';
 import { insideOf } from '../features/common/inside.js';
 import { lazyScope, type NoteWork, type Revertible } from './lazy-scope.js';
 import { Life } from './life.js';
-import { findSharedRuntime, joinSharedRuntime, leaveSharedRuntime } from './shared-runtime.js';
+import { joinSharedRuntime, type SharedRuntime } from './shared-runtime.js';
 
 /** Where the frameworks' scopes differ. */
 export interface ScopeHost {
@@ -26,6 +26,7 @@ export function componentScope(
 ): ComponentScope {
   let phase: 'rendering' | 'mounted' | 'unmounted' = 'rendering';
   const life = new Life();
+  let shared: SharedRuntime | undefined;
   let leaveRuntime: (() => void) | undefined;
 
   /** Has the signal abort with the runtime, which may be disposed or fail while the component is mounted. */
@@ -39,14 +40,14 @@ export function componentScope(
   function findParent(make: boolean): Scope | undefined {
     if (make && phase === 'rendering') usedBeforeMount?.();
     if (phase !== 'mounted') return undefined;
-    const used = runtime ?? follow(findSharedRuntime(make));
+    const used = runtime ?? follow(shared!.find(make));
     return used && parentIn ? parentIn(used) : used;
   }
   const scope = lazyScope(findParent, note, life);
 
   function mount(): () => void {
     phase = 'mounted';
-    if (!runtime) joinSharedRuntime();
+    const joined = (shared = runtime ? undefined : joinSharedRuntime());
     follow(runtime);
     return () => {
       try {
@@ -55,7 +56,7 @@ export function componentScope(
         phase = 'unmounted';
         leaveRuntime?.();
         life.end();
-        if (!runtime) leaveSharedRuntime();
+        joined?.leave();
       }
     };
   }

@@ -31,11 +31,11 @@ async function installFromGit() {
   return app;
 }
 
-/** A hash of each file of an app's copy of the package. */
+/** A hash of each file of an app's copy of the package, but for source maps, which say where comlink was found. */
 function installedFiles(app: string) {
   const folder = join(app, 'node_modules/tickwright');
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((file) => file.isFile())
+    .filter((file) => file.isFile() && !file.name.endsWith('.map'))
     .map((file) => join(file.parentPath, file.name));
   return Object.fromEntries(
     files.map((path) => [relative(folder, path), hash('sha1', readFileSync(path))]),

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { exportsOf } from '../../scripts/declarations.mjs';
 import { manifest, sourceEntries } from '../../scripts/entries.mjs';
@@ -42,6 +44,12 @@ test('both CDNs are pointed at one file', () => {
   expect(manifest.jsdelivr).toBe(manifest.unpkg);
 });
 
+test('the file is ASCII, so that it reads the same on a page of any encoding', () => {
+  expect(readFileSync(join(installed, manifest.unpkg)).filter((byte) => byte > 127)).toHaveLength(
+    0,
+  );
+});
+
 test.each([
   ['another origin', 'message', { cdn: true }],
   ['another origin, on an isolated page', 'shared', { cdn: true, headers: ISOLATION }],
@@ -81,7 +89,7 @@ test("the global's followPath takes path data, and a shape too", async () => {
     document.body.insertAdjacentHTML('beforeend', '<svg><path d="M0 0H70" /></svg>');
     const runtime = createRuntime();
     const [byData, byShape] = [{ x: 0, y: 0 }, { x: 0, y: 0 }];
-    runtime.run(byData, followPath(0.01, 'M0 0H30'));
+    await runtime.run(byData, followPath(0.01, 'M0 0H30')).finished;
     await runtime.run(byShape, followPath(0.02, document.querySelector('path'))).finished;
     globalThis.outcome = { ends: [byData.x, byShape.x] };`;
   expect((await visitPage({ code })).ends).toEqual([30, 70]);

@@ -1,3 +1,5 @@
+import { inMicrotask } from '../../../src/platform.js';
+
 /** A playback or a timer. */
 interface Work {
   stop(): void;
@@ -18,14 +20,14 @@ export class LayoutWork {
 
   /** A commit's layout effects are next. They are over by its other effects, or by the end of the task. */
   readonly open = (): void => {
-    if (!this.isInLayout) queueMicrotask(this.close);
+    if (!this.isInLayout) inMicrotask(this.close);
     this.isInLayout = true;
   };
 
   readonly close = (): void => void (this.isInLayout = false);
 
   add<Started extends Work>(work: Started): Started {
-    if (this.isHidden && this.early.push(work) === 1) queueMicrotask(() => (this.early = []));
+    if (this.isHidden && this.early.push(work) === 1) inMicrotask(() => (this.early = []));
     if (!this.isHidden && this.isInLayout) this.keep(work);
     return work;
   }
@@ -48,7 +50,7 @@ export class LayoutWork {
     this.open();
     for (const work of this.early.splice(0)) this.keep(work);
     // The new work starts first, so that a `from` finds the goal of the one that it interrupts.
-    queueMicrotask(() => {
+    inMicrotask(() => {
       if (this.keptCount > keptCount)
         for (const work of older) if (started.delete(work)) work.stop();
     });

@@ -1,4 +1,5 @@
 import { toValue, type MaybeRefOrGetter, type TransitionProps, type VNodeProps } from 'vue';
+import { inMicrotask } from '../../../src/platform.js';
 import { successors } from '../../features/layout/successors.js';
 import type { Departure } from '../../features/presence/presence.js';
 import { checkPresenceOptions, type PresenceOptions } from '../options.js';
@@ -71,7 +72,7 @@ export function usePresence(
       callbacks.push(done);
       // In `out-in` mode, older versions of Vue fail if a leave ends while they are still patching.
       const endSoon = (): void =>
-        queueMicrotask(() => leaving.get(element) === callbacks && endLeave(element));
+        inMicrotask(() => leaving.get(element) === callbacks && endLeave(element));
       try {
         const { exit } = read();
         presences.hide(element, exit, exit ? () => endLeave(element) : endSoon);
@@ -83,7 +84,7 @@ export function usePresence(
     onAfterLeave(element) {
       if (!leaving.delete(element)) return;
       removedEarly = [element, presences.cutExitShort(element)];
-      queueMicrotask(() => (removedEarly = undefined));
+      inMicrotask(() => (removedEarly = undefined));
     },
     // Vue calls no hook for the elements of a transition that goes with its ancestor.
     onVnodeUnmounted({ el }) {

@@ -43,25 +43,33 @@ export function sizeOf(element: Element): Vector {
 export const partsOf = (text: string): string[] =>
   text === 'none' ? [] : splitOutside(text, /\s/y);
 
+/** jsdom has no layout and no `DOMMatrix`, so there every element is upright and at its place. */
+const UNMOVED = { a: 1, b: 0, c: 0, d: 1, e: 0, f: 0 } as DOMMatrix;
+const hasMatrices = (): boolean => typeof DOMMatrix === 'function';
+
+/** An element's `transform`, as it is shown. */
+export const transformOf = (element: Element): DOMMatrix =>
+  hasMatrices() ? new DOMMatrix(getComputedStyle(element).transform) : UNMOVED;
+
 /** Finds what elements' own pixels come to on screen. It remembers them, so it is good until a style changes. */
 export class Spaces {
   private readonly known = new Map<Element, DOMMatrix>();
 
   /** The space of an element's content. */
   inside(element: Element | undefined): DOMMatrix {
+    if (!hasMatrices()) return UNMOVED;
     if (!element) return new DOMMatrix();
     const ofSvg = (element as Partial<SVGGraphicsElement>).getScreenCTM?.();
     const matrix =
       this.known.get(element) ??
-      (ofSvg
-        ? DOMMatrix.fromMatrix(ofSvg)
-        : this.around(element).multiply(new DOMMatrix(getComputedStyle(element).transform)));
+      (ofSvg ? DOMMatrix.fromMatrix(ofSvg) : this.around(element).multiply(transformOf(element)));
     this.known.set(element, matrix);
     return matrix;
   }
 
   /** The space in which an element's `transform` acts: that of its parent, with its `rotate`, `scale` and `zoom`. */
   around(element: Element): DOMMatrix {
+    if (!hasMatrices()) return UNMOVED;
     const { rotate, scale, zoom } = getComputedStyle(element);
     const [x = 1, y = x] = partsOf(scale).map(Number);
     return this.inside(parentOf(element))
@@ -72,11 +80,11 @@ export class Spaces {
 
 /** Where an element's centre is from its transform origin, in its own pixels: without its `transform`, and with it. */
 export function armsOf(element: Element): [plain: Vector, transformed: Vector] {
-  const { transform, transformOrigin } = getComputedStyle(element);
+  const { transformOrigin } = getComputedStyle(element);
   const [width, height] = sizeOf(element);
   const [left, top] = transformOrigin.split(' ').map(parseFloat);
   const plain = [width / 2 - left, height / 2 - top] as const;
-  const matrix = new DOMMatrix(transform);
+  const matrix = transformOf(element);
   const [x, y] = apply(matrix, plain);
   return [plain, [x + matrix.e, y + matrix.f]];
 }

@@ -12,12 +12,13 @@ export function checkShape(where: string, name: string, given: unknown, remedy: 
 /** Path data that draws a shape as the browser does: from the same point, and the same way round. */
 export function pathDataOf(shape: Element): string {
   const { localName } = shape;
-  // A style sheet may give a length, and only the attribute's field resolves a percentage. jsdom has no fields.
+  // A style sheet may give a length, and only the attribute's field resolves a percentage. jsdom has no fields,
+  // and there the attribute's number stands for it.
   const lengthOf = (name: string): number =>
     Number(
       /^(\S+)px$/.exec(computed(shape, name))?.[1] ??
         (Reflect.get(shape, name) as SVGAnimatedLength | undefined)?.baseVal.value ??
-        shape.getAttribute(name),
+        parseFloat(shape.getAttribute(name) ?? '0'),
     );
   if (localName === 'path') return shape.getAttribute('d') ?? '';
   if (localName === 'line') return `M${['x1', 'y1', 'x2', 'y2'].map(lengthOf).join()}`;

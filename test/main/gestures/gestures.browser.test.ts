@@ -3,11 +3,13 @@ import {
   enter,
   glide,
   moveBy,
+  moveTo,
   repeatForever,
   rotateBy,
   scaleBy,
   scaleTo,
   springTo,
+  targeted,
   to,
 } from 'tickwright';
 import { drag, hover, press, type DragOptions } from 'tickwright/gestures';
@@ -342,6 +344,24 @@ describe('hover and press', () => {
       expect(lookOf(box)).toEqual(AT_REST);
     },
   );
+
+  test.each([
+    ['a To step', moveTo(0.2, { x: 30 })],
+    ['a spring', springTo({ x: 30 })],
+    ['an endless action', repeatForever(moveBy(1, { x: 30 }))],
+  ])('a hover takes back %s on another element', async (_, action) => {
+    const { box, runtime } = scene();
+    const icon = box.appendChild(document.createElement('p'));
+    hover(runtime, box, targeted(icon, action));
+    for (const seconds of [2, 0.1, 0.1]) {
+      box.dispatchEvent(new PointerEvent('pointerenter', { pointerType: 'mouse' }));
+      await runtime.advance(seconds);
+      expect(runtime.get(icon, 'x')).toBeGreaterThan(1);
+      box.dispatchEvent(new PointerEvent('pointerleave', { pointerType: 'mouse' }));
+      await runtime.advance(2);
+      expect([icon.style.transform, runtime.playbacks()]).toEqual(['', []]);
+    }
+  });
 
   test('a hover during an entrance waits for it, and goes back to where that ends', async () => {
     const { box, runtime } = scene();
