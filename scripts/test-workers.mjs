@@ -60,14 +60,11 @@ export function bundleOptions(platform, outer) {
       {
         name: 'nested-workers',
         setup(plugin) {
-          plugin.onLoad(
-            { filter: /\.ts$|dist.main.kernel.connection.spawn\.js$/ },
-            async ({ path }) => {
-              const code = await readFile(path, 'utf8');
-              const contents = await rewriteWorkerUrls(code, path, platform, outer);
-              return { contents, loader: 'ts' };
-            },
-          );
+          plugin.onLoad({ filter: /\.ts$|dist.main.+\.js$/ }, async ({ path }) => {
+            const code = await readFile(path, 'utf8');
+            const contents = await rewriteWorkerUrls(code, path, platform, outer);
+            return { contents, loader: 'ts' };
+          });
         },
       },
     ],
