@@ -25,7 +25,7 @@ test.each([
   ['tickwright/scroll', 7_900],
   ['tickwright/layout', 7_200],
   ['tickwright/gestures', 5_800],
-  ['tickwright/text', 5_300],
+  ['tickwright/text', 5_400],
   ['tickwright/svg', 6_900],
   ['tickwright/game', 8_100],
 ] as const)('all of %s adds at most %i bytes', async (entry, ceiling) => {

@@ -2,6 +2,7 @@
 
 import { computed } from '../dom/style.js';
 import { boxReader, tighten, touches, union, type Box } from './boxes.js';
+import { spellOut } from './capitals.js';
 import { charsOf, wordsOf } from './segment.js';
 
 /** A character, some white space, or a word that need not be cut. */
@@ -29,6 +30,8 @@ export function measureWords(
   const words: Cell[][] = [];
   // WebKit leaves the word spacing out of every box.
   const wordSpacing = Math.abs(parseFloat(computed(parent, 'word-spacing')) || 0);
+  const isSpelledOut = nodes.map(({ data }) => data).join('') !== text;
+  const lengthOf = (part: string): number => (isSpelledOut ? spellOut(part) : part).length;
   let offset = 0;
   let previous: Box | undefined;
 
@@ -37,9 +40,9 @@ export function measureWords(
     while (at > nodes[index].length) at -= nodes[index++].length;
     return [nodes[index], at];
   }
-  function boxesAhead({ length }: string): Box[] {
+  function boxesAhead(part: string): Box[] {
     range.setStart(...locate(offset));
-    range.setEnd(...locate(offset + length));
+    range.setEnd(...locate(offset + lengthOf(part)));
     return readBoxes(range);
   }
 
@@ -56,7 +59,7 @@ export function measureWords(
       if (!index || (box && previous && !touches(previous, box))) words.push([]);
       words.at(-1)!.push({ text, box });
       previous = box;
-      offset += text.length;
+      offset += lengthOf(text);
     });
   }
   return words;

@@ -18,6 +18,8 @@ import {
 /** What is gathered while an element is read. The document does not change meanwhile. */
 export interface Draft {
   readonly take: TakePiece;
+  /** The user's text of each node that is spelled out in capitals while it is measured. */
+  readonly originals: ReadonlyMap<Text, string>;
   readonly wantsChars: boolean;
   readonly lines: Line[];
   /** The text nodes of each passage, and what is to be shown in their place. */
@@ -30,7 +32,7 @@ export interface Draft {
 
 /** Reads a passage: text nodes that follow one another, which the browser lays out as one. */
 export function readPassage(draft: Draft, flow: Flow, nodes: Text[], parent: Element): void {
-  const text = nodes.map(({ data }) => data).join('');
+  const text = nodes.map((node) => draft.originals.get(node) ?? node.data).join('');
   const words = measureWords(nodes, text, parent, draft.wantsChars);
   const isShown = words.some(([{ box }]) => box);
   const hasWords = text.trim();

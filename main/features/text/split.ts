@@ -3,6 +3,7 @@
 import { lineageOf } from '../dom/geometry.js';
 import { computed } from '../dom/style.js';
 import { untransformed } from './boxes.js';
+import { spelledOut } from './capitals.js';
 import { buildLine, holdLine } from './lines.js';
 import type { Draft } from './passage.js';
 import { pieceTaker, type Undo, type Unit } from './pieces.js';
@@ -69,15 +70,18 @@ export function splitter(
     const earlier = pieces;
     pieces = new Map();
     const take = pieceTaker(earlier, pieces, mask);
-    draft = {
-      take,
-      wantsChars: units.includes('chars'),
-      lines: [],
-      passages: [],
-      gauges: [],
-      offset: 0,
-    };
-    untransformed(element, () => readChildren(draft, element));
+    spelledOut(element, (originals) => {
+      draft = {
+        take,
+        originals,
+        wantsChars: units.includes('chars'),
+        lines: [],
+        passages: [],
+        gauges: [],
+        offset: 0,
+      };
+      untransformed(element, () => readChildren(draft, element));
+    });
   }
 
   function write(): void {

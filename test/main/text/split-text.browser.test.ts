@@ -80,6 +80,29 @@ describe('a split looks and copies as the text did, and is undone exactly', () =
     }
   });
 
+  test('an uppercased "ß" leaves each word where "ss" would', () => {
+    const text = 'Große Grüße aus der <b>weißen</b> Straße, schließlich heißt es Maß halten, groß';
+    const { frame, it, runtime } = scene(
+      `<div style="text-transform:uppercase"><p id="it">${text}</p><p>${text.replaceAll('ß', 'ss')}</p></div>`,
+    );
+    const control = frame.querySelector('#it + p')!;
+    const html = it.innerHTML;
+    function placesIn(element: Element, options: SplitTextOptions): number[] {
+      const split = splitText(runtime, element, options);
+      const places = split.words
+        .map(rectOf)
+        .flatMap(({ x, y, width }) => [x, y - rectOf(element).y, width]);
+      split.stop();
+      return places;
+    }
+    for (const options of EVERY_WAY)
+      expect(placesIn(it, options), String(options.by)).toEqual(
+        placesIn(control, options).map((place) => expect.closeTo(place, 0)),
+      );
+    expect(it.innerHTML).toBe(html);
+    expect(textsOf(splitText(runtime, it, { by: 'chars' }).chars).join('')).toMatch(/^GroßeGrüße/);
+  });
+
   test('the font of these tests has kerning, which plain inline blocks lose', () => {
     const { it } = scene(SAMPLES['a kerned heading']);
     const { width } = rectOf(it);
