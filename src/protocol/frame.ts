@@ -32,7 +32,9 @@ export const TICK_MS = 9;
 export const BYTES = 10;
 /** In a batch's frame: it holds what changed after this serial. A reader that has shown less must catch up first. */
 export const SINCE = 11;
-export const HEADER_WORDS = 12;
+/** In a pool's frame: how many callbacks its rows have sent. Their messages may come after the frame is read. */
+export const CALLBACKS = 12;
+export const HEADER_WORDS = 13;
 
 /**
  * The key of the section that says when each recent undated message was applied, which comes first. Its records are three

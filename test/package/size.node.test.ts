@@ -27,7 +27,7 @@ test.each([
   ['tickwright/gestures', 5_800],
   ['tickwright/text', 5_400],
   ['tickwright/svg', 6_900],
-  ['tickwright/game', 8_100],
+  ['tickwright/game', 8_200],
 ] as const)('all of %s adds at most %i bytes', async (entry, ceiling) => {
   const app = await weighApp(appWith(entry, ENTRY_EXPORTS[entry]), installed);
   expect(app.allBytes - small.allBytes).toBeLessThanOrEqual(ceiling);

@@ -26,10 +26,8 @@ const listenTo = /* @__PURE__ */ perKernel((kernel) => {
       for (let at = 0; at < events.length; at += event.EVENT_SIZE) {
         const store =
           events[at + event.KIND] === event.FIRED && kernel.stores.at(events[at + event.EVENT_REF]);
-        const seq = events[at + event.EVENT_SEQ];
-        // A clock that has been stopped gets no more events, and its id may have gone to the next.
-        if (store instanceof PoolStore && store.clock && seq >= store.clock.firstSeq)
-          store.expect(events[at + event.EVENT_VALUE], seq);
+        if (store instanceof PoolStore)
+          store.expect(events[at + event.EVENT_VALUE], events[at + event.EVENT_SEQ]);
       }
       for (const [stage, buffer] of newRows)
         (byStage[stage] as PoolStore | undefined)?.shown.addAnswer(new Frame(buffer));

@@ -75,6 +75,7 @@ export class PoolStore extends ColumnStore {
 
   override joinNewEngine(): void {
     this.open();
+    this.shown.unheard.reset();
     this.actions.forgetUnused(true);
     super.joinNewEngine();
   }
@@ -208,7 +209,10 @@ export class PoolStore extends ColumnStore {
 
   /** A report has come, which `receive` will be given when the screen reaches it. */
   expect(value: number, seq: number): void {
-    if (value >= 0) this.awaited.add(value % CALLBACK_UNIT, seq);
+    if (value < 0) return;
+    this.shown.unheard.hear();
+    // A clock that has been stopped gets no more events, and its id may have gone to the next.
+    if (this.clock && seq >= this.clock.firstSeq) this.awaited.add(value % CALLBACK_UNIT, seq);
   }
 
   /** Takes a report from an engine that had applied message `seq`. See `src/protocol/pool.ts`. */

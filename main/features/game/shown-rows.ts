@@ -1,12 +1,20 @@
 import { amountAt, type Amount } from '../../../src/actions/per-row.js';
 import { VISIBLE, clampOutput } from '../../../src/channels.js';
-import { CLOCK, CLOCK_STEP, SEQ, SERIAL, type Frame } from '../../../src/protocol/frame.js';
+import {
+  CALLBACKS,
+  CLOCK,
+  CLOCK_STEP,
+  SEQ,
+  SERIAL,
+  type Frame,
+} from '../../../src/protocol/frame.js';
 import { CHUNK_ROWS } from '../../../src/simd/layout.js';
 import type { FrameWriter, WriteGate } from '../../kernel/seams.js';
 import { blendersFor, type FindBlender } from '../batch/blend.js';
 import type { ColumnStore } from '../batch/column-store.js';
 import { fillColumn, hasColour, type Columns } from '../batch/columns.js';
 import { writeRows, type Lives } from '../batch/write-rows.js';
+import { UnheardCallbacks } from './unheard-callbacks.js';
 
 /** An `emit` or a `kill` that no frame on screen has seen. */
 interface Change {
@@ -22,6 +30,7 @@ interface Change {
 export class ShownRows implements Lives {
   readonly isAlive: Uint8Array;
   readonly aliveIn: Int32Array;
+  readonly unheard = new UnheardCallbacks();
   /** The serial of the frame on screen. */
   serial = 0;
   /** Oldest first. */
@@ -61,7 +70,7 @@ export class ShownRows implements Lives {
       if (downwards) row = row > 0 ? isAlive.lastIndexOf(0, row - 1) : -1;
       else row = isAlive.indexOf(0, row + 1);
       if (row < 0) row = downwards ? isAlive.lastIndexOf(0) : isAlive.indexOf(0);
-      if (!isHeld(row)) rows.push(row);
+      if (!isHeld(row) && !this.unheard.has(row)) rows.push(row);
     }
     this.cursor = row;
     return rows;
@@ -126,9 +135,11 @@ export class ShownRows implements Lives {
     const { columns, binaries, sharedRing } = this.store;
     this.findBlender ??= binaries && blendersFor(binaries, sharedRing?.memory, 0);
     this.serial = frame.f64[SERIAL];
-    const wrote = writeRows(frame, tickLeft, columns, this.findBlender, undefined, this);
-    this.showChanges();
-    return wrote;
+    return this.unheard.showFrame(frame.f64[CALLBACKS], this.isAlive, () => {
+      const wrote = writeRows(frame, tickLeft, columns, this.findBlender, undefined, this);
+      this.showChanges();
+      return wrote;
+    });
   }
 
   addAnswer(answer: Frame): void {

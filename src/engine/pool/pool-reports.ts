@@ -7,6 +7,7 @@ import type { RowAction } from './row-action.js';
 
 /** Tells the page of a pool's callbacks, and of when it may let go of an action or of the pool's clock. */
 export class PoolReports {
+  callbackCount = 0;
   private owesEmpty = false;
   /** Whether the page has asked about every action. */
   private owesAll = false;
@@ -35,6 +36,8 @@ export class PoolReports {
 
   sendCallback(row: number, callback: number, overrun: number): void {
     this.send(callback * CALLBACK_UNIT + row, overrun);
+    // One that is over the tick's limit has thrown, and the page must not wait for it.
+    this.callbackCount++;
   }
 
   /** Call it after a tick. `keys` has those of the actions that still have rows. */

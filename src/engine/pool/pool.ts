@@ -2,7 +2,7 @@ import type { Amount } from '../../actions/per-row.js';
 import { VISIBLE, X, Z } from '../../channels.js';
 import type { CommandReader } from '../../protocol/commands.js';
 import { REMOVED } from '../../protocol/events.js';
-import { SERIAL } from '../../protocol/frame.js';
+import { CALLBACKS, SERIAL } from '../../protocol/frame.js';
 import * as word from '../../protocol/pool.js';
 import type { Emission } from '../cursor.js';
 import { Emissions } from '../emissions.js';
@@ -284,6 +284,7 @@ export class Pool implements TracklessRows, RowEvents {
   }
 
   publish(header: Float64Array): void {
+    header[CALLBACKS] = this.reports.callbackCount;
     this.publisher.publish(header);
   }
 }

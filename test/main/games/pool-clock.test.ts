@@ -137,7 +137,8 @@ describe.each(inBrowser ? transports.slice(-1) : transports)('%s', (transport) =
       const call = callFunc(({ index }) => called.push(pool.values.id[index] - id));
       pool.emit(1, { id }, sequence(delay(0.02 + id / 400), call));
     }
-    while (called.length < 100) {
+    // A test that has timed out is disposed of, and this loop would then never yield.
+    while (called.length < 100 && !level.signal.aborted) {
       level.pause();
       // An emitter that ends has the engine say again which actions have no rows.
       await runtime.play(emit(pool, { burst: 0 }, delay(0.01))).finished;
@@ -151,6 +152,28 @@ describe.each(inBrowser ? transports.slice(-1) : transports)('%s', (transport) =
       );
     }
     expect(called).toEqual(Array(100).fill(0));
+  });
+
+  test('a row that has ended in a stall is not used again before its callback', async () => {
+    const runtime = testRuntime({ transport, autoApply: false });
+    const pool = createPool(runtime, 3, { x: 0, id: 0 });
+    const called = [];
+    const call = callFunc(({ index }) => called.push(pool.values.id[index]));
+    await runtime.ready;
+    pool.emit(1, { id: 1 }, moveBy(999, { x: 999 }));
+    await eachFrame(runtime, () => pool.values.x[0] > 0);
+    pool.emit(1, { id: 2 }, sequence(delay(0.2), call));
+    await runtime.play(delay(0)).finished;
+    // With shared memory, this finds the row's end while its callback is still in this thread's queue.
+    for (let tries = 0; pool.size > 1 && tries < 10; tries++) {
+      stall(50);
+      runtime.apply();
+    }
+    expect(pool.emit(2, { id: 3 }, delay(999))).toBeGreaterThan(0);
+    await eachFrame(runtime, () => called.length);
+    expect(called).toEqual([2]);
+    pool.emit(2, { id: 3 }, delay(999));
+    expect(pool.size).toBe(3);
   });
 
   test('a chase does not make up the time for which its pool was empty', async () => {
