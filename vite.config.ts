@@ -129,7 +129,11 @@ function drivenChromium(): ReturnType<typeof playwright> {
   return playwright({ launchOptions: { executablePath: findChromium(), args } });
 }
 
-const compositorTests = 'test/main/compositor/*.test.ts';
+const compositorTests = [
+  'test/main/compositor/*.test.ts',
+  // Chromium's projects run side by side, and this one would be done long before `isolated` without more to do.
+  ...(browser === 'chromium' ? ['test/main/{dom,layout,pages,scroll}/*.test.{ts,tsx}'] : []),
+];
 
 /** `place` counts the browser projects from 0. */
 function browserProject(
@@ -206,8 +210,8 @@ export default defineConfig({
       }),
       starvedProject('starved', true),
       starvedProject('starved-frameless', false),
-      browserProject('isolated', 0, true, ['test/**/*.test.{ts,tsx}'], [compositorTests]),
-      browserProject('compositor', 1, true, [compositorTests]),
+      browserProject('isolated', 0, true, ['test/**/*.test.{ts,tsx}'], compositorTests),
+      browserProject('compositor', 1, true, compositorTests),
       browserProject('plain', 2, false, withoutIsolation),
       nodeProject('soak', 3, { include: [soakTests, ...stressTests], ...slow }),
       nodeProject('e2e', 4, { include: ['test/e2e/**/*.e2e.test.ts'], ...slow }),
