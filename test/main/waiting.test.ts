@@ -22,6 +22,8 @@ test(
   'timers cost a few ticks each, and fire on time',
   perTransport(async (runtime) => {
     await pass(runtime);
+    // A timer that was set straight after that ending would count from the ending, and not from `began`.
+    await rests(runtime);
     const { ticks } = runtime.stats();
     const began = performance.now();
     const firings: number[] = [];
