@@ -104,11 +104,12 @@ describe.each(transports)('on the %s transport', (transport) => {
   test('pause holds, and resume goes on from there with no distance lost', async () => {
     const { runtime, element, playback } = await begin();
     await until(() => playback.time > 0.2);
+    // The resume counts from the moment that the delay ends, however late the page hears of it.
+    const resumed = performance.now() + 200;
     const x = expectNoJump(element, () => playback.pause());
     expect(Math.abs(playback.time * 100 - x)).toBeLessThan(1);
     await runtime.run({}, delay(0.2)).finished;
     expect([inlineX(element), animationsOf(element)]).toEqual([x, []]);
-    const resumed = performance.now();
     playback.resume();
     const animation = await replaced(element);
     const start = animation.startTime as number;
