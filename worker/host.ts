@@ -21,6 +21,7 @@ import type {
   Mail,
   Port,
   Receipt,
+  NewRows,
   Report,
   Resumption,
   Settings,
@@ -56,7 +57,7 @@ export class Host implements EngineHost, Ticker {
   /** The end of the stillness that the page has been told of, or 0. */
   private reportedStill = 0;
   private readonly baked: BakedRun[] = [];
-  private readonly newRows: StageBuffer[] = [];
+  private readonly newRows: NewRows[] = [];
   /** The page's clock when it sent the latest message. No command is dated later. */
   private latestDate = 0;
   /** The slips of the clock that the page has been told of. */

@@ -4,7 +4,7 @@ import * as command from '../protocol/commands.js';
 import { CommandReader, STAGE_SIZE, type CommandMessage } from '../protocol/commands.js';
 import { EVENT_SEQ } from '../protocol/events.js';
 import * as frame from '../protocol/frame.js';
-import type { StageBuffer } from '../protocol/messages.js';
+import type { NewRows } from '../protocol/messages.js';
 import { OPEN_POOL, type PoolOpening } from '../protocol/pool.js';
 import { ActionManager } from './action-manager.js';
 import { Batch } from './batch/batch.js';
@@ -132,10 +132,10 @@ export class Engine implements PoolContext {
   }
 
   /** The frames of the rows that the last message has started in pools. Only the real clock needs them. */
-  answerPools(): StageBuffer[] {
-    return [...this.batches].flatMap(([{ index }, pool]): StageBuffer[] => {
-      const buffer = pool instanceof Pool && pool.answer(this.header);
-      return buffer ? [[index, buffer]] : [];
+  answerPools(): NewRows[] {
+    return [...this.batches.values()].flatMap((pool) => {
+      const answer = pool instanceof Pool && pool.answer(this.header);
+      return answer ? [answer] : [];
     });
   }
 

@@ -99,6 +99,8 @@ export interface BakedRun {
 }
 
 export type StageBuffer = readonly [stage: number, buffer: ArrayBuffer];
+/** A frame of the rows that a message has started in a pool, and those of them that are over by its clock. */
+export type NewRows = readonly [...StageBuffer, ended: readonly number[]];
 
 /** What the engine tells the page: at most one a tick, and one for each command message. */
 export interface Report {
@@ -111,7 +113,7 @@ export interface Report {
   /** The values of the nodes that commands have moved, from their date up to the next frame. Oldest first. */
   readonly patches: readonly StageBuffer[];
   /** The same for the rows that commands have started in pools. */
-  readonly newRows?: readonly StageBuffer[];
+  readonly newRows?: readonly NewRows[];
   /** Keyframes for the compositor. */
   readonly plans?: readonly KeyframePlan[];
   readonly baked?: readonly BakedRun[];

@@ -29,8 +29,8 @@ const listenTo = /* @__PURE__ */ perKernel((kernel) => {
         if (store instanceof PoolStore)
           store.expect(events[at + event.EVENT_VALUE], events[at + event.EVENT_SEQ]);
       }
-      for (const [stage, buffer] of newRows)
-        (byStage[stage] as PoolStore | undefined)?.shown.addAnswer(new Frame(buffer));
+      for (const [stage, buffer, ended] of newRows)
+        (byStage[stage] as PoolStore | undefined)?.shown.addAnswer(new Frame(buffer), ended);
     },
   });
   return true;

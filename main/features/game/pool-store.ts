@@ -218,6 +218,8 @@ export class PoolStore extends ColumnStore {
   /** Takes a report from an engine that had applied message `seq`. See `src/protocol/pool.ts`. */
   receive(value: number, seq: number): void {
     if (value >= 0) {
+      // The callback may be that of a row which no frame has had yet.
+      this.shown.keepUp();
       const index = value % CALLBACK_UNIT;
       const callback = this.actions.callbacks.get(Math.floor(value / CALLBACK_UNIT));
       if (this.awaited.take(index, seq)) callback?.(new RowOfPool(this.whole, index));

@@ -22,8 +22,8 @@ interface Change {
   readonly rows: readonly number[];
   /** Only an `emit` has these. */
   readonly starts: Columns | undefined;
-  /** The last change of a message gets the engine's frame of the rows that the message has started. */
-  answer: Frame | undefined;
+  /** The last change of a message gets the engine's `NewRows` for that message. */
+  answer: { readonly frame: Frame; readonly ended: readonly number[] } | undefined;
 }
 
 /** A pool as the page shows it: the frame on screen, and over that, what the page has done since. */
@@ -78,12 +78,11 @@ export class ShownRows implements Lives {
 
   /** Shows some rows as begun from `starts`, or with none as freed, until the engine's frames do. */
   change(rows: readonly number[], starts?: Columns): void {
-    const change = { seq: this.store.kernel.connection.seq, rows, starts, answer: undefined };
-    this.changes.push(change);
-    this.show(change);
+    this.changes.push({ seq: this.store.kernel.connection.seq, rows, starts, answer: undefined });
+    this.show(rows, starts);
   }
 
-  private show({ rows, starts }: Change): void {
+  private show(rows: readonly number[], starts?: Columns): void {
     const { isAlive, aliveIn, store } = this;
     const visible = store.columns[VISIBLE];
     const alive = +!!starts;
@@ -142,26 +141,30 @@ export class ShownRows implements Lives {
     });
   }
 
-  addAnswer(answer: Frame): void {
-    const change = this.changes.findLast(({ seq }) => seq === answer.f64[SEQ]);
-    if (change) change.answer = answer;
+  addAnswer(frame: Frame, ended: readonly number[]): void {
+    const change = this.changes.findLast(({ seq }) => seq === frame.f64[SEQ]);
+    if (change) change.answer = { frame, ended };
     this.answeredFor = NaN;
   }
 
   /** Moves the new rows on, if the screen has moved with no frame of this pool's. */
   keepUp(): void {
     const { shown } = this.store.kernel.clock;
-    if (shown !== this.answeredFor && this.changes.some(({ answer }) => answer)) this.showChanges();
+    if (shown === this.answeredFor) return;
+    this.answeredFor = shown;
+    if (this.changes.some(({ answer }) => answer)) this.showChanges();
   }
 
   private showChanges(): void {
     const { kernel, columns } = this.store;
     const shown = (this.answeredFor = kernel.clock.shown);
-    for (const change of this.changes) {
-      this.show(change);
-      const { answer } = change;
-      const left = answer && (answer.f64[CLOCK] - shown) / answer.f64[CLOCK_STEP];
-      if (answer) writeRows(answer, Math.min(Math.max(left || 0, 0), 1), columns, undefined);
+    for (const { rows, starts, answer } of this.changes) {
+      this.show(rows, starts);
+      if (!answer) continue;
+      const { f64 } = answer.frame;
+      const left = Math.min(Math.max((f64[CLOCK] - shown) / f64[CLOCK_STEP] || 0, 0), 1);
+      writeRows(answer.frame, left, columns, undefined);
+      if (!left) this.show(answer.ended);
     }
   }
 }

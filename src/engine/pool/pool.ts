@@ -3,6 +3,7 @@ import { VISIBLE, X, Z } from '../../channels.js';
 import type { CommandReader } from '../../protocol/commands.js';
 import { REMOVED } from '../../protocol/events.js';
 import { CALLBACKS, SERIAL } from '../../protocol/frame.js';
+import type { NewRows } from '../../protocol/messages.js';
 import * as word from '../../protocol/pool.js';
 import type { Emission } from '../cursor.js';
 import { Emissions } from '../emissions.js';
@@ -200,7 +201,7 @@ export class Pool implements TracklessRows, RowEvents {
   }
 
   /** Plays the rows that a message on the real clock has started up to that clock, and returns a frame of them. */
-  answer(header: Float64Array): ArrayBuffer | undefined {
+  answer(header: Float64Array): NewRows | undefined {
     const { rows, newborn } = this;
     const { clock } = this.context.runner;
     const count = newborn.reduce((sum, { members }) => sum + members.alive, 0);
@@ -212,7 +213,11 @@ export class Pool implements TracklessRows, RowEvents {
     addShifts(rows);
     const seconds = (clock - date) * this.runs.secondsPerClock;
     for (const group of seconds ? fresh : []) dateGroup(rows, group, time[0], seconds);
-    return firstFrameOf(rows, fresh, header, date, clock);
+    const frame = firstFrameOf(rows, fresh, header, date, clock);
+    // The callbacks of rows that are already over go with this answer, so word of their ends must too.
+    const begun = fresh.flatMap(({ members }) => [...members.rows]);
+    for (const group of fresh) group.freeEnded(time);
+    return [this.stage.index, frame, begun.filter((row) => rows.isFree(row))];
   }
 
   /** Takes the rows to the engine's clock, which this tick has moved by `clockStep`. */

@@ -128,6 +128,20 @@ describe.each(inBrowser ? transports.slice(-1) : transports)('%s', (transport) =
     expect(lastGap).toBeLessThan(100);
   });
 
+  test('a row that is over before the engine hears of it has ended by its callback', async () => {
+    const runtime = testRuntime({ transport });
+    const pool = createPool(runtime, 1, { y: 0 });
+    const seen = [];
+    const next = callFunc(() => {
+      seen.push([pool.size, pool.values.y[0]]);
+      if (seen.length < 10) pool.emit(1, { y: pool.values.y[0] }, hop);
+    });
+    const hop = sequence(moveBy(0.001, { y: 1 }), next);
+    pool.emit(1, {}, hop);
+    await until(() => seen.length === 10 || seen.at(-1)?.[0]);
+    expect(seen).toEqual(Array.from({ length: 10 }, (_, index) => [0, index + 1]));
+  });
+
   test('every callback comes once, with its own row’s values, through pauses and a crowded pool', async () => {
     const runtime = testRuntime({ transport });
     const level = runtime.scope();
