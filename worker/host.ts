@@ -19,9 +19,9 @@ import * as frame from '../src/protocol/frame.js';
 import type {
   BakedRun,
   Mail,
+  NewRows,
   Port,
   Receipt,
-  NewRows,
   Report,
   Resumption,
   Settings,

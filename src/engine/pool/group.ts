@@ -53,8 +53,8 @@ export abstract class Group {
     }
   }
 
-  /** Frees the members whose actions are over. */
-  freeEnded(time: Float64Array): void {
+  /** Frees the members whose actions are over, and adds their rows to `ended`. */
+  freeEnded(time: Float64Array, ended?: number[]): void {
     const now = time[0] + EPSILON;
     if (now < this.members.firstEnd) return;
     const { rows } = this.members;
@@ -63,8 +63,10 @@ export abstract class Group {
     let firstEnd = Infinity;
     for (let member = 0; member < rows.length; member++) {
       if (rows[member] === spare) continue;
-      if (ends[member] <= now) this.rows.end(rows[member]);
-      else if (ends[member] < firstEnd) firstEnd = ends[member];
+      if (ends[member] <= now) {
+        ended?.push(rows[member]);
+        this.rows.end(rows[member]);
+      } else if (ends[member] < firstEnd) firstEnd = ends[member];
     }
     this.members.firstEnd = firstEnd;
   }

@@ -58,11 +58,6 @@ export class PoolRows {
     return columns.get(ROTATION) as PoolColumn;
   }
 
-  /** The spare row does not count. */
-  isFree(row: number): boolean {
-    return row < this.capacity && !this.holders[row];
-  }
-
   isKnownToPage(row: number): boolean {
     return !this.bornIn[row];
   }

@@ -215,9 +215,9 @@ export class Pool implements TracklessRows, RowEvents {
     for (const group of seconds ? fresh : []) dateGroup(rows, group, time[0], seconds);
     const frame = firstFrameOf(rows, fresh, header, date, clock);
     // The callbacks of rows that are already over go with this answer, so word of their ends must too.
-    const begun = fresh.flatMap(({ members }) => [...members.rows]);
-    for (const group of fresh) group.freeEnded(time);
-    return [this.stage.index, frame, begun.filter((row) => rows.isFree(row))];
+    const ended: number[] = [];
+    for (const group of fresh) group.freeEnded(time, ended);
+    return [this.stage.index, frame, ended];
   }
 
   /** Takes the rows to the engine's clock, which this tick has moved by `clockStep`. */
