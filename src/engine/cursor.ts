@@ -1,6 +1,6 @@
 import { refuseLimit } from '../check.js';
 import { LIMITS } from '../limits.js';
-import { STAGE_SIZE } from '../protocol/commands.js';
+import { OWN_TARGET, STAGE_SIZE } from '../protocol/commands.js';
 import { Cells } from './cells.js';
 
 /** The time of a step whose turn has not come. Other times below 0 are an easing's overshoot. */
@@ -109,6 +109,8 @@ export class Cursor {
   warpEnd = 0;
   /** Whether the track is catching up with where its lanes or a formula have taken the target. */
   catchingUp = false;
+  /** Whether a replay will replace the move's values, so that one out of range is no error. */
+  isDraft = false;
   /** Whether the move's changes are jumps, which readers must not interpolate. */
   jumping = false;
   /** A number that differs from one tick to the next, or NO_TICK. A forecast's are below 0. */
@@ -116,8 +118,8 @@ export class Cursor {
   /** The laps and timer firings of this move, counted against a limit. */
   laps = 0;
   isElement = false;
-  /** Whether steps of another track may be moving the same cells. */
-  sharesTarget = false;
+  /** Whether steps of another track may have moved the same cells since this one began. */
+  hasSharedTarget = false;
   /** Whether the track has reduced motion, so that elements' transforms jump to their ends. */
   reduces = false;
   /** What `reduces` was in the track's last move. */
@@ -129,9 +131,11 @@ export class Cursor {
 
   /** Whether the action has a spring, which starts with the velocity of the motion before it. */
   needsVelocities = false;
+  /** The product of the rates of the `speed` steps around the step. A spring's own seconds are so many times the run's. */
+  rate = 1;
   /** While this is above 0, leaves add each change, divided by it, to `velocities`. */
   probeSeconds = 0;
-  /** Units a second, by `cellId`. */
+  /** Units in a second of the run, by `cellId`. */
   readonly velocities = new Map<number, number>();
   /**
    * Turns what a node's older tracks have added to a cell in this tick into a velocity. It is the
@@ -151,6 +155,12 @@ export class Cursor {
   setTarget(ref: number): void {
     this.cells = this.context.cellsOf(ref);
     this.slot = (ref % STAGE_SIZE) | 0;
+  }
+
+  /** Points the cursor at the target of a step's use of a cell, and finds the cell. `own` is the step's own target. */
+  goToCell(use: { readonly ref: number; readonly channel: number }, own: number): number {
+    this.setTarget(use.ref === OWN_TARGET ? own : use.ref);
+    return this.cells.find(this.slot, use.channel);
   }
 
   /** A number for a cell of the present stage that no cell of another stage has. */

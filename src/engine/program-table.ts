@@ -52,9 +52,11 @@ class Family {
     for (let at = 0; at < words.length; at++) {
       const value = numbers[first + at];
       if (value === words[at]) continue;
-      // A step that takes no time, or all time, is of another shape.
-      const isInstantOrEndless = !(value * words[at] > 0 && value + words[at] < Infinity);
-      if (!free[at] || (free[at]?.index === DURATION && isInstantOrEndless)) return false;
+      const number = free[at];
+      if (!number) return false;
+      // A step that takes no time or all time, or a scale to 0 or past it, is of another shape.
+      const isAlike = value * words[at] > 0 && value + words[at] < Infinity;
+      if (!isAlike && (number.index === DURATION || number.step.multiplies)) return false;
     }
     return true;
   }

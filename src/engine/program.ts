@@ -10,7 +10,8 @@ import {
 import { CALLED, REMOVED } from '../protocol/events.js';
 import type { SentCustom } from '../protocol/messages.js';
 import * as op from '../protocol/ops.js';
-import { Replay, needsReplay } from './replay.js';
+import { chooseReplay } from './replay/choose-replay.js';
+import type { Replay } from './replay/replay.js';
 import { Custom } from './steps/custom.js';
 import { Blink, Frames, Switch } from './steps/discrete.js';
 import { Drift } from './steps/drift.js';
@@ -104,7 +105,7 @@ export class Program {
   readonly root: Step;
   /** The words of state that each target needs. */
   readonly stateSize: number;
-  /** What takes it back in a seek, if its steps cannot. */
+  /** What takes it to the time of a seek, if its steps cannot. */
   readonly replay: Replay | undefined;
   /** The refs of the targets that it names with `targeted`, `follow`, `chase` or `lookAt`. */
   namedTargets: number[] = NOTHING;
@@ -139,7 +140,7 @@ export class Program {
       this.root = this.decode(reader, context);
     }
     const stepsSize = this.root.layOut(0, this.root.changesOwner);
-    this.replay = needsReplay(this.root) ? new Replay(this.root) : undefined;
+    this.replay = chooseReplay(this.root, this.bindings);
     this.stateSize = stepsSize + (this.replay?.size ?? 0);
   }
 

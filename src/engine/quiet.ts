@@ -58,7 +58,8 @@ export class QuietSearch {
     const secondsPerClock = run.speed / runner.tickRate;
     if (runner.isEarlyFor(run) || root.needsEachTick) return 0;
     if (run.speed < 0) return this.countsValues && root.writes ? 0 : runTime / -secondsPerClock;
-    this.countsStarts = cursor.sharesTarget || runner.programOf(track).namedTargets.length > 0;
+    this.countsStarts =
+      runner.sharesTarget(track) || runner.programOf(track).namedTargets.length > 0;
     const stir =
       root instanceof Timer
         ? root.nextFiring(cursor)

@@ -33,6 +33,7 @@ import { EventLog } from './event-log.js';
 import { Offsets } from './offsets.js';
 import type { Program } from './program.js';
 import { ProgramTable } from './program-table.js';
+import type { Ticks } from './replay/player.js';
 import { isNamedTarget, type Stage } from './stage.js';
 import type { Signal } from './steps/signals.js';
 import type { Step } from './steps/step.js';
@@ -67,10 +68,12 @@ export class TrackRunner implements StepContext {
   onProgress: (() => void) | undefined = undefined;
   private movesUntilProgress = MOVES_PER_PROGRESS;
   private track = 0;
+  private readonly ticks: Ticks;
 
   constructor(readonly tickRate: number) {
     // The field starts as NaN so that it is stored as a fraction from the first.
     this.clock = 0;
+    this.ticks = { rate: tickRate, delay: NaN };
   }
 
   stageOf(ref: number): Stage {
@@ -160,6 +163,14 @@ export class TrackRunner implements StepContext {
     });
   }
 
+  /** Whether steps of another track may be moving a track's own target. */
+  sharesTarget(track: number): boolean {
+    const { integers } = this.heap;
+    if (integers[2 * track + field.PREVIOUS_ON_NODE] !== track) return true;
+    const { flags } = this.stages[integers[2 * track + field.STAGE]];
+    return isNamedTarget(flags[integers[2 * track + field.SLOT]]);
+  }
+
   /** Whether time passes for a track. */
   isRunning(track: number): boolean {
     const flags = this.heap.integers[2 * track + field.FLAGS];
@@ -199,9 +210,8 @@ export class TrackRunner implements StepContext {
     cursor.slot = integers[2 * track + field.SLOT];
     const run = this.runOf(track);
     cursor.isElement = !!(stage.flags[cursor.slot] & ELEMENT);
-    cursor.sharesTarget =
-      integers[2 * track + field.PREVIOUS_ON_NODE] !== track ||
-      isNamedTarget(stage.flags[cursor.slot]);
+    if (this.sharesTarget(track)) integers[2 * track + field.FLAGS] |= field.HAS_SHARED;
+    cursor.hasSharedTarget = !!(integers[2 * track + field.FLAGS] & field.HAS_SHARED);
     cursor.reduces = run.hasReducedMotion && !run.isScrubbed;
     cursor.reducedBefore = !!(integers[2 * track + field.FLAGS] & field.WAS_REDUCED);
     cursor.heap = words;
@@ -225,7 +235,8 @@ export class TrackRunner implements StepContext {
       this.move(root, mode);
     } catch (error) {
       this.cursor.probeSeconds = this.cursor.warpEnd = 0;
-      this.cursor.jumping = false;
+      this.cursor.jumping = this.cursor.isDraft = false;
+      this.cursor.rate = 1;
       this.fail(this.runOf(this.track), error);
     }
   }
@@ -261,11 +272,9 @@ export class TrackRunner implements StepContext {
       this.setMode(SEEKING, true);
       cursor.from = from;
       cursor.to = words[track + field.FURTHEST_TIME] = from = BEFORE;
-      root.advance(cursor);
+      this.advance(root);
     }
     this.setMode(mode, to < from);
-    const { replay } = this.programOf(track);
-    if (replay && from <= PRIMED && to > from) replay.noteStart(cursor, from);
     const furthest = words[track + field.FURTHEST_TIME];
     words[track + field.FURTHEST_TIME] = mode === SEEKING ? to : Math.max(furthest, to);
     if (mode === PLAYING && to > from && furthest > from && furthest > PRIMED) {
@@ -273,14 +282,22 @@ export class TrackRunner implements StepContext {
       cursor.mode = REDOING;
       cursor.from = from;
       cursor.to = from = Math.min(to, furthest);
-      root.advance(cursor);
+      this.advance(root);
       cursor.mode = PLAYING;
       if (to <= furthest) return;
     }
     cursor.from = from;
     cursor.to = to;
-    if (replay && cursor.mode === SEEKING_BACK) replay.seekBack(cursor);
-    else root.advance(cursor);
+    this.advance(root);
+  }
+
+  /** Moves the selected track from `cursor.from` to `cursor.to`. */
+  private advance(root: Step): void {
+    const { cursor, track, ticks } = this;
+    const { replay } = this.programOf(track);
+    if (!replay) return root.advance(cursor);
+    ticks.delay = this.heap.words[track + field.DELAY];
+    replay.advance(cursor, ticks);
   }
 
   /** Has the steps under way at a time jump between their true values and their ends. */
@@ -292,7 +309,7 @@ export class TrackRunner implements StepContext {
       this.setMode(SEEKING, false);
       cursor.jumping = true;
       cursor.from = cursor.to = time;
-      root.advance(cursor);
+      this.advance(root);
       cursor.jumping = jumping;
     }
     cursor.reducedBefore = cursor.reduces;

@@ -35,6 +35,8 @@ export const DROPPED = 4;
 export const AT_START = 8;
 /** The track's last move had reduced motion. */
 export const WAS_REDUCED = 16;
+/** The track has at some time shared its target with another. */
+export const HAS_SHARED = 32;
 
 /** The part of a run that moves a batch's rows by a formula, with no track for each. It counts as one track. */
 export interface TracklessPart {

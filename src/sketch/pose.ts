@@ -177,6 +177,11 @@ export function pose(step: Recipe, time: number, state: Pose): void {
     progress[0] = duration ? Math.min(Math.max(time / duration, 0), 1) : 1;
     curveFor(params as readonly number[]).apply();
     pose(child, progress[0] * duration, state);
-  } else if (kind === op.SPEED) pose(child, time * amountAt(params[0], row), state);
-  else if (time < duration) pose(child, Math.min(time, duration - time), state);
+  } else if (kind === op.SPEED) {
+    const rate = amountAt(params[0], row);
+    const { velocities } = state;
+    state.velocities &&= state.velocities.map((velocity) => velocity / (rate || 1));
+    pose(child, time * rate, state);
+    state.velocities = velocities;
+  } else if (time < duration) pose(child, Math.min(time, duration - time), state);
 }

@@ -10,7 +10,7 @@ beforeAll(async () => {
 
 // The ceilings are just above the present sizes, so that growth is a decision.
 const UP_FRONT_CEILING = 50_600;
-const TOTAL_CEILING = 144_400;
+const TOTAL_CEILING = 146_400;
 
 test('a small app stays under its ceiling up front', () => {
   expect(small.upFrontBytes).toBeLessThanOrEqual(UP_FRONT_CEILING);

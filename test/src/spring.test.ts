@@ -1,4 +1,4 @@
-import { callFunc, delay, moveBy, sequence, springTo } from 'tickwright';
+import { callFunc, delay, moveBy, repeat, sequence, speed, springTo, yoyo } from 'tickwright';
 import { expect } from 'vitest';
 import { manualSuite } from '../support/suite.js';
 
@@ -56,6 +56,32 @@ manual('a spring takes over the velocity of the run it replaces', async (runtime
   runtime.run(node, springTo({ x: 100 }, bouncy), { tag: 'move', replace: true });
   await runtime.advance(0.125);
   expect(node.x).toBeCloseTo(simulate({ x: 100, v: 400 }, 100, bouncy, 0.125), 1);
+});
+
+manual(
+  'a faster spring takes over the same velocity, from a run or from a step',
+  async (runtime) => {
+    const [replaced, chained] = [{ x: 0 }, { x: 0 }];
+    const faster = speed(springTo({ x: 100 }, bouncy), 2);
+    runtime.run(replaced, moveBy(1, { x: 400 }), { tag: 'move' });
+    runtime.run(chained, sequence(speed(moveBy(1, { x: 100 }), 4), faster));
+    await runtime.advance(0.25);
+    runtime.run(replaced, faster, { tag: 'move', replace: true });
+    await runtime.advance(0.0625);
+    // By the spring's own time, which is twice as fast, 400 a second is 200.
+    const expected = simulate({ x: 100, v: 200 }, 100, bouncy, 0.125);
+    expect(replaced.x).toBeCloseTo(expected, 1);
+    expect(chained.x).toBeCloseTo(expected, 1);
+  },
+);
+
+manual('the laps of a faster spring do not gain speed', async (runtime) => {
+  const node = { x: 0 };
+  runtime.run(node, repeat(speed(yoyo(springTo({ x: 10 }, { duration: 0.25 })), 2), 40));
+  await runtime.advance(0.0625);
+  const inFirstLap = node.x;
+  await runtime.advance(39 * 0.25);
+  expect(node.x).toBeCloseTo(inFirstLap, 1);
 });
 
 manual('a spring that follows a spring starts from rest', async (runtime) => {

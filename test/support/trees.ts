@@ -91,6 +91,27 @@ export const richTrees = trees(
   (child) => [spec('targeted', fc.constantFrom('own', 'other'), child)],
 );
 
+const onX = amount.map((x) => ({ x }));
+const overshoot = fc.constantFrom('backIn', 'elasticInOut', 'steps(3)');
+
+/** Trees in which nearly every step is on `x` or `scaleX`, under easings that also dip and jump. */
+export const crowdedTrees = trees(
+  [
+    ...['moveBy', 'moveTo', 'from', 'enter'].map((name) => spec(name, seconds, onX)),
+    ...neutral,
+    spec('place', onX),
+    spec('springTo', onX, fc.constant({ duration: 0.2, bounce: 0.3 })),
+    spec('keyframes', seconds, fc.record({ x: fc.array(amount, { minLength: 2, maxLength: 4 }) })),
+    spec('scaleBy', seconds, fc.constantFrom(0, 0.99, -1)),
+    spec('scaleTo', seconds, fc.constantFrom(0, 3)),
+    spec('by', seconds, fc.constant({ scaleX: 1 })),
+    spec('repeat', spec('speed', lap, fc.constant(16)), fc.constant(65)),
+  ],
+  ['yoyo', 'reverseTime'],
+  (child) => [spec('ease', child, overshoot), spec('targeted', fc.constant('other'), child)],
+  4,
+);
+
 const isSpec = (arg: unknown): arg is Spec => Array.isArray(arg) && typeof arg[0] === 'string';
 
 /** Turns a step into a delay if an earlier branch of a spawn around it has its channels. */

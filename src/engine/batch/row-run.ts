@@ -2,7 +2,14 @@ import { CHUNK_ROWS } from '../../simd/layout.js';
 import { BEFORE, EPSILON } from '../cursor.js';
 import { compile, type Formula, type FormulaChannel } from '../formula/formula.js';
 import { tabulate, type Outputs } from '../formula/part.js';
-import { EqualColumns, Quantity, ZERO, quantityOf, type RowValues } from '../formula/quantity.js';
+import {
+  EqualColumns,
+  Quantity,
+  ZERO,
+  over,
+  quantityOf,
+  type RowValues,
+} from '../formula/quantity.js';
 import type { Sums } from '../formula/sums.js';
 import { work } from '../formula/workspace.js';
 import { DURATION, type Program } from '../program.js';
@@ -102,9 +109,9 @@ export class RowRun {
         this.bound.get(step)?.get(index) ??
         new Quantity(index === DURATION ? step.duration : step.params[index]),
       startOf: (channel) => this.starts.get(channel) ?? ZERO,
-      velocityOf: (channel, isAtHead) => {
+      velocityOf: (channel, isAtHead, rate) => {
         const velocity = this.velocities.get(channel) ?? ZERO;
-        return isAtHead || velocity.column?.followers ? velocity : ZERO;
+        return isAtHead || velocity.column?.followers ? over(velocity, rate) : ZERO;
       },
     });
     if (!formula) return false;

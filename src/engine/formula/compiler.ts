@@ -38,7 +38,7 @@ import {
   type Outputs,
   type Part,
 } from './part.js';
-import { ONE, Quantity, ZERO, agree, derive, plus, times } from './quantity.js';
+import { ONE, Quantity, ZERO, agree, derive, over, plus, times } from './quantity.js';
 import { laps, series } from './series.js';
 import { inTurns, registersForTurns } from './turns.js';
 import { NOTHING, work } from './workspace.js';
@@ -52,8 +52,11 @@ export interface FormulaInputs {
   numberOf(step: Step, index: number): Quantity;
   /** The value that a channel has when the run starts. It is asked for only where the action depends on it. */
   startOf(channel: number): Quantity;
-  /** The velocity that a spring takes over, where no step of the action has just moved the channel. */
-  velocityOf(channel: number, isAtHead: boolean): Quantity;
+  /**
+   * The velocity that a spring takes over, where no step of the action has just moved the channel. It is
+   * by the spring's own time, which goes `rate` times as fast as the run's.
+   */
+  velocityOf(channel: number, isAtHead: boolean, rate: Quantity): Quantity;
 }
 
 /** Laps inside laps are compiled several times each, so the work is bounded. */
@@ -96,6 +99,8 @@ export class Compiler {
   private readonly previewed = new Set<Step>();
   /** How many easings, yoyos and reversals are around the step being compiled. */
   private warps = 0;
+  /** The product of the rates of the `speed` steps around it. */
+  private rate = ONE;
   private compiledSteps = 0;
 
   constructor(
@@ -115,7 +120,7 @@ export class Compiler {
     for (const { channel, readsStart } of usesOf(this.root, OWN_TARGET))
       if (readsStart) values.set(this.outputOf(channel), this.inputs.startOf(channel));
     this.preview(this.root, values);
-    return [this.compile(this.root, { values, previous: undefined }), values];
+    return [this.compile(this.root, { values, previous: undefined, speedUp: ONE }), values];
   }
 
   /** Does what `Step.preview` does. */
@@ -206,7 +211,7 @@ export class Compiler {
       fixed: (index) => this.fixed(leaf, index),
       output: (index) => outputs[index],
       start: (index) => (isPreviewed ? inputs.startOf(channels[index]) : befores[index]),
-      velocity: (index) => this.velocityAfter(found.previous, channels[index]),
+      velocity: (index) => this.velocityAfter(found, channels[index]),
     });
     const mayBeInstant = !duration.least;
     const ends = new Map<number, Quantity>();
@@ -238,10 +243,10 @@ export class Compiler {
   }
 
   /** A channel's velocity in the last moment of the step before a spring, measured as the steps measure it. */
-  private velocityAfter(previous: Compiled | undefined, channel: number): Quantity {
+  private velocityAfter({ previous, speedUp }: Found, channel: number): Quantity {
     const output = this.outputOf(channel);
     need(!previous || previous.duration.least > PROBE_SECONDS);
-    if (!previous?.ends.has(output)) return this.inputs.velocityOf(channel, !previous);
+    if (!previous?.ends.has(output)) return this.inputs.velocityOf(channel, !previous, this.rate);
     probe.isOn = true;
     const [early, late] = [-PROBE_SECONDS, 0].map((shift) =>
       sampleAt(previous, this.inputs.rows, plus(previous.duration, new Quantity(shift))),
@@ -249,7 +254,10 @@ export class Compiler {
     probe.isOn = false;
     need(agree(early.get(jumpsOf(output)) ?? ZERO, late.get(jumpsOf(output)) ?? ZERO));
     const slope = (end: number, before: number): number => (end - before) / PROBE_SECONDS;
-    return derive(late.get(output) as Quantity, early.get(output) as Quantity, slope);
+    return over(
+      derive(late.get(output) as Quantity, early.get(output) as Quantity, slope),
+      speedUp,
+    );
   }
 
   private sequence(step: Step, duration: Quantity, found: Found): Compiled {
@@ -336,7 +344,7 @@ export class Compiler {
       if (!lap.resets?.has(output) && !agree(first, second)) return false;
       if (!step.hasSprings) return true;
       const channel = this.channels[(output - 1) / 2];
-      const velocities = [a, b].map(({ previous }) => this.velocityAfter(previous, channel));
+      const velocities = [a, b].map((found) => this.velocityAfter(found, channel));
       // A velocity is a difference over a very short time, so it has few exact digits.
       return agree(velocities[0], velocities[1], 1e-7);
     });
@@ -345,13 +353,14 @@ export class Compiler {
   private speed(step: Step, duration: Quantity, found: Found): Compiled {
     const rate = this.inputs.numberOf(step, 0);
     need(rate.least > 0);
-    const child = this.compile(step.children[0], found);
+    const faster = (outer: Quantity): Quantity =>
+      step.hasSprings ? derive(outer, rate, (a, b) => a * b) : outer;
+    const outerRate = this.rate;
+    this.rate = faster(outerRate);
+    const child = this.compile(step.children[0], { ...found, speedUp: faster(found.speedUp) });
+    this.rate = outerRate;
     const takenAt = new Map<number, Quantity>();
-    for (const [output, moment] of child.takenAt)
-      takenAt.set(
-        output,
-        derive(moment, rate, (time, factor) => time / factor),
-      );
+    for (const [output, moment] of child.takenAt) takenAt.set(output, over(moment, rate));
     const childTime = (time: number): number =>
       work.apply(
         work.loops.timeAtRate,

@@ -1,5 +1,5 @@
 import { CHUNK_ROWS } from '../../simd/layout.js';
-import { ZERO, plus, quantityOf, type Quantity } from './quantity.js';
+import { ONE, ZERO, plus, quantityOf, type Quantity } from './quantity.js';
 import { Sums } from './sums.js';
 import { work, type Operand } from './workspace.js';
 
@@ -47,6 +47,8 @@ export interface Found {
   readonly values: Outputs;
   /** The step that was moving just before, if this one is not at the action's head. */
   readonly previous: Compiled | undefined;
+  /** How many times as fast as that step's this one's time goes. */
+  readonly speedUp: Quantity;
 }
 
 /** Thrown while compiling an action that is not a function of its start values and the time alone. */
@@ -62,8 +64,8 @@ export function foundAfter(found: Found, step: Compiled): Found {
     const end = step.ends.get(output);
     values.set(output, !end ? value : step.absolute.has(output) ? end : plus(value, end));
   }
-  const previous = step.duration.is(0) ? found.previous : (step.lastMove ?? step);
-  return { values, previous };
+  if (step.duration.is(0)) return { ...found, values };
+  return { values, previous: step.lastMove ?? step, speedUp: ONE };
 }
 
 /** A part that gives `child` another time. */

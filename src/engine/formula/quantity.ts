@@ -132,6 +132,11 @@ export function times(a: Quantity, factor: number): Quantity {
   return factor === 1 ? a : derive(a, ZERO, (value) => value * factor);
 }
 
+/** Only `a` may be of a column that is still being written. */
+export function over(a: Quantity, divisor: Quantity): Quantity {
+  return divisor.is(1) || a.is(0) ? a : derive(a, divisor, (value, by) => value / by);
+}
+
 /** Whether two quantities agree on every row, to a part in `1 / tolerance`. One that is still being written never does. */
 export function agree(a: Quantity, b: Quantity, tolerance = 1e-14): boolean {
   if (a.matches(b)) return true;

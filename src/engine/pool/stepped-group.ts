@@ -109,7 +109,7 @@ export class SteppedGroup extends Group {
     cursor.from = from;
     cursor.to = words[block + TIME] = age >= root.duration - EPSILON ? root.duration : age;
     cursor.overrun = Math.max(age - root.duration, 0);
-    cursor.secondsPerOwn = 1;
+    cursor.secondsPerOwn = cursor.rate = 1;
     cursor.laps = cursor.probeSeconds = cursor.warpEnd = 0;
     cursor.needsVelocities = root.hasSprings;
     root.advance(cursor);

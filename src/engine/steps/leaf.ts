@@ -1,5 +1,5 @@
 import { FIRST_OTHER, OPACITY } from '../../channels.js';
-import { OTHER_CHANNELS } from '../cells.js';
+import { LEAST_SCALE, OTHER_CHANNELS } from '../cells.js';
 import { BEFORE, PRIMED, REWINDING, SEEKING_BACK, isWritten, type Cursor } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
 import { Step, type CellUse, type StepParts } from './step.js';
@@ -172,12 +172,15 @@ export abstract class Leaf extends Step {
 
   /** Sets one channel's cell to its `valuesBeforeTurn`, as a jump. */
   protected jumpToValueBeforeTurn(cursor: Cursor, index: number): void {
-    const { cells, slot } = cursor;
-    const cell = cells.find(slot, this.channels[index]);
     this.valuesBeforeTurn(cursor, cursor.base + this.offset, samples.after);
-    if (nearlyEqual(cells.values[cell], samples.after[index])) return;
+    this.jumpTo(cursor, index, samples.after[index]);
+  }
+
+  protected jumpTo({ cells, slot }: Cursor, index: number, value: number): void {
+    const cell = cells.find(slot, this.channels[index]);
+    if (nearlyEqual(cells.values[cell], value)) return;
     cells.touch(slot, this.channels[index], cell);
-    cells.values[cell] = samples.after[index];
+    cells.values[cell] = value;
     cells.changes[cell] = NaN;
   }
 
@@ -188,8 +191,8 @@ export abstract class Leaf extends Step {
     if (from === BEFORE) this.prime(cursor);
     if (from <= PRIMED) {
       if (to === BEFORE) return this.undoStart(cursor, at);
-      // A step of no length jumps from wherever the cell is by now.
-      if (!duration) this.readStart(cursor, at);
+      // A step of no length jumps from wherever the cell is by now. A seek back only retraces its jump.
+      if (!duration && cursor.mode !== SEEKING_BACK) this.readStart(cursor, at);
       // The first sample may differ from the value before the step, and that difference is a jump.
       this.valuesBeforeTurn(cursor, at, samples.before);
       cursor.progress = duration ? 0 : 1;
@@ -246,8 +249,10 @@ export abstract class Leaf extends Step {
       // that the step ends exactly.
       else if (!nearlyEqual(value, before[index])) after[index] += value - before[index];
       const next = after[index];
-      if (!(Math.abs(next) < LARGEST_VALUE))
+      if (!(Math.abs(next) < LARGEST_VALUE)) {
+        if (cursor.isDraft) continue;
         throw new RangeError(`An action reached ${next}, so its run was stopped.`);
+      }
       const jumped = this.jumped(cursor, index);
       cells.touch(slot, channels[index], cell);
       cells.values[cell] = next;
@@ -281,11 +286,14 @@ export abstract class Leaf extends Step {
     const factor = cells.factorOf(cell);
     const value = cells.values[cell];
     if (factor === 1 && nearlyEqual(value, before[index])) return;
-    after[index] = value + (after[index] - before[index]) * factor;
+    const next = value + (after[index] - before[index]) * factor;
+    // A `scaleBy` can take back a product of nothing only if rounding has not drowned it.
+    const isNothing = Math.abs(after[index]) < LEAST_SCALE && nearlyEqual(next, 0);
+    after[index] = isNothing ? after[index] * factor : next;
   }
 
   /** Gives the channels back to their previous owners, as time goes back past the start. */
-  private undoStart(cursor: Cursor, at: number): void {
+  protected undoStart(cursor: Cursor, at: number): void {
     const { cells, slot, heap } = cursor;
     const { channels } = this;
     if (cursor.mode === REWINDING) heap[at] = NaN;

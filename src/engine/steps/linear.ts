@@ -1,5 +1,5 @@
 import { LEAST_SCALE } from '../cells.js';
-import { REWINDING, SEEKING, type Cursor } from '../cursor.js';
+import { REWINDING, SEEKING, isWritten, type Cursor } from '../cursor.js';
 import { Leaf, nearlyEqual, samples } from './leaf.js';
 
 /** A leaf whose every channel goes in a straight line between two ends. */
@@ -76,16 +76,49 @@ export class From extends Linear {
   }
 
   protected override valuesBeforeTurn(cursor: Cursor, at: number, out: Float64Array): void {
-    if (cursor.heap[at + this.channels.length] !== 1)
-      return super.valuesBeforeTurn(cursor, at, out);
+    if (!this.wasPreviewed(cursor)) return super.valuesBeforeTurn(cursor, at, out);
     for (let index = 0; index < this.channels.length; index++) out[index] = this.params[index];
   }
 
   /**
-   * The extra word is 1 if the step was previewed, so that its parameters show before its turn too.
+   * The first extra word is 1 if the step was previewed, so that its parameters show before its turn too. An entrance
+   * also keeps the values that it jumped from when its turn came, since earlier steps may have moved those.
    */
   protected override extraSize(): number {
-    return 1;
+    return 1 + (this.hasEntrances ? this.channels.length : 0);
+  }
+
+  private wasPreviewed({ heap, base }: Cursor): boolean {
+    return heap[base + this.offset + this.channels.length] === 1;
+  }
+
+  override prime(cursor: Cursor): void {
+    if (!this.hasEntrances || !this.wasPreviewed(cursor)) return super.prime(cursor);
+    const { cells, slot, heap } = cursor;
+    const at = cursor.base + this.offset;
+    const left = at + this.channels.length + 1;
+    this.channels.forEach((channel, index) => {
+      const cell = cells.find(slot, channel);
+      if (!isWritten(heap, left + index)) heap[left + index] = cells.values[cell];
+    });
+    super.prime(cursor);
+    this.channels.forEach((channel, index) => {
+      if (cells.owners[cells.find(slot, channel)] === at) this.jumpToValueBeforeTurn(cursor, index);
+    });
+  }
+
+  protected override undoStart(cursor: Cursor, at: number): void {
+    const { cells, slot, heap } = cursor;
+    const left = at + this.channels.length + 1;
+    for (let index = 0; this.hasEntrances && index < this.channels.length; index++) {
+      const cell = cells.find(slot, this.channels[index]);
+      const found = heap[left + index];
+      const added = cells.values[cell] - this.params[index];
+      heap[left + index] = NaN;
+      if (cells.owners[cell] === at && !Number.isNaN(found))
+        this.jumpTo(cursor, index, found + added);
+    }
+    super.undoStart(cursor, at);
   }
 
   override preview(cursor: Cursor): void {
@@ -110,8 +143,7 @@ export class From extends Linear {
     // A rewind makes a step read its start values again. But a preview has overwritten the target's
     // own values in the cells, so a previewed step moves as for a seek, which keeps those it has.
     const { mode } = cursor;
-    if (mode === REWINDING && cursor.heap[cursor.base + this.offset + this.channels.length] === 1)
-      cursor.mode = SEEKING;
+    if (mode === REWINDING && this.wasPreviewed(cursor)) cursor.mode = SEEKING;
     super.advance(cursor);
     cursor.mode = mode;
   }
@@ -128,6 +160,7 @@ export class Multiply extends Linear {
   }
 
   override readonly readsStart = true;
+  override multiplies = this.writes;
 
   /** For each channel, how many samples its cell held when the sample came to nothing. */
   protected override extraSize(): number {
@@ -136,7 +169,11 @@ export class Multiply extends Linear {
 
   protected override sample(cursor: Cursor, at: number, out: Float64Array): void {
     super.sample(cursor, at, out);
-    for (let index = 0; index < this.channels.length; index++) out[index] ||= NEARLY_NOTHING;
+    // A negative factor passes through 0, where rounding may leave a sample that is not quite that.
+    const least = cursor.progress !== 1 ? 1e-12 : 0;
+    for (let index = 0; index < this.channels.length; index++)
+      if (Math.abs(out[index]) <= least * Math.abs(cursor.heap[at + index]))
+        out[index] = NEARLY_NOTHING;
   }
 
   /** Only the ratios between samples matter, and a start of 0 would give none, so 1 replaces it. */

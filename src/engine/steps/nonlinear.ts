@@ -150,7 +150,7 @@ export class Spring extends Leaf {
           ? cells.changes[cell] * cursor.changeToVelocity || 0
           : 0;
       cursor.heap[at + count + index] = Number.isNaN(given)
-        ? (cursor.velocities.get(cursor.cellId(cell)) ?? fromOthers)
+        ? (cursor.velocities.get(cursor.cellId(cell)) ?? fromOthers) / cursor.rate
         : given;
     }
   }

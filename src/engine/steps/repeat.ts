@@ -9,6 +9,7 @@ import {
   PRIMED,
   REDOING,
   REWINDING,
+  SEEKING_BACK,
   isWritten,
   type Cursor,
 } from '../cursor.js';
@@ -16,7 +17,7 @@ import type { LaneBuilder } from '../lane-builder.js';
 import { LapHistory } from './lap-history.js';
 import { nearlyEqual } from './leaf.js';
 import { Series } from './series.js';
-import { usesOf, type CellUse, type Step, type StepParts } from './step.js';
+import { stepsIn, usesOf, type CellUse, type Step, type StepParts } from './step.js';
 
 /** An endless repeat's replay stops after this many laps, if their start values have not begun to repeat by then. */
 const MOST_REPLAYED = 64;
@@ -33,7 +34,7 @@ export class Repeat extends Series {
   private readonly uses: readonly CellUse[];
   /** The cells whose values at the start of a lap affect what the lap does. */
   private readonly startReads: readonly CellUse[];
-  private readonly history: LapHistory | undefined;
+  readonly history: LapHistory | undefined;
   /** What `findLapStarts` has found in the move that is being made. */
   private replayedStarts: number[] | undefined = undefined;
 
@@ -44,7 +45,7 @@ export class Repeat extends Series {
     this.changesOwner ||= !!this.owns;
     this.needsEachTick ||= parts.params[0] > 1000 && parts.children[0].duration < 0.001;
     const hasHistory = this.startReads.length > 0 && parts.params[0] < Infinity;
-    this.history = hasHistory ? new LapHistory(this) : undefined;
+    this.history = hasHistory ? new LapHistory(this, historiesIn(parts.children[0])) : undefined;
   }
 
   /** The last tick of an `everyTick` repeat or the id of a history, then a value and an owner for each start read. */
@@ -162,19 +163,17 @@ export class Repeat extends Series {
   }
 
   override preview(cursor: Cursor): void {
+    // A later step's entrance may yet change the values that the first lap will find.
+    if (!this.hasFroms) return;
     this.enterForward(cursor, 0);
     super.preview(cursor);
   }
 
-  /** Points the cursor at a use's target, and finds the cell. `own` is the repeat's own target. */
-  private cellOf(cursor: Cursor, own: number, use: CellUse): number {
-    cursor.setTarget(use.ref === OWN_TARGET ? own : use.ref);
-    return cursor.cells.find(cursor.slot, use.channel);
-  }
-
   protected override enterForward(cursor: Cursor, lap: number): void {
+    if (lap) cursor.countLap();
+    // Only an easing or a yoyo goes forward in a seek back, over laps that keep the starts that they read.
+    if (cursor.mode === SEEKING_BACK && this.history?.restore(cursor, lap)) return;
     if (lap) {
-      cursor.countLap();
       this.history?.save(cursor, lap - 1);
       return this.children[0].reset(cursor);
     }
@@ -184,7 +183,7 @@ export class Repeat extends Series {
     // cells.
     if (!this.startReads.length || isWritten(heap, at)) return;
     for (const use of this.startReads) {
-      const cell = this.cellOf(cursor, ref, use);
+      const cell = cursor.goToCell(use, ref);
       heap[at++] = cursor.cells.values[cell];
       heap[at++] = cursor.cells.owners[cell];
     }
@@ -195,10 +194,11 @@ export class Repeat extends Series {
   /** Gives the child the state that it had at the end of `lap`, and leaves the cells as they were. */
   protected override enterBackward(cursor: Cursor, lap: number): void {
     cursor.countLap();
+    if (cursor.warpEnd) this.history?.saveIfNew(cursor, lap + 1);
     if (this.history?.restore(cursor, lap)) return;
     const { ref, mode, laps, probeSeconds } = cursor;
     const restorers = this.uses.map((use) => {
-      const cell = this.cellOf(cursor, ref, use);
+      const cell = cursor.goToCell(use, ref);
       return cursor.cells.snapshot(cell);
     });
     cursor.mode = REDOING;
@@ -209,7 +209,7 @@ export class Repeat extends Series {
     const last = Math.min(lap, size && starts.length / size - 1);
     const first = Math.max(last - +this.hasSprings, 0);
     this.startReads.forEach((use, index) => {
-      const cell = this.cellOf(cursor, ref, use);
+      const cell = cursor.goToCell(use, ref);
       cursor.cells.values[cell] = starts[first * size + 2 * index];
       cursor.cells.owners[cell] = starts[first * size + 2 * index + 1];
     });
@@ -239,7 +239,7 @@ export class Repeat extends Series {
     const size = 2 * this.startReads.length;
     const starts = Array.from(cursor.heap.subarray(at, at + size));
     this.startReads.forEach((use, index) => {
-      const cell = this.cellOf(cursor, ref, use);
+      const cell = cursor.goToCell(use, ref);
       cursor.cells.values[cell] = starts[2 * index];
       cursor.cells.owners[cell] = starts[2 * index + 1];
     });
@@ -248,11 +248,16 @@ export class Repeat extends Series {
       this.replayLap(cursor, ref);
       hasSettled = lap > (this.hasSprings ? LAPS_TO_SETTLE : 0);
       for (const use of this.startReads) {
-        const cell = this.cellOf(cursor, ref, use);
+        const cell = cursor.goToCell(use, ref);
         hasSettled &&= cursor.cells.values[cell] === starts[starts.length - size];
         starts.push(cursor.cells.values[cell], cursor.cells.owners[cell]);
       }
     }
     return starts;
   }
+}
+
+/** The histories of the repeats in a step. */
+export function historiesIn(step: Step): LapHistory[] {
+  return stepsIn(step, Repeat).flatMap(({ history }) => history ?? []);
 }

@@ -95,7 +95,7 @@ export class Spawn extends Step {
       const probe =
         cursor.needsVelocities && !probeSeconds && Math.abs(stop - from - PROBE_SECONDS) < EPSILON;
       if (probe) cursor.velocities.clear();
-      cursor.probeSeconds = probe ? PROBE_SECONDS : probeSeconds;
+      cursor.probeSeconds = probe ? PROBE_SECONDS / cursor.rate : probeSeconds;
       cursor.from = from;
       cursor.to = from = stop;
       this.advanceAll(cursor);
@@ -115,6 +115,8 @@ export class Spawn extends Step {
 
   override describeLanes(builder: LaneBuilder): boolean {
     const { time, secondsPerUnit, curve } = builder;
+    // At its end no child is left to ask for the node to be woken.
+    if (!curve && time >= this.duration - EPSILON) return false;
     for (const child of this.children) {
       builder.time = time;
       builder.secondsPerUnit = secondsPerUnit;

@@ -11,10 +11,19 @@ export class Speed extends Step {
       cursor.from = cursor.from === this.duration ? child.duration : cursor.from * rate;
     if (cursor.to > PRIMED)
       cursor.to = cursor.to === this.duration ? child.duration : cursor.to * rate;
-    const { secondsPerOwn } = cursor;
+    const { secondsPerOwn, rate: outerRate } = cursor;
     cursor.secondsPerOwn /= rate;
+    cursor.rate *= rate || 1;
     child.advance(cursor);
     cursor.secondsPerOwn = secondsPerOwn;
+    cursor.rate = outerRate;
+  }
+
+  override prime(cursor: Cursor): void {
+    const { rate } = cursor;
+    cursor.rate *= this.params[0] || 1;
+    super.prime(cursor);
+    cursor.rate = rate;
   }
 
   override describeLanes(builder: LaneBuilder): boolean {

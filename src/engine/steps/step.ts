@@ -36,6 +36,8 @@ export abstract class Step {
   writes = 0;
   /** The part of `writes` that its To steps write. */
   owns = 0;
+  /** The part of `writes` that its `scaleBy` steps write. */
+  multiplies = 0;
   /** Whether a channel may pass from one of its To steps to another. */
   changesOwner = false;
   /** Whether, anywhere in it, a To step and another step may move one channel at the same time. */
@@ -59,6 +61,7 @@ export abstract class Step {
       this.overlaps ||= child.overlaps;
       this.writes |= child.writes;
       this.owns |= child.owns;
+      this.multiplies |= child.multiplies;
       this.hasInstants ||= child.hasInstants;
       this.hasSignals ||= child.hasSignals;
       this.needsEachTick ||= child.needsEachTick;
@@ -151,7 +154,7 @@ export abstract class Step {
       cursor.velocities.clear();
       cursor.from = lastMoment;
       cursor.to = this.duration;
-      cursor.probeSeconds = PROBE_SECONDS;
+      cursor.probeSeconds = PROBE_SECONDS / cursor.rate;
       this.advance(cursor);
       cursor.probeSeconds = 0;
     } else {
@@ -159,6 +162,25 @@ export abstract class Step {
       this.advance(cursor);
     }
   }
+}
+
+/** Whether a step, or any step inside it, passes a test. */
+export function hasAny(step: Step, test: (step: Step) => boolean): boolean {
+  return test(step) || step.children.some((child) => hasAny(child, test));
+}
+
+/** The steps of one kind in a tree. */
+export function stepsIn<Kind extends Step>(
+  root: Step,
+  kind: abstract new (...args: never[]) => Kind,
+): Kind[] {
+  const found: Kind[] = [];
+  const visit = (step: Step): void => {
+    if (step instanceof kind) found.push(step);
+    step.children.forEach(visit);
+  };
+  visit(root);
+  return found;
 }
 
 /** A map whose keys are the cells of uses. */

@@ -17,15 +17,15 @@ export class Targeted extends Step {
   }
 
   private onTarget(cursor: Cursor, method: 'advance' | 'prime' | 'preview'): void {
-    const { cells, slot, isElement, sharesTarget } = cursor;
-    cursor.sharesTarget = true;
+    const { cells, slot, isElement, hasSharedTarget } = cursor;
+    cursor.hasSharedTarget = true;
     cursor.setTarget(this.ref);
     cursor.isElement = this.isElement;
     this.children[0][method](cursor);
     cursor.cells = cells;
     cursor.slot = slot;
     cursor.isElement = isElement;
-    cursor.sharesTarget = sharesTarget;
+    cursor.hasSharedTarget = hasSharedTarget;
   }
 
   advance(cursor: Cursor): void {

@@ -176,5 +176,7 @@ test('for random trees, a head start agrees with the engine at every tick', asyn
     point.map((end) => tw.springTo(end)),
     sketchable.map((lap) => tw.repeatForever(lap)),
   );
-  await expectAgreement(fc.sample(fc.tuple(single), { seed: 23, numRuns: 100 }), false);
+  const cases = fc.sample(fc.tuple(single), { seed: 23, numRuns: 100 });
+  cases.push([tw.sequence(tw.moveBy(0.1, { x: 80 }), tw.speed(tw.springTo({ x: 0 }), 2))]);
+  await expectAgreement(cases, false);
 }, 120_000);

@@ -107,6 +107,10 @@ const RARE: Record<string, [gapless: boolean, ...script: Spec[]]> = {
   'the second of those has a stagger': [
     false, run(drift), ['step', 3], run(spring), run(spring, each(0, 0, 0, 0, 0.21)),
   ],
+  'a faster spring takes over from a run': [false, run(drift), ['step', 3], run(['speed', spring, each(2, 2, 3, 1, 0.5)], 0, true)],
+  'a faster spring takes over from a step': [
+    false, run(['speed', ['sequence', ['moveBy', 0.05, { x: 30 }], ['speed', spring, 2]], 0.75]), ['step', 4],
+  ],
   'a row is singled out in a spring that began under another run': [
     true, run(drift), run(['sequence', ['delay', 0.25], spring]), ['step', 17], ['runOne', 0, drift],
   ],
