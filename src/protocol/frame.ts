@@ -59,8 +59,8 @@ export const DENSE_HEAD_WORDS = 2;
  */
 export const LIVES = 1 << 21;
 export const LIVES_HEAD_WORDS = 3;
-// A row's byte is 0 if it is free. Up to ALL_OF_TICK, it says for how much of the tick a row that has begun in it has lived.
-export const ALL_OF_TICK = 253;
+// A row's byte is 0 if it is free. For a row that has begun in the tick, it is 1 more than the whole parts of it that the row has lived.
+export const TICK_PARTS = 252;
 /** The row ended within the tick. It is shown until the tick is over, as an object moves until then. */
 export const ENDING = 254;
 export const ALIVE = 255;

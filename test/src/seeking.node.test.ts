@@ -107,7 +107,7 @@ const actions = {
     sequence(moveBy(0.25, { x: -1 }), tw.reverseTime(manyLaps(spawn(there, tw.delay(0.25))))),
   ),
   'a factor and a sum on one channel': spawn(scaleBy(0.5, 1.5), grown),
-  'many scales of 0': sequence(tw.show(), scaleTo(0.25, 3), manyLaps(scaleBy(0.25, 0))),
+  'many scales of 0': sequence(tw.flipX(false), scaleTo(0.25, 3), manyLaps(scaleBy(0.25, 0))),
   'a scale of 0 over a To step to 0': yoyo(spawn(scaleBy(0.25, 0), scaleTo(0.13, 0))),
 };
 

@@ -13,7 +13,7 @@ import {
   HEADER_WORDS,
   LIVES,
   LIVES_HEAD_WORDS,
-  ALL_OF_TICK,
+  TICK_PARTS,
   ENDING,
   livesWords,
   channelsPerRecord,
@@ -121,7 +121,7 @@ function writeLives(
     const index = bytes[change] + 256 * bytes[change + 1];
     const state = bytes[states + index];
     const isEnding = state === ENDING;
-    const isShown = isEnding ? tickLeft > 0 : state >= tickLeft * ALL_OF_TICK;
+    const isShown = isEnding ? tickLeft > 0 : state - 1 >= tickLeft * TICK_PARTS;
     if (!state || (isShown && !isEnding)) continue;
     visible[first + index] = +isShown;
     if (lives) lives.isAlive[first + index] = +isShown;

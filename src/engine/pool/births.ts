@@ -2,7 +2,7 @@
 
 import { amountAt, type Amount } from '../../actions/per-row.js';
 import { VISIBLE, X, Z, clampOutput, defaultOf } from '../../channels.js';
-import { ALL_OF_TICK } from '../../protocol/frame.js';
+import { TICK_PARTS } from '../../protocol/frame.js';
 import type { Births } from '../stage.js';
 import type { Group } from './group.js';
 import { BORN_AT, ENDS_AT, Members, NEXT_SIGNAL, startOf } from './members.js';
@@ -106,6 +106,6 @@ export function dateGroup(rows: PoolRows, { members }: Group, time: number, seco
   for (let member = 0; member < taken.length; member++) {
     const row = taken[member];
     if (row === rows.capacity || livedParts[member] >= 1 || rows.isKnownToPage(row)) continue;
-    rows.noteChange(row, Math.ceil(livedParts[member] * ALL_OF_TICK));
+    rows.noteChange(row, 1 + Math.floor(livedParts[member] * TICK_PARTS));
   }
 }

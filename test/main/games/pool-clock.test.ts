@@ -26,8 +26,8 @@ describe.each(inBrowser ? transports.slice(-1) : transports)('%s', (transport) =
     await eachFrame(runtime, () => {
       const places = aliveValues(pool, 'x');
       expect(places.length).toBe(pool.size);
-      // A row is shown from its moment on, to within a 254th of a tick.
-      if (places.length) expect(Math.min(...places)).toSatisfy((x) => x > -0.1 && x < 2.1);
+      // A row is shown from its moment on, or at most a 252nd of a tick later.
+      if (places.length) expect(Math.min(...places)).toSatisfy((x) => x > -0.001 && x < 2.1);
       for (const gap of gapsOf(places)) expect(gap).toBeCloseTo(2, 2);
       return pool.size > 150;
     });
