@@ -1,6 +1,6 @@
 // Runs the browser tests in Debian's Firefox and WebKitGTK, which Playwright cannot drive. The
 // provider only opens the test page, so tests there have no clicks, screenshots or CDP.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -51,11 +51,20 @@ function firefoxCommand(profile) {
   return [firefox, '--no-remote', '--profile', profile];
 }
 
-function webkitCommand() {
+/** Without this, WebKit composites its whole window for each frame, in software, which takes more than a core. */
+const REPAINT_CHANGES_ONLY = 'UseDamagingInformationForCompositing';
+
+/** @param {string} xvfb */
+function webkitCommand(xvfb) {
   const miniBrowser = readdirSync('/usr/lib')
     .map((architecture) => join('/usr/lib', architecture, 'webkit2gtk-4.1/MiniBrowser'))
     .find(existsSync);
-  return [required(miniBrowser, 'webkit2gtk-driver')];
+  const program = required(miniBrowser, 'webkit2gtk-driver');
+  // Features come and go with its versions, and it does not start if it is given one that it lacks.
+  const { stdout } = spawnSync(xvfb, ['-a', program, '--features=help'], { encoding: 'utf8' });
+  return stdout.includes(REPAINT_CHANGES_ONLY)
+    ? [program, `--features=+${REPAINT_CHANGES_ONLY}`]
+    : [program];
 }
 
 /**
@@ -77,11 +86,11 @@ export function openOnly(browser, isolated) {
         getCommandsContext: () => ({}),
         async openPage(_session, url) {
           const profile = mkdtempSync(join(tmpdir(), `tickwright-${browser}-`));
-          const command = browser === 'firefox' ? firefoxCommand(profile) : webkitCommand();
-          // WebKitGTK has no SharedArrayBuffer without this, and with it has one on every page.
-          const env = { ...process.env, JSC_useSharedArrayBuffer: isolated ? '1' : '0' };
           // A virtual screen, because headless Firefox has no WebGL and MiniBrowser is never headless.
           const xvfb = required(findOnPath('xvfb-run'), 'xvfb xauth');
+          const command = browser === 'firefox' ? firefoxCommand(profile) : webkitCommand(xvfb);
+          // WebKitGTK has no SharedArrayBuffer without this, and with it has one on every page.
+          const env = { ...process.env, JSC_useSharedArrayBuffer: isolated ? '1' : '0' };
           const child = spawn(xvfb, ['-a', ...command, url], {
             env,
             stdio: 'ignore',
