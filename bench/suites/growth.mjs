@@ -17,6 +17,7 @@ const SIZES = {
   'timeline-play': 1000,
   'timeline-labels': 1000,
   'back-over-laps': 2000,
+  'replay-backwards': 2000,
   parts: 10_000,
   laps: 99_000,
   'path-points': 50_000,

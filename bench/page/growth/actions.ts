@@ -1,7 +1,18 @@
 // Large actions, and the stated limits.
 
 import { callFunc, catmullRomTo, delay, followPath, keyframes, label, moveBy } from 'tickwright';
-import { moveTo, repeat, sequence, targeted, timeline, to, yoyo } from 'tickwright';
+import {
+  by,
+  moveTo,
+  repeat,
+  scaleBy,
+  sequence,
+  spawn,
+  targeted,
+  timeline,
+  to,
+  yoyo,
+} from 'tickwright';
 import type { Action } from 'tickwright';
 import { MANUAL, check, listOf, points, type Shape } from './shape.js';
 
@@ -77,6 +88,21 @@ export const actionShapes: Record<string, Shape> = {
         await runtime.step(0);
         check('x', point.x, laps);
       }
+    },
+  },
+
+  'replay-backwards': {
+    options: MANUAL,
+    prepare: (runtime, size) => async () => {
+      const point = { x: 0, scaleX: 1, scaleY: 1 };
+      const seconds = size / 64;
+      // A factor and a sum on one channel depend on the ticks, so every step back is a replay.
+      const grow = spawn(scaleBy(seconds, 2), by(seconds, { x: size, scaleX: 1 }));
+      const playback = runtime.run(point, grow, { keep: true });
+      await runtime.advance(seconds);
+      playback.speed = -1;
+      await runtime.advance(seconds + 1);
+      check('scaleX', point.scaleX, 1);
     },
   },
 
