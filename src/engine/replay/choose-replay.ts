@@ -3,13 +3,13 @@
 
 import type { RowValues } from '../../actions/per-row.js';
 import { Ease } from '../steps/ease.js';
-import { Leaf } from '../steps/leaf.js';
+import { Leaf, addedTo } from '../steps/leaf.js';
 import { Multiply } from '../steps/linear.js';
 import { Repeat } from '../steps/repeat.js';
 import { ReverseTime } from '../steps/reverse-time.js';
 import { Series } from '../steps/series.js';
 import { Spawn } from '../steps/spawn.js';
-import { hasAny, stepsIn, type Step } from '../steps/step.js';
+import { hasAny, stepsIn, writtenBy, type Step } from '../steps/step.js';
 import { TimeWarp } from '../steps/time-warp.js';
 import { Replay } from './replay.js';
 
@@ -18,9 +18,6 @@ interface RowNumber {
   readonly step: Step;
   readonly rows: RowValues;
 }
-
-const writtenBy = (steps: readonly Step[]): number =>
-  steps.reduce((channels, { writes }) => channels | writes, 0);
 
 /** The steps that have a duration or a parameter of 0 or less in some row. */
 function stepsReachingZero(numbers: readonly RowNumber[]): Set<Step> {
@@ -62,7 +59,7 @@ function sharesAny(step: Step, channels: number): boolean {
 /** Whether a `scaleBy` meets another step in such a way that their order within a tick counts. */
 function mixesFactors(root: Step, zeroed: number): boolean {
   if (!root.multiplies) return false;
-  const added = writtenBy(stepsIn(root, Leaf).filter(({ readsStart }) => !readsStart));
+  const added = addedTo(root);
   return hasAny(root, (step) => sharesAny(step, zeroed | (root.multiplies & added)));
 }
 

@@ -1,7 +1,9 @@
+import { FIRST_OTHER, VISIBLE } from '../../channels.js';
 import { TOGGLE } from '../../protocol/ops.js';
 import { PLAYING, PRIMED, SEEKING_BACK, type Cursor } from '../cursor.js';
 import { Switch } from '../steps/discrete.js';
-import { stepsIn, type Step } from '../steps/step.js';
+import { addedTo } from '../steps/leaf.js';
+import { stepsIn, writtenBy, type Step } from '../steps/step.js';
 import { CellWatch, isClose } from './cell-watch.js';
 import { Player, type Ticks } from './player.js';
 import { Snapshots } from './snapshots.js';
@@ -19,8 +21,10 @@ export class Replay {
   private readonly snapshots: Snapshots;
   private readonly player: Player;
   private readonly watch: CellWatch | undefined;
-  /** A seek back leaves what a switch did, and later steps go on from that. So the steps have the last word on these channels. */
-  private readonly switchedChannels: ReadonlySet<number>;
+  /** The channels that its switches write. A seek back leaves what those did, so the steps decide each one's sign or state. */
+  private readonly switched: number;
+  /** Those of them whose whole value the steps decide: `visible`, and a scale that a flip does not mirror because steps add to it. */
+  private readonly leftToSteps: number;
   private readonly toggles: readonly Switch[];
 
   /** With `dependsOnTicks`, it plays tick by tick, and for a seek forward too. */
@@ -34,7 +38,8 @@ export class Replay {
     this.watch = isWatched ? new CellWatch(uses, root.stateEnd + this.player.size) : undefined;
     this.size = this.player.size + (this.watch?.size ?? 0);
     const switches = stepsIn(root, Switch);
-    this.switchedChannels = new Set(switches.map(({ channels }) => channels[0]));
+    this.switched = writtenBy(switches);
+    this.leftToSteps = this.switched && this.switched & ((1 << VISIBLE) | addedTo(root));
     this.toggles = switches.filter(({ params }) => params[0] === TOGGLE);
   }
 
@@ -64,11 +69,12 @@ export class Replay {
 
   /** Only the steps can tell which changes are smooth, fire callbacks, and leave switches as they are. */
   private needsSteps({ jumping, mode }: Cursor): boolean {
-    return !jumping || mode === PLAYING || this.switchedChannels.size > 0;
+    return !jumping || mode === PLAYING || this.switched !== 0;
   }
 
-  private isSwitched(use: number): boolean {
-    return this.switchedChannels.has(this.snapshots.uses[use].channel);
+  private isIn(channels: number, use: number): boolean {
+    const { channel } = this.snapshots.uses[use];
+    return channel < FIRST_OTHER && !!(channels & (1 << channel));
   }
 
   /** Whether the track alone has brought its cells to `cursor.from`. With no watch, a replay must lead to the same values. */
@@ -83,7 +89,9 @@ export class Replay {
     const replayed = snapshots.mapCells(cursor, (cell) => cursor.cells.values[cell]);
     restoreTrack();
     for (const restore of restorers) restore();
-    return values.every((value, use) => this.isSwitched(use) || isClose(value, replayed[use]));
+    return values.every(
+      (value, use) => this.isIn(this.switched, use) || isClose(value, replayed[use]),
+    );
   }
 
   /** Replaces what the steps have made of a move to `time` with what playing gives. */
@@ -98,7 +106,7 @@ export class Replay {
     const stepped = snapshots.mapCells(cursor, (cell, use) => ({
       value: cursor.cells.values[cell],
       change: cursor.cells.changedAt[cell] === cursor.cells.serial ? cursor.cells.changes[cell] : 0,
-      restore: keepsSwitches && this.isSwitched(use) && cursor.cells.snapshot(cell),
+      restore: keepsSwitches && this.isIn(this.leftToSteps, use) && cursor.cells.snapshot(cell),
     }));
     this.player.playTo(cursor, time, ticks);
     toggles.forEach(({ offset }, index) => heap.set(toggled[index], base + offset));
@@ -106,6 +114,10 @@ export class Replay {
       const { cells, slot } = cursor;
       const { value, change, restore } = stepped[use];
       if (restore) return restore();
+      if (keepsSwitches && this.isIn(this.switched, use) && cells.values[cell] * value < 0) {
+        cells.values[cell] *= -1;
+        cells.setFactor(cell, -cells.factorOf(cell));
+      }
       if (cells.values[cell] !== value) cells.touch(slot, snapshots.uses[use].channel, cell);
       cells.changes[cell] = isClose(cells.values[cell], value) ? change : NaN;
     });

@@ -2,7 +2,7 @@ import { FIRST_OTHER, OPACITY } from '../../channels.js';
 import { LEAST_SCALE, OTHER_CHANNELS } from '../cells.js';
 import { BEFORE, PRIMED, REWINDING, SEEKING_BACK, isWritten, type Cursor } from '../cursor.js';
 import type { LaneBuilder } from '../lane-builder.js';
-import { Step, type CellUse, type StepParts } from './step.js';
+import { Step, stepsIn, writtenBy, type CellUse, type StepParts } from './step.js';
 
 /** Beyond this a value's change would not fit a frame. */
 const LARGEST_VALUE = 1e37;
@@ -315,6 +315,11 @@ export abstract class Leaf extends Step {
       cells.setFactor(cell, cells.factorOf(cell) * heap[saved + PREVIOUS_FACTOR]);
     }
   }
+}
+
+/** The channels that an action's steps add to, whatever value they find, as a mask. */
+export function addedTo(root: Step): number {
+  return writtenBy(stepsIn(root, Leaf).filter(({ readsStart }) => !readsStart));
 }
 
 /** Whether two values are equal but for rounding. */

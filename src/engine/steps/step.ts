@@ -183,6 +183,11 @@ export function stepsIn<Kind extends Step>(
   return found;
 }
 
+/** The channels that any of some steps writes, as a mask. */
+export function writtenBy(steps: readonly Step[]): number {
+  return steps.reduce((channels, { writes }) => channels | writes, 0);
+}
+
 /** A map whose keys are the cells of uses. */
 export class ByCell<Value> {
   private readonly byChannel = new Map<number, Map<number, Value>>();
