@@ -20,15 +20,20 @@ const MOST_TRIES = 8;
 /**
  * Plays a scene whose result holds only on a page that does not stall. If it fails and the machine has stalled
  * the page meanwhile, or the engine of a `streaming` runtime, it is played again. A failure on a smooth page stands.
+ * A scene that measures a shorter lag than STALL_MS gives that as `stallMs`.
  */
-export async function onSmoothPage(scene: () => Promise<void>, streaming?: Runtime): Promise<void> {
+export async function onSmoothPage(
+  scene: () => Promise<void>,
+  streaming?: Runtime,
+  stallMs = STALL_MS,
+): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     let ticks = streaming?.stats().ticks;
     let [lastFrame, lastTick] = [performance.now(), performance.now()];
     let hasStalled = false;
     const look = () => {
       const now = performance.now();
-      hasStalled ||= now - Math.min(lastFrame, lastTick) > STALL_MS;
+      hasStalled ||= now - Math.min(lastFrame, lastTick) > stallMs;
       lastFrame = now;
       if (!streaming || ticks !== streaming.stats().ticks) lastTick = now;
       ticks = streaming?.stats().ticks;

@@ -89,17 +89,22 @@ describe.each(transports)('on the %s transport', (transport) => {
   test('the streamed and the compositor properties of one run are in step', async () => {
     const runtime = testRuntime({ transport });
     await runtime.ready;
-    await onSmoothPage(async () => {
-      const element = box('height: 200px');
-      const playback = runtime.run(element, from(0.5, { opacity: 0, height: 0 }));
-      let frames = 0;
-      for (await nextPaint(); playback.state === 'running'; await nextPaint()) {
-        const height = element.getBoundingClientRect().height / 200;
-        expect(Math.abs(opacityOf(element) - height)).toBeLessThan(0.05);
-        frames++;
-      }
-      expect(frames).toBeGreaterThan(3);
-    }, runtime);
+    // The bound below is 25 ms of the motion, so a longer wait for a frame or a tick is a stall here.
+    await onSmoothPage(
+      async () => {
+        const element = box('height: 200px');
+        const playback = runtime.run(element, from(0.5, { opacity: 0, height: 0 }));
+        let frames = 0;
+        for (await nextPaint(); playback.state === 'running'; await nextPaint()) {
+          const height = element.getBoundingClientRect().height / 200;
+          expect(Math.abs(opacityOf(element) - height)).toBeLessThan(0.05);
+          frames++;
+        }
+        expect(frames).toBeGreaterThan(3);
+      },
+      runtime,
+      25,
+    );
   });
 
   test('a frame that is drawn late does not show streamed values far ahead of the compositor', async () => {

@@ -151,8 +151,8 @@ describe.each(inBrowser ? transports.slice(-1) : transports)('%s', (transport) =
       const call = callFunc(({ index }) => called.push(pool.values.id[index] - id));
       pool.emit(1, { id }, sequence(delay(0.02 + id / 400), call));
     }
-    // A test that has timed out is disposed of, and this loop would then never yield.
-    while (called.length < 100 && !level.signal.aborted) {
+    // Ten rounds would do. The bound tells a callback that is lost from a promise that hangs.
+    for (let round = 0; called.length < 100 && round < 200; round++) {
       level.pause();
       // An emitter that ends has the engine say again which actions have no rows.
       await runtime.play(emit(pool, { burst: 0 }, delay(0.01))).finished;
