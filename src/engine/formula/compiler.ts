@@ -14,7 +14,7 @@ import { Delay, Signal } from '../steps/signals.js';
 import { Orbit, Pose } from '../steps/spatial.js';
 import { Spawn } from '../steps/spawn.js';
 import { Speed } from '../steps/speed.js';
-import { usesOf, type Step } from '../steps/step.js';
+import { hasAny, stepsIn, usesOf, type Step } from '../steps/step.js';
 import { Yoyo } from '../steps/yoyo.js';
 import { sideBySide } from './branches.js';
 import { easedAt, shapeOfCurve } from './easing.js';
@@ -76,8 +76,7 @@ function wait(duration: Quantity): Compiled {
 }
 
 function countWriters(step: Step, channel: number): number {
-  const own = +(step instanceof Leaf && step.channels.includes(channel));
-  return step.children.reduce((count, child) => count + countWriters(child, channel), own);
+  return stepsIn(step, Leaf).filter(({ channels }) => channels.includes(channel)).length;
 }
 
 /** What is left of `takenAt` inside an easing or a yoyo, where only time 0 is known on the outside. */
@@ -460,7 +459,7 @@ export class Compiler {
 }
 
 function hasYoyo(step: Step): boolean {
-  return step instanceof Yoyo || step.children.some(hasYoyo);
+  return hasAny(step, (inner) => inner instanceof Yoyo);
 }
 
 function isModest({ column, offset }: Quantity): boolean {

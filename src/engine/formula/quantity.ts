@@ -132,7 +132,7 @@ export function times(a: Quantity, factor: number): Quantity {
   return factor === 1 ? a : derive(a, ZERO, (value) => value * factor);
 }
 
-/** Only `a` may be of a column that is still being written. */
+/** Divides row by row. Only `a` may be of a column that is still being written. */
 export function over(a: Quantity, divisor: Quantity): Quantity {
   return divisor.is(1) || a.is(0) ? a : derive(a, divisor, (value, by) => value / by);
 }

@@ -16,10 +16,12 @@ import { Replay } from './replay.js';
 /** A step's number that differs by row. */
 interface RowNumber {
   readonly step: Step;
+  /** The parameter's index. It is below 0 for the duration. */
+  readonly index: number;
   readonly rows: RowValues;
 }
 
-/** The steps that have a duration or a parameter of 0 or less in some row. */
+/** The steps for which one of these numbers is 0 or less in some row. */
 function stepsReachingZero(numbers: readonly RowNumber[]): Set<Step> {
   const reaching = numbers.filter(({ rows }) => rows.some((value) => value <= 0));
   return new Set(reaching.map(({ step }) => step));
@@ -94,7 +96,7 @@ function takesAfterPriming(step: Step, instantInSomeRow: ReadonlySet<Step>): boo
 function tanglesOverlaps(root: Step, numbers: readonly RowNumber[]): boolean {
   if (!root.overlaps) return false;
   if (root.multiplies) return true;
-  const instantInSomeRow = stepsReachingZero(numbers);
+  const instantInSomeRow = stepsReachingZero(numbers.filter(({ index }) => index < 0));
   return hasAny(root, (step) =>
     step instanceof Spawn
       ? step.contested && takesAfterPriming(step, instantInSomeRow)

@@ -32,7 +32,8 @@ function countUpTo({ stretches, count }: History, lap: number): number {
 
 /**
  * The states that one repeat's laps ended with, on the tracks whose target has had other runs too, and where an
- * easing or a yoyo may retrace it. A track's history has an id, which is in the first word of the repeat's state, so a later track at the same address has none.
+ * easing or a yoyo may retrace it. A track's history has an id, which is in the first word of the repeat's state, so a
+ * later track at the same address has none.
  */
 export class LapHistory {
   private byAddress: Map<number, History | undefined> | undefined;
